@@ -1,0 +1,38 @@
+"""Fixtures for the whole suite."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+# The suite keeps its own postal index, and never reads or replaces the user's.
+os.environ["PLUTO_CACHE_DIR"] = str(ROOT / "build" / "test-cache")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public test data that may lie beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the public test data in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds an outside program. Without it a test is skipped, or fails under CI."""
+
+    def find(name):
+        path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+        if path is None:
+            stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            stop(f"{name} is not installed; `make test` installs it")
+        return path
+
+    return find
