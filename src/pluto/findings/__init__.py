@@ -1,7 +1,7 @@
 """What every part reports or refuses, in Japanese and English."""
 
 from pluto.findings.finding import Finding
-from pluto.findings.problem import Fault, Problem, Refusal, UsageError
+from pluto.findings.problem import Fault, Problem, Refusal, UsageError, as_problem
 from pluto.findings.wording import Lang, Level, catalogue, phrase
 
-__all__ = ["Fault", "Finding", "Lang", "Level", "Problem", "Refusal", "UsageError", "catalogue", "phrase"]
+__all__ = ["Fault", "Finding", "Lang", "Level", "Problem", "Refusal", "UsageError", "as_problem", "catalogue", "phrase"]

@@ -1,5 +1,6 @@
 """The reasons why a whole job stops. Each kind carries its exit code and its status."""
 
+from errno import EDQUOT, ENOSPC
 from typing import ClassVar, Literal
 
 from pluto.findings.wording import Lang, catalogue
@@ -14,7 +15,7 @@ class Problem(Exception):
     def __init__(self, code: str, /, **values: object) -> None:
         super().__init__(code)
         self.code = code
-        self.values = {name: str(value) for name, value in values.items()}
+        self.values = {name: _encodable(value) for name, value in values.items()}
 
     def message(self, lang: Lang = "en") -> str:
         """The cause and the remedy."""
@@ -28,7 +29,7 @@ class Fault(Problem):
     """A fault of ours or of the machine: the same job may work later."""
 
 
-class UsageError(Problem):
+class UsageError(Problem, ValueError):
     """A wrong argument, option or ticket."""
 
     exit_code = 2
@@ -40,3 +41,20 @@ class Refusal(Problem):
 
     exit_code = 3
     status = "refused"
+
+
+def as_problem(error: Exception) -> Problem:
+    """Any exception as a problem with a code."""
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, OSError):
+        return Fault("disk_full" if error.errno in (ENOSPC, EDQUOT) else "system_error", cause=error)
+    if isinstance(error, MemoryError):
+        return Fault("out_of_memory")
+    # The exception's own text is left out, because it can quote a row.
+    return Fault("internal_error", cause=type(error).__name__)
+
+
+def _encodable(value: object) -> str:
+    """A file's name can hold bytes that are no text."""
+    return str(value).encode(errors="replace").decode()

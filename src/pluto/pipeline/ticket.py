@@ -1,0 +1,142 @@
+"""Reads a job's options from a TOML ticket and from flags, forgiving how people type them."""
+
+import tomllib
+import types
+import unicodedata
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pluto.findings import Lang, Refusal, UsageError
+
+MAX_TICKET_BYTES = 1 << 20
+NO_FLAG: dict[str, Any] = {"flag": False}  # marks a key that only a ticket can have
+
+
+class JobTicket(BaseModel):
+    """The options that every pipeline has."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+    format: Literal[1] = Field(1, description="The version of the ticket format.", json_schema_extra=NO_FLAG)
+    strict: bool = Field(False, description="Exit with 4 if any row is held or rejected.")
+    lang: Lang | None = Field(
+        None, description="Language of messages. By default the screen follows the locale, and files are Japanese."
+    )
+    workers: int | None = Field(None, ge=1, le=256, description="Processes to use. By default, one a core.")
+    block_rows: int = Field(10_000, ge=1, le=10_000_000, description="Rows in one unit of work.")
+
+    @property
+    def file_lang(self) -> Lang:
+        return self.lang or "ja"
+
+    def files(self) -> list[Path]:
+        """Every input file that the ticket names."""
+        found: list[Path] = []
+
+        def note(path: Path) -> Path:
+            found.append(path)
+            return path
+
+        self.with_files(note)
+        return found
+
+    def with_files(self, move: Callable[[Path], Path]) -> Self:
+        """A copy in which `move` has replaced each file's path."""
+
+        def moved(value: object) -> object:
+            if isinstance(value, tuple):
+                return tuple(map(moved, value))
+            return move(value) if isinstance(value, Path) else value
+
+        return self.model_copy(update={name: moved(getattr(self, name)) for name in self.model_fields_set})
+
+
+TicketT = TypeVar("TicketT", bound=JobTicket)
+
+
+def read_ticket(model: type[TicketT], path: Path | None, flags: Mapping[str, object]) -> TicketT:
+    """The ticket at `path`, if any, with `flags` over it. Its files are found from its own folder."""
+    given = {name: value for name, value in _tidy(model, flags).items() if value is not None}
+    if path is None:
+        return _validate(model, given)
+    written = _tidy(model, _read_toml(path))
+    for name, value in written.items():
+        if isinstance(value, dict) and isinstance(over := given.get(name), dict):
+            given[name] = value | over
+    ticket = _validate(model, written | given)
+    beside = ticket.with_files(lambda file: path.parent / file)
+    return ticket.model_copy(update={name: getattr(beside, name) for name in written.keys() - given.keys()})
+
+
+def plain_type(annotation: Any) -> Any:
+    """The type without `| None` and constraints."""
+    while get_origin(annotation) in (Annotated, Union, types.UnionType):
+        annotation = get_args(annotation)[0]
+    return annotation
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    from pluto.tables import decode_text
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TICKET_BYTES + 1)
+        if len(data) > MAX_TICKET_BYTES:
+            raise UsageError("ticket_too_large", file=path.name)
+        return tomllib.loads("\n".join(line.strip(" 　") for line in decode_text(data).splitlines()))
+    except OSError as error:
+        raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
+    except (tomllib.TOMLDecodeError, Refusal, RecursionError) as error:
+        raise UsageError("ticket_syntax", file=path.name, cause=error) from None
+
+
+def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, object]:
+    tidied: dict[str, object] = {}
+    for key, value in values.items():
+        name = _fold(key).replace("-", "_").replace(" ", "_")
+        if name not in model.model_fields:
+            keys = model.model_fields
+            close = get_close_matches(name, keys, 1) or [key for key in keys if key.startswith(name)]
+            raise UsageError("option_misspelt" if close else "option_unknown", key=key, close=", ".join(close))
+        if name in tidied:
+            raise UsageError("option_repeated", key=name)
+        tidied[name] = _tidy_value(plain_type(model.model_fields[name].annotation), value)
+    return tidied
+
+
+def _tidy_value(kind: Any, value: object) -> object:
+    if value is None:
+        return None
+    if get_origin(kind) is tuple:
+        items = value if isinstance(value, list | tuple) else [value]
+        return tuple(_tidy_value(plain_type(get_args(kind)[0]), item) for item in items)
+    if get_origin(kind) is dict and isinstance(value, dict):
+        return {_fold(key): _tidy_value(str, item) for key, item in value.items()}
+    if kind is str and not isinstance(value, bool | list | tuple | dict):
+        return str(value).strip()  # TOML reads 1000001 as a number and 2026-12-25 as a date
+    if not isinstance(value, str):
+        return value
+    if get_origin(kind) is Literal:
+        return next((choice for choice in get_args(kind) if _fold(str(choice)) == _fold(value)), value)
+    if kind in (bool, int, float):
+        return _fold(value)
+    return value.strip()
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().lower()
+
+
+def _validate(model: type[TicketT], values: Mapping[str, object]) -> TicketT:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if isinstance(cause := first.get("ctx", {}).get("error"), UsageError):
+            raise cause from None
+        key = first["loc"][0] if first["loc"] else ""
+        raise UsageError("option_invalid", key=key, value=first["input"], cause=first["msg"]) from None

@@ -1,0 +1,8 @@
+"""What every pipeline hands over: the output folder, the summary, the findings file and the HTML shell."""
+
+from pluto.results.folder import OutputFolder
+from pluto.results.html import render_page
+from pluto.results.summary import SUMMARY, Summary
+from pluto.results.tally import Cause, Example, Tally
+
+__all__ = ["SUMMARY", "Cause", "Example", "OutputFolder", "Summary", "Tally", "render_page"]

@@ -1,0 +1,30 @@
+"""Renders a pipeline's template inside the shared shell: one file that opens offline."""
+
+from functools import partial
+from pathlib import Path
+
+from pluto.findings import Finding, Lang, phrase
+
+
+def render_page(template: Path, lang: Lang, **values: object) -> bytes:
+    """The page as UTF-8. A template extends `shell.html`, and gets `say(key)` for phrases. All text is escaped."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["number"] = "{:,}".format
+    environment.globals.update(
+        lang=lang,
+        say=partial(_say, lang),
+        explain=lambda code, found="…", suggested="…": Finding(code, found, suggested).message(lang),
+    )
+    return environment.get_template(template.name).render(values).encode(errors="replace")
+
+
+def _say(lang: Lang, key: str, **values: object) -> str:
+    return phrase(key, lang, **values)
