@@ -1,0 +1,18 @@
+"""Table files → rows, and cells → CSV that stays text in a spreadsheet."""
+
+from pluto.tables.delimited import ends_in_mid_line
+from pluto.tables.guarding import csv_line, guard, unguard
+from pluto.tables.reading import Sheet, read_sheets, read_table
+from pluto.tables.text import LOST, encoding_of
+
+__all__ = [
+    "LOST",
+    "Sheet",
+    "csv_line",
+    "encoding_of",
+    "ends_in_mid_line",
+    "guard",
+    "read_sheets",
+    "read_table",
+    "unguard",
+]
