@@ -1,0 +1,31 @@
+"""Japanese address typesetting (宛名組版). Everything outside `__all__` is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pluto.address import Address
+    from pluto.api.address import analyze
+    from pluto.api.mail import check, typeset
+    from pluto.findings import UsageError
+    from pluto.results import Summary
+
+__all__ = ["Address", "Summary", "UsageError", "analyze", "check", "typeset"]
+
+# Imported on first use, which keeps `import pluto` and `pluto --help` instant.
+_HOMES = {
+    "Address": "address",
+    "Summary": "results",
+    "UsageError": "findings",
+    "analyze": "api.address",
+    "check": "api.mail",
+    "typeset": "api.mail",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pluto' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"pluto.{_HOMES[name]}"), name)
+        return globals()[name]

@@ -22,6 +22,16 @@ COMMANDS = {
     "calibrate": ("calibrate", "Make a sheet for aligning the printer."),
     "postal": ("postal", "Show or update the postal data."),
     "train": ("train", "Train the learned address extender."),
+    "preview": ("documents", "Turn a document into a PDF, page images, text and a viewer."),
+    "search": ("documents", "Find text in previewed documents."),
+    "ingest": ("feeds", "Judge a job feed and publish it to a database."),
+    "postings": ("feeds", "List a source's live postings."),
+    "changes": ("feeds", "List the changes that a search index must apply."),
+    "init": ("init", "Make a home folder for the service."),
+    "tenant": ("tenant", "Manage the service's tenants and their keys."),
+    "serve": ("serve", "Run the service."),
+    "jobs": ("jobs", "Show, retry or cancel the service's jobs."),
+    "doctor": ("doctor", "Check this machine and the service's settings."),
 }
 
 

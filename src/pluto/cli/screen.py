@@ -15,6 +15,7 @@ from pluto.findings import Lang, phrase
 if TYPE_CHECKING:
     from pluto.pipeline import Progress
 
+HELD_UNDER_STRICT = 4  # the exit code
 QUIET_SECONDS = 0.7  # a job that ends sooner shows no bar
 
 
@@ -31,7 +32,9 @@ def screen_lang(chosen: Lang | None = None) -> Lang:
 
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
-    return "".join(char if char == "\n" or not (char < " " or "\x7f" <= char <= "\x9f") else " " for char in text)
+    return "".join(
+        char if char == "\n" or not (char < " " or "\x7f" <= char <= "\x9f") else " " for char in text
+    )
 
 
 @contextmanager
@@ -44,12 +47,16 @@ def progress_bar() -> Iterator["Progress | None"]:
 
     columns = (progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn())
     # Without a refreshing thread, the process is safe to fork.
-    bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True, auto_refresh=False)
+    bar = progress.Progress(
+        *columns, console=console.Console(stderr=True), transient=True, auto_refresh=False
+    )
     task, started = bar.add_task(""), time.monotonic()
 
     def show(stage: str, done: int, total: int) -> None:
         if time.monotonic() - started > QUIET_SECONDS:
-            bar.update(task, description=phrase(f"stages.{stage}", screen_lang()), completed=done, total=total)
+            bar.update(
+                task, description=phrase(f"stages.{stage}", screen_lang()), completed=done, total=total
+            )
             bar.start()
             bar.refresh()
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pluto.findings import Lang, Refusal, UsageError
+from pluto.tables import encoding_of
 
 MAX_TICKET_BYTES = 1 << 20
 NO_FLAG: dict[str, Any] = {"flag": False}  # marks a key that only a ticket can have
@@ -24,7 +25,8 @@ class JobTicket(BaseModel):
     format: Literal[1] = Field(1, description="The version of the ticket format.", json_schema_extra=NO_FLAG)
     strict: bool = Field(False, description="Exit with 4 if any row is held or rejected.")
     lang: Lang | None = Field(
-        None, description="Language of messages. By default the screen follows the locale, and files are Japanese."
+        None,
+        description="Language of messages. By default the screen follows the locale, and files are Japanese.",
     )
     workers: int | None = Field(None, ge=1, le=256, description="Processes to use. By default, one a core.")
     block_rows: int = Field(10_000, ge=1, le=10_000_000, description="Rows in one unit of work.")
@@ -63,7 +65,7 @@ def read_ticket(model: type[TicketT], path: Path | None, flags: Mapping[str, obj
     given = {name: value for name, value in _tidy(model, flags).items() if value is not None}
     if path is None:
         return _validate(model, given)
-    written = _tidy(model, _read_toml(path))
+    written = _tidy(model, read_toml(path))
     for name, value in written.items():
         if isinstance(value, dict) and isinstance(over := given.get(name), dict):
             given[name] = value | over
@@ -79,18 +81,16 @@ def plain_type(annotation: Any) -> Any:
     return annotation
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    from pluto.tables import decode_text
-
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file as an editor saved it, with or without a BOM."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_TICKET_BYTES + 1)
-        if len(data) > MAX_TICKET_BYTES:
+        if path.stat().st_size > MAX_TICKET_BYTES:
             raise UsageError("ticket_too_large", file=path.name)
-        return tomllib.loads("\n".join(line.strip(" 　") for line in decode_text(data).splitlines()))
+        lines = path.read_text(encoding_of(path)).removeprefix("\ufeff").splitlines()
+        return tomllib.loads("\n".join(line.strip(" 　") for line in lines))
     except OSError as error:
         raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
-    except (tomllib.TOMLDecodeError, Refusal, RecursionError) as error:
+    except (tomllib.TOMLDecodeError, Refusal, UnicodeError, RecursionError) as error:
         raise UsageError("ticket_syntax", file=path.name, cause=error) from None
 
 
@@ -101,7 +101,9 @@ def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, obj
         if name not in model.model_fields:
             keys = model.model_fields
             close = get_close_matches(name, keys, 1) or [key for key in keys if key.startswith(name)]
-            raise UsageError("option_misspelt" if close else "option_unknown", key=key, close=", ".join(close))
+            raise UsageError(
+                "option_misspelt" if close else "option_unknown", key=key, close=", ".join(close)
+            )
         if name in tidied:
             raise UsageError("option_repeated", key=name)
         tidied[name] = _tidy_value(plain_type(model.model_fields[name].annotation), value)

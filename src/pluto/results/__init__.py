@@ -1,8 +1,20 @@
 """What every pipeline hands over: the output folder, the summary, the findings file and the HTML shell."""
 
+from pluto.results.findings_file import FINDING_COLUMNS, finding_line, write_csv
 from pluto.results.folder import OutputFolder
 from pluto.results.html import render_page
 from pluto.results.summary import SUMMARY, Summary
 from pluto.results.tally import Cause, Example, Tally
 
-__all__ = ["SUMMARY", "Cause", "Example", "OutputFolder", "Summary", "Tally", "render_page"]
+__all__ = [
+    "FINDING_COLUMNS",
+    "SUMMARY",
+    "Cause",
+    "Example",
+    "OutputFolder",
+    "Summary",
+    "Tally",
+    "finding_line",
+    "render_page",
+    "write_csv",
+]

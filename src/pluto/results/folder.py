@@ -25,13 +25,17 @@ class OutputFolder:
     def __init__(self, folder: Path, inputs: Iterable[Path]) -> None:
         self.folder = folder
         self._hidden = folder / UNFINISHED
-        self.work, self.result, self._earlier = (self._hidden / name for name in ("work", "result", "earlier"))
+        self.work, self.result, self._earlier = (
+            self._hidden / name for name in ("work", "result", "earlier")
+        )
         self._existed = folder.exists()
         if self._existed and not _replaceable(folder):
             raise UsageError("output_in_use", folder=folder)
         for path in inputs:
             # Either the file or a link to it would go when the folder is replaced.
-            if any(place.is_relative_to(folder.resolve()) for place in (path.resolve(), path.parent.resolve())):
+            if any(
+                place.is_relative_to(folder.resolve()) for place in (path.resolve(), path.parent.resolve())
+            ):
                 raise UsageError("input_in_output", file=path, folder=folder)
 
     def __enter__(self) -> Self:
@@ -96,4 +100,6 @@ def _replaceable(folder: Path) -> bool:
         summary = json.loads((folder / SUMMARY).read_bytes())
     except (OSError, ValueError):
         return False
-    return isinstance(summary, dict) and {"format", "status"} <= summary.keys() and summary.get("kind") in KINDS
+    return (
+        isinstance(summary, dict) and {"format", "status"} <= summary.keys() and summary.get("kind") in KINDS
+    )

@@ -1,0 +1,86 @@
+"""Runs one job on this machine, from its input to its output folder."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pluto.findings import Problem, UsageError, as_problem
+from pluto.pipeline import FolderStore, Job, JobTicket, Pipeline, Progress, read_ticket, run_locally
+from pluto.results import SUMMARY, OutputFolder, Summary
+
+TicketT = TypeVar("TicketT", bound=JobTicket)
+StrPath = str | os.PathLike[str]
+STANDARD_INPUT = Path("-")
+
+
+def ticket_from(model: type[TicketT], options: dict[str, Any]) -> tuple[TicketT, list[Path]]:
+    """The ticket that keyword options describe, and the file that their `ticket` key names, if any."""
+    flags = dict(options)
+    path = Path(name) if (name := flags.pop("ticket", None)) else None
+    return read_ticket(model, path, flags), [path] if path else []
+
+
+def run_job(
+    pipeline: Pipeline,
+    source: Path,
+    out: Path,
+    ticket: JobTicket,
+    context: object,
+    *,
+    also_reads: Iterable[Path] = (),
+    progress: Progress | None = None,
+) -> Summary:
+    """Run the job. If it stops, `out` gets a summary with the cause, and the exception goes on."""
+    piped = source == STANDARD_INPUT or source.is_fifo()
+    inputs = [*([] if piped else [source]), *ticket.files()]
+    for path in inputs:
+        _must_be_readable(path)
+    with OutputFolder(out, [*inputs, *also_reads]) as folder:
+        try:
+            work, result = FolderStore(folder.work.absolute()), FolderStore(folder.result.absolute())
+            key = str(_spool(source, work) if piped else source)
+            job = Job(os.urandom(8).hex(), key, ticket, context, FolderStore(Path.cwd()), work, result)
+            run_locally(pipeline, job, progress)
+            summary = Summary.model_validate_json(result.read(SUMMARY))
+        except UsageError:
+            raise
+        except Exception as error:
+            with suppress(OSError):
+                folder.publish_only(
+                    Summary.of_problem(pipeline.kind, as_problem(error), ticket.file_lang).to_bytes()
+                )
+            raise
+        folder.publish()
+    return summary
+
+
+def summary_however_it_ends(run: Callable[[], Summary], out: Path) -> Summary:
+    """For the public functions, which report a refused or failed job in its summary."""
+    try:
+        return run()
+    except UsageError:
+        raise
+    except Problem:
+        return Summary.model_validate_json((out / SUMMARY).read_bytes())
+
+
+def _must_be_readable(path: Path) -> None:
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
+
+
+def _spool(source: Path, work: FolderStore) -> Path:
+    """A pipe can be read only once, and readers need to look ahead."""
+    with work.create("stdin") as file:
+        if source == STANDARD_INPUT:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        else:
+            with source.open("rb") as pipe:
+                shutil.copyfileobj(pipe, file)
+    return work.path("stdin")

@@ -1,0 +1,78 @@
+"""Finds rows that address the same person, or the same household, as an earlier row."""
+
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from xxhash import xxh3_128_intdigest
+
+from pluto.address import fold_name
+from pluto.findings import Finding
+from pluto.mail.records import Joint, Person
+from pluto.mail.ticket import Unit
+
+KEYS_AT_ONCE = 200_000
+
+
+def shared_places(blocks: Sequence["array[int]"]) -> set[int]:
+    """The 64-bit hashes that stand more than once in these sorted arrays, counted a range at a time."""
+    ranges = sum(map(len, blocks)) // KEYS_AT_ONCE + 1
+    shared: set[int] = set()
+    for number in range(ranges):
+        low, high = (number << 64) // ranges, (number + 1 << 64) // ranges
+        counts: Counter[int] = Counter()
+        for block in blocks:
+            counts.update(block[bisect_left(block, low) : bisect_left(block, high)])
+        shared.update(place for place, count in counts.items() if count > 1)
+    return shared
+
+
+def full_names(name: str, joint: Joint) -> Iterator[str]:
+    """Everyone on a piece, folded. A joint given name takes the first person's surname."""
+    yield fold_name(name)
+    for other, _ in joint:
+        yield fold_name(other if " " in other else surnames(name)[0] + other)
+
+
+def surnames(name: str) -> list[str]:
+    """The folded surname. Where no space shows its end, its two likeliest lengths."""
+    surname, space, _ = name.partition(" ")
+    folded = fold_name(surname)
+    return [folded] if space else [folded[:2], folded[:3]]
+
+
+class Duplicates:
+    """Give it, in list order, the rows whose place is shared. `leave_out` is the unit that gets one piece."""
+
+    def __init__(self, leave_out: Unit | None) -> None:
+        self._leave_out = leave_out
+        self._first_rows: dict[int, int] = {}
+
+    def judge(self, row: int, person: Person, printable: bool) -> tuple[Finding | None, bool]:
+        """What to report, and whether the row is left out. Only a row that prints can make others duplicates."""
+        place, company, department, name, joint = person
+        names = full_names(name, joint) if name else [fold_name(company + department)]
+        people = [_key(place, "person", folded) for folded in names]
+        # Colleagues who share a surname are no household.
+        homes = [_key(place, "home", surname) for surname in surnames(name)] if name and not company else []
+        same = [self._first_rows[key] for key in people if key in self._first_rows]
+        kin = [self._first_rows[key] for key in homes if key in self._first_rows]
+
+        # A row that adds a joint name is more than a repeat: leaving it out would lose that person.
+        if self._leave_out and len(same) == len(people):
+            return Finding("duplicate_excluded", str(same[0])), True
+        if self._leave_out == "household" and (same or kin):
+            return Finding("duplicate_household_excluded", str((same or kin)[0])), True
+        if printable:
+            for key in people + homes[:1]:
+                self._first_rows.setdefault(key, row)
+        if same:
+            return Finding(
+                "duplicate" if len(same) == len(people) else "duplicate_in_part", str(same[0])
+            ), False
+        return (Finding("duplicate_household", str(kin[0])) if kin else None), False
+
+
+def _key(*parts: str) -> int:
+    return xxh3_128_intdigest("\x1f".join(parts).encode())

@@ -1,0 +1,152 @@
+"""What the mail stages leave for each other in the work store. Each record's docstring gives its key.
+
+A row's *index* counts from 0 in its block; its *position* counts from 0 in the whole list.
+Long runs of numbers are the bytes of an `array`.
+"""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from pluto.findings import Finding, Level
+from pluto.mail.lists import Mapping
+from pluto.results import Tally
+
+LINE_COLUMNS = "postal_code line1 line2 remarks company department title name honorific barcode".split()  # noqa: SIM905
+CLEANED_COLUMNS = ["row", "status", "piece", "file", "page", *LINE_COLUMNS]
+
+Rows = list[tuple[int, list[str]]]  # `rows/PART`: a block of the source, with spreadsheet row numbers
+Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
+Person = tuple[str, str, str, str, Joint]  # `people/BLOCK`: address key, company, department, name, joint
+
+
+class Status(IntEnum):
+    PRINTED = 0
+    HELD = 1
+    EXCLUDED = 2
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Setup(Struct):
+    """`setup`: what every block needs to know about the list."""
+
+    mapping: Mapping
+    fields: list[int]  # the columns that free text prints
+    suppressing: bool
+
+
+class Source(Struct):
+    """`source`: the list as a whole, once it is read."""
+
+    blocks: list[str]
+    optout_blocks: list[str]
+    findings: list[Finding]
+    postal_data: str
+
+
+class Sample(Struct, array_like=True):
+    """A piece that is extreme in one way. The higher its score, the more so."""
+
+    kind: str
+    score: float
+    index: int
+    row: int
+    fragment: bytes
+
+
+class Keys(Struct):
+    """`keys/BLOCK`: the few bytes of each row that the ordering stage needs."""
+
+    rows: bytes  # I
+    statuses: bytes
+    places: bytes  # Q: a hash of the destination
+    sorted_places: bytes  # Q
+    codes: bytes  # I: see `presort.sort_key`
+    starts: bytes  # Q: where the row's fragment lies in `fragments/BLOCK`
+    lengths: bytes  # I
+    replaced_codes: list[tuple[int, int]]  # index, and the code that the list gave
+    doubtful: list[int]  # indexes with a warning or worse
+    failing: int  # rows that are held, or whose address does not agree with the postal data
+    fingerprint: int
+    tally: Tally
+    samples: list[Sample]
+
+
+class Lines(Struct):
+    """`lines/BLOCK`: each row's line of `cleaned.csv` from `postal_code` on, and the findings by index."""
+
+    rows: list[int]
+    lines: list[str]
+    joint: dict[int, Joint]
+    findings: list[tuple[int, Finding]]
+
+
+class Verdicts(Struct):
+    """`verdicts/BLOCK`: what the ordering stage decided."""
+
+    statuses: bytes
+    pieces: bytes  # I
+    files: bytes  # I
+    pages: bytes  # I
+    findings: list[tuple[int, Finding]]
+
+
+class Bundle(Struct, array_like=True):
+    barcoded: bool
+    prefix: str  # empty for the mixed bundle
+    first: int  # its first running number
+    count: int
+
+    @property
+    def last(self) -> int:
+        return self.first + self.count - 1
+
+
+class FilePlan(Struct):
+    """`plans/FILE`: the pieces of one PDF, in order."""
+
+    first: int  # the running number of its first piece
+    blocks: bytes  # I
+    starts: bytes  # Q
+    lengths: bytes  # I
+    bundles: list[tuple[int, Bundle]]  # those that it touches, each with its number
+    slips: list[int]  # the bundles whose slip is in this file
+
+
+class Outcome(Struct):
+    """`outcome`: the job in figures, for the reports."""
+
+    counts: dict[str, int]  # rows by status
+    files: list[str]
+    first_pieces: list[int]
+    findings: list[Finding]  # about the whole list
+    tally: Tally
+    samples: list[Sample]
+    bundles: list[Bundle]
+    to_review: dict[str, list[int]]  # indexes by block
+
+    @property
+    def review_rows(self) -> int:
+        return sum(map(len, self.to_review.values()))
+
+    @property
+    def list_warnings(self) -> list[Finding]:
+        """The first of each cause."""
+        return list(
+            {one.code: one for one in reversed(self.findings) if one.level >= Level.WARNING}.values()
+        )[::-1]
+
+
+def file_name(number: int) -> str:
+    return f"pages-{number:04}.pdf"
+
+
+def block_name(index: int) -> str:
+    return f"{index + 1:04}"
+
+
+def all_findings(lines: Lines, verdicts: Verdicts) -> list[tuple[int, Finding]]:
+    """A block's findings from both stages, by index."""
+    return sorted(lines.findings + verdicts.findings, key=lambda item: item[0])

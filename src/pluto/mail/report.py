@@ -1,0 +1,53 @@
+"""Writes `report.html`: the job at a glance, with pictures of the pieces most worth a look."""
+
+import base64
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from pluto.mail.job import MailJob, press
+from pluto.mail.records import Outcome, Sample, Setup, Source
+from pluto.mail.samples import IN_REPORT
+from pluto.pdf import Item
+from pluto.pipeline import load
+from pluto.results import render_page
+
+PICTURE_PIXELS = 720  # along the longer side
+FILES_SHOWN = 12
+
+
+class Picture(NamedTuple):
+    row: int
+    reasons: list[Sample]
+    png: str  # Base64
+
+
+def write_report(job: MailJob, outcome: Outcome) -> None:
+    reasons: dict[int, list[Sample]] = {}
+    for sample in outcome.samples:
+        if sample.kind in IN_REPORT:
+            reasons.setdefault(sample.row, []).append(sample)
+    page = render_page(
+        Path(__file__).with_name("report.html"),
+        job.ticket.file_lang,
+        source=Path(job.source).name,
+        outcome=outcome,
+        files=outcome.files[:FILES_SHOWN],
+        postal_data=load(job.work, "source", Source).postal_data,
+        columns=load(job.work, "setup", Setup).mapping.describe(),
+        pictures=[Picture(row, samples, _picture(job, samples[0])) for row, samples in reasons.items()],
+    )
+    with job.result.create("report.html") as file:
+        file.write(page)
+
+
+def _picture(job: MailJob, sample: Sample) -> str:
+    """The real PDF of this piece, with its frames, as PDFium shows it."""
+    import pypdfium2
+
+    pdf, png = BytesIO(), BytesIO()
+    press(job).write(pdf, [Item(sample.fragment, 0)], first_file=False, frames=True)
+    with pypdfium2.PdfDocument(pdf.getvalue()) as document:
+        page = document[0]
+        page.render(scale=PICTURE_PIXELS / max(page.get_size())).to_pil().save(png, "PNG", compress_level=3)
+    return base64.b64encode(png.getvalue()).decode()

@@ -1,0 +1,78 @@
+"""Applies a reviewer's fixes to the rows of the original list."""
+
+from functools import cached_property
+from itertools import zip_longest
+
+from pluto.address import Address, Analyzer
+from pluto.findings import Finding, Level
+from pluto.mail.job import MailJob, analyzer, local_ticket
+from pluto.mail.lists import Recipient, make_recipient
+from pluto.mail.review.sheet import BETWEEN_NAMES, Cells, Fix
+from pluto.pipeline import load
+
+DATE_FOR_LOT = "lot_is_date"
+
+
+class Corrections:
+    def __init__(self, job: MailJob) -> None:
+        self._job = job
+        self.fixes = load(job.work, "fixes", dict[int, Fix])
+
+    def apply(self, row: int, recipient: Recipient, address: Address) -> tuple[Recipient, Address]:
+        """The row as corrected. It is checked afresh, so a fix can itself be held."""
+        fix, remarks = self.fixes[row], address.remarks
+        if recipient.excluded:
+            return recipient, address
+        before = _in_a_line(recipient, address)
+        cells = fix.cells or (_with_lot_restored(recipient, address) if fix.accepted else None)
+        if cells:
+            recipient = self._recipient(cells)
+            checker = self._unrepairing if fix.accepted and fix.code_typed else analyzer(self._job)
+            address = checker.analyze_lines(recipient.address, recipient.postal_code)
+            address = address._replace(
+                remarks=" ".join(filter(None, dict.fromkeys((remarks, address.remarks))))
+            )
+            corrected = Finding("corrected", before, _in_a_line(recipient, address))
+            recipient = recipient._replace(findings=(corrected, *recipient.findings))
+        if fix.accepted and address.line1 and (recipient.name or recipient.company or recipient.department):
+            # Nobody has seen the warnings of an edited row yet.
+            seen = Level.ERROR if cells else Level.WARNING
+            recipient = recipient._replace(findings=_accept(recipient.findings, seen))
+            address = address._replace(findings=_accept(address.findings, seen))
+        return recipient, address
+
+    def _recipient(self, cells: Cells) -> Recipient:
+        names, honorifics = (text.replace("／", BETWEEN_NAMES).split(BETWEEN_NAMES) for text in cells[-2:])
+        joint = tuple(pair for pair in zip_longest(names, honorifics, fillvalue="") if pair[0].strip())
+        return make_recipient(
+            cells.postal_code, (cells.line1, cells.line2), cells.company, cells.department, cells.title,
+            cells.name, cells.honorific, joint, self._job.ticket,
+        )  # fmt: skip
+
+    @cached_property
+    def _unrepairing(self) -> Analyzer:
+        return Analyzer(local_ticket(self._job).model_copy(update={"repair": "suggest"}))
+
+
+def _with_lot_restored(recipient: Recipient, address: Address) -> Cells | None:
+    """Accepting a lot that became a date accepts the suggested lot: the date is never printed."""
+    for code, found, suggested in recipient.findings:
+        if code == DATE_FOR_LOT and suggested:
+            *line1, line2 = [part.replace(found, suggested) for part in (*recipient.address, "")]
+            names, honorifics = (BETWEEN_NAMES.join(one[at] for one in recipient.joint) for at in (0, 1))
+            return Cells(recipient.postal_code, " ".join(line1), line2, *recipient[2:7], names, honorifics)
+    return None
+
+
+def _accept(findings: tuple[Finding, ...], seen: Level) -> tuple[Finding, ...]:
+    return tuple(
+        Finding("accepted", one.found or one.code) if one.level >= seen and one.code != DATE_FOR_LOT else one
+        for one in findings
+    )
+
+
+def _in_a_line(recipient: Recipient, address: Address) -> str:
+    joint = (name for name, _ in recipient.joint)
+    return " ".join(
+        filter(None, (address.postal_code, address.line1, address.line2, *recipient[2:7], *joint))
+    )

@@ -1,0 +1,56 @@
+"""Reads an edited `review.xlsx`."""
+
+import unicodedata
+from pathlib import Path
+
+from pluto.findings import Problem, Refusal
+from pluto.mail.review.sheet import ROWS_SHEET, STATE_SHEET, Carried, Cells, Fix, seal, unpack
+from pluto.tables import read_table
+
+YES = {*"○◯〇●◎✓✔レ1yo可済", "ok", "yes", "true", "accept", "accepted", "はい", "承認", "印刷", "する"}
+NO = {
+    *"×✕✗0n-",
+    "",
+    "ng",
+    "no",
+    "false",
+    "いいえ",
+    "不可",
+    "保留",
+    "しない",
+}  # "x" means yes abroad, no in Japan
+
+
+def read_review(path: Path) -> Carried:
+    """The state of the earlier rounds, with this file's fixes added."""
+    try:
+        carried = unpack(row[0] for row in read_table(path, STATE_SHEET) if row)
+        header, *rows = read_table(path, ROWS_SHEET)
+        names = [name.strip().lower() for name in header]
+        columns = [names.index(name) for name in ("row", "accept", "check", *Cells._fields)]
+    except (Problem, ValueError):
+        raise Refusal("corrections_unreadable", file=path.name) from None
+
+    seen = set()
+    for line, cells in enumerate(rows, 2):
+        number, accept, check, *values = (cells[at].strip() if at < len(cells) else "" for at in columns)
+        if not (number or check or any(values)):
+            continue
+        if not (number.isascii() and number.isdigit() and check.startswith(f"r{number}:")) or number in seen:
+            raise Refusal("corrections_row_changed", file=path.name, line=line)
+        seen.add(number)
+        row, accepted = int(number), _accepted(accept, path, line)
+        earlier = carried.fixes.get(row, Fix(None, False, False))
+        if seal(row, values) != check:
+            code_typed = earlier.code_typed or not check.startswith(f"r{row}:{values[0]}:")
+            carried.fixes[row] = Fix(Cells(*values), accepted, code_typed and values[0] != "")
+        elif accepted:
+            carried.fixes[row] = Fix(earlier.cells, True, earlier.code_typed)
+    return carried
+
+
+def _accepted(cell: str, path: Path, line: int) -> bool:
+    mark = unicodedata.normalize("NFKC", cell).lower().replace("\ufe0f", "")
+    if mark not in YES | NO:
+        raise Refusal("corrections_accept_unclear", file=path.name, line=line, value=cell)
+    return mark in YES

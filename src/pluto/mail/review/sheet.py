@@ -1,0 +1,83 @@
+"""The format of `review.xlsx`: the visible columns, and the state that a hidden sheet carries to the next run."""
+
+import base64
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+from xxhash import xxh3_64_intdigest
+
+from pluto.mail.optouts import OptOuts
+from pluto.mail.records import Rows
+from pluto.mail.ticket import Unit
+
+FORMAT = "pluto-review-1"
+ROWS_SHEET, STATE_SHEET = "review", "pluto"
+MAX_REVIEW_ROWS = 100_000
+MAX_STATE_BYTES = 1 << 30
+CELL_LENGTH = 1000  # what the table reader takes
+BETWEEN_NAMES = "/"
+
+
+class Cells(NamedTuple):
+    """The columns that a reviewer may edit."""
+
+    postal_code: str
+    line1: str
+    line2: str
+    company: str
+    department: str
+    title: str
+    name: str
+    honorific: str
+    joint_names: str
+    joint_honorifics: str
+
+
+class Fix(msgspec.Struct, array_like=True):
+    """What a reviewer did to a row."""
+
+    cells: Cells | None  # None if untouched
+    accepted: bool
+    code_typed: bool  # the postal code is the reviewer's own
+
+
+class Carried(msgspec.Struct):
+    """`carried` from the last round, `to-carry` for the next: so no fix and no exclusion is lost between them."""
+
+    fingerprint: int = 0
+    dedupe: Unit | None = None
+    optouts: OptOuts = msgspec.field(default_factory=OptOuts)
+    fixes: dict[int, Fix] = {}
+
+
+def fingerprint(rows: Rows) -> int:
+    """A hash of these rows' numbers and cells. Blocks combine by XOR, so their size does not matter."""
+    combined = 0
+    for row, cells in rows:
+        combined ^= xxh3_64_intdigest("\x1f".join(cells).rstrip("\x1f").encode(), row)
+    return combined
+
+
+def seal(row: int, cells: Sequence[str]) -> str:
+    """The hidden `check` cell. It shows whether the row number, the code or any other cell was changed."""
+    text = "\x1f".join(" ".join(cell.split()) for cell in cells)  # a spreadsheet may rewrite white space
+    return f"r{row}:{cells[0]}:{xxh3_64_intdigest(text.encode()):x}"
+
+
+def pack(carried: Carried) -> list[str]:
+    text = base64.b64encode(zlib.compress(msgspec.msgpack.encode(carried), 1)).decode()
+    return [FORMAT, *(text[start : start + CELL_LENGTH] for start in range(0, len(text), CELL_LENGTH))]
+
+
+def unpack(cells: Iterable[str]) -> Carried:
+    """Raises `ValueError` unless `pack` made the cells."""
+    version, *parts = cells
+    if version != FORMAT:
+        raise ValueError(version)
+    try:
+        data = zlib.decompressobj().decompress(base64.b64decode("".join(parts)), MAX_STATE_BYTES)
+        return msgspec.msgpack.decode(data, type=Carried)
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise ValueError(error) from None

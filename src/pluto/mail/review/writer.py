@@ -1,0 +1,111 @@
+"""Writes `review.xlsx`."""
+
+import csv
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from pluto.findings import Finding, Level, phrase
+from pluto.mail.job import MailJob
+from pluto.mail.records import LINE_COLUMNS, Lines, Outcome, Status, Verdicts, all_findings
+from pluto.mail.review.sheet import (
+    BETWEEN_NAMES,
+    CELL_LENGTH,
+    ROWS_SHEET,
+    STATE_SHEET,
+    Carried,
+    Cells,
+    pack,
+    seal,
+)
+from pluto.pipeline import load
+from pluto.tables import unguard
+
+WIDTHS = {
+    "row": 8, "accept": 9, "status": 9, "message": 56, "found": 22, "suggested": 22,
+    "postal_code": 14, "line1": 40, "line2": 24, "company": 22, "department": 14, "title": 10, "name": 16,
+    "honorific": 11, "joint_names": 15, "joint_honorifics": 18, "check": 8,
+}  # fmt: skip
+EDITABLE = {"accept", *Cells._fields}
+HELP = ("help_edit", "help_accept", "help_return", "help_keep")
+
+
+def write_review(job: MailJob, outcome: Outcome) -> None:
+    import xlsxwriter
+
+    lang = job.ticket.file_lang
+    with (
+        job.result.create("review.xlsx") as file,
+        xlsxwriter.Workbook(file, {"constant_memory": True}) as book,
+    ):
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same job gives the same bytes
+        text = {"num_format": "@", "valign": "top", "text_wrap": True, "border": 1, "border_color": "#D9D9D9"}
+        editable, fixed = book.add_format(text), book.add_format(text | {"bg_color": "#F2F2F2"})
+        heading = book.add_format(text | {"bold": True, "bg_color": "#DDE5F0"})
+        styles = [editable if name in EDITABLE else fixed for name in WIDTHS]
+
+        sheet = book.add_worksheet(ROWS_SHEET)
+        for column, (name, width) in enumerate(WIDTHS.items()):
+            sheet.set_column(column, column, width, styles[column], {"hidden": name == "check"})
+            sheet.write_string(0, column, name, heading)
+        line = 0
+        for line, cells in enumerate(_rows(job, outcome), 1):
+            for column, cell in enumerate(cells):
+                if cell:
+                    _write_text(sheet, line, column, cell, styles[column])
+        sheet.freeze_panes(1, 3)
+        sheet.autofilter(0, 0, line, len(WIDTHS) - 1)
+        hint = {"validate": "list", "source": ["○"], "show_error": False}
+        sheet.data_validation(
+            1, 1, max(line, 1), 1, hint | {"input_message": phrase("review.accept_hint", lang)}
+        )
+
+        guide = book.add_worksheet(phrase("review.help", lang))
+        guide.set_column(0, 0, 110, book.add_format({"num_format": "@", "text_wrap": True}))
+        for line, key in enumerate(HELP):
+            guide.write_string(line, 0, phrase(f"review.{key}", lang))
+
+        state = book.add_worksheet(STATE_SHEET)
+        for line, cell in enumerate(pack(load(job.work, "to-carry", Carried))):
+            state.write_string(line, 0, cell, editable)
+        state.hide()
+
+
+def _write_text(sheet: Any, line: int, column: int, cell: str, style: Any) -> None:
+    if cell.startswith("<r>"):  # XlsxWriter would take it for its own markup, and not escape it
+        sheet.write_rich_string(line, column, cell[:1], cell[1:2], cell[2:], style)
+    else:
+        sheet.write_string(line, column, cell, style)
+
+
+def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
+    for block, indexes in outcome.to_review.items():
+        lines, verdicts = (
+            load(job.work, f"lines/{block}", Lines),
+            load(job.work, f"verdicts/{block}", Verdicts),
+        )
+        doubts: dict[int, list[Finding]] = {index: [] for index in indexes}
+        for index, finding in all_findings(lines, verdicts):
+            if index in doubts and finding.level >= Level.WARNING:
+                doubts[index].append(finding)
+        for index, cleaned in zip(indexes, csv.reader(lines.lines[index] for index in indexes), strict=True):
+            row, findings = lines.rows[index], sorted(doubts[index], key=lambda finding: -finding.level)
+            values = dict(zip(LINE_COLUMNS, map(unguard, cleaned), strict=False))
+            joint = lines.joint.get(index, ())
+            values["joint_names"] = BETWEEN_NAMES.join(name for name, _ in joint)
+            values["joint_honorifics"] = BETWEEN_NAMES.join(honorific for _, honorific in joint)
+            cells = [values[name][:CELL_LENGTH] for name in Cells._fields]
+            notes = (
+                [finding.message(job.ticket.file_lang) for finding in findings],
+                [finding.found for finding in findings],
+                [finding.suggested for finding in findings],
+            )
+            status = str(Status(verdicts.statuses[index]))
+            yield [
+                str(row),
+                "",
+                status,
+                *("\n".join(note).rstrip()[:CELL_LENGTH] for note in notes),
+                *cells,
+                seal(row, cells),
+            ]

@@ -1,0 +1,55 @@
+"""Once: join the CSV files, and write the summary."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from pluto.findings import Finding
+from pluto.mail.job import MailJob
+from pluto.mail.records import CLEANED_COLUMNS, Outcome, Setup, Source
+from pluto.pipeline import load
+from pluto.results import FINDING_COLUMNS, SUMMARY, Summary, finding_line, write_csv
+
+
+class MailSummary(Summary):
+    rows: int
+    printed: int
+    held: int
+    excluded: int
+    files: list[str]
+    first_pieces: list[int]  # the running number with which each file starts
+    postal_data: str
+    columns: dict[str, str]  # field → the columns that it was read from
+    findings: dict[str, int]  # by level
+    to_review: int  # rows in review.xlsx
+    list_warnings: list[Finding]  # about the list as a whole, each as [code, found, suggested]
+
+
+def finish(job: MailJob) -> Iterable[str]:
+    source, outcome = load(job.work, "source", Source), load(job.work, "outcome", Outcome)
+    mapping = load(job.work, "setup", Setup).mapping
+
+    def parts(folder: str) -> Iterable[bytes]:
+        return (job.work.read(f"{folder}/{block}") for block in source.blocks)
+
+    with job.result.create("cleaned.csv") as file:
+        write_csv(file, [*CLEANED_COLUMNS, *mapping.other_names], parts("cleaned"))
+    with job.result.create("findings.csv") as file:
+        whole = (finding_line([""], finding, job.ticket.file_lang).encode() for finding in outcome.findings)
+        write_csv(file, ["row", *FINDING_COLUMNS], chain(whole, parts("findings")))
+    summary = MailSummary(
+        kind="mail",
+        rows=sum(outcome.counts.values()),
+        printed=outcome.counts["printed"],
+        held=outcome.counts["held"],
+        excluded=outcome.counts["excluded"],
+        files=outcome.files,
+        first_pieces=outcome.first_pieces,
+        postal_data=source.postal_data,
+        columns=dict(mapping.describe()),
+        findings=outcome.tally.by_level(),
+        to_review=outcome.review_rows,
+        list_warnings=outcome.list_warnings,
+    )
+    with job.result.create(SUMMARY) as file:
+        file.write(summary.to_bytes())
+    return ()

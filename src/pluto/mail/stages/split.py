@@ -1,0 +1,72 @@
+"""Once: read the list and the opt-out lists, and cut them into blocks."""
+
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from pluto.findings import Problem, Refusal, UsageError
+from pluto.mail.job import MailJob, analyzer, composer, press
+from pluto.mail.lists import ListOptions, Mapping, open_list
+from pluto.mail.records import Setup, Source, block_name
+from pluto.mail.review import Carried, read_review
+from pluto.pipeline import in_blocks, save
+
+OPTOUT_PART = "optout"
+
+
+def split(job: MailJob) -> Iterator[str]:
+    ticket = job.ticket
+    # Loading the tools first refuses a bad design at once, and forked workers inherit them.
+    postal_data = analyzer(job).postal_data
+    press(job)
+    carried = read_review(job.inputs.path(str(ticket.corrections))) if ticket.corrections else Carried()
+    save(job.work, "carried", carried)
+    save(job.work, "fixes", carried.fixes)
+
+    listing = open_list(job.inputs.path(job.source), ticket)
+    fields = [_column_of(field, listing.mapping) for field in composer(job).fields]
+    save(job.work, "setup", Setup(listing.mapping, fields, bool(ticket.suppress or carried.optouts.origins)))
+
+    optout_blocks = []
+    for number, path in enumerate(ticket.suppress):
+        for part in _split_optouts(job, number, path):
+            optout_blocks.append(part)
+            yield part
+
+    blocks, count = list[str](), 0
+    for rows in in_blocks(listing.rows(), ticket.block_rows):
+        count += len(rows)
+        if job.context.max_rows is not None and count > job.context.max_rows:
+            raise Refusal("rows_over_plan", limit=f"{job.context.max_rows:,}")
+        blocks.append(block_name(len(blocks)))
+        save(job.work, f"rows/{blocks[-1]}", rows)
+        yield blocks[-1]
+    save(job.work, "source", Source(blocks, optout_blocks, listing.findings, postal_data))
+
+
+def _split_optouts(job: MailJob, number: int, path: Path) -> Iterator[str]:
+    try:
+        listing = open_list(job.inputs.path(str(path)), ListOptions.model_validate({}), nameless=True)
+        save(job.work, f"mappings/{number}", listing.mapping)
+        for block, rows in enumerate(in_blocks(listing.rows(), job.ticket.block_rows), 1):
+            part = f"{OPTOUT_PART}-{number}-{block:04}"
+            save(job.work, f"rows/{part}", rows)
+            yield part
+    except Refusal as cause:
+        raise _about(path, cause) from None
+
+
+def _about(path: Path, cause: Problem) -> Refusal:
+    return Refusal(
+        "suppress_unreadable", file=path.name, cause_ja=cause.message("ja"), cause_en=cause.message("en")
+    )
+
+
+def _column_of(field: str, mapping: Mapping) -> int:
+    def fold(name: str) -> str:
+        return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+    for names, wanted in ((mapping.header, field), (list(map(fold, mapping.header)), fold(field))):
+        if wanted in names:
+            return names.index(wanted)
+    raise UsageError("field_unknown", field=field, columns=", ".join(mapping.header))

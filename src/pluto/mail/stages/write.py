@@ -1,0 +1,85 @@
+"""For each part: write one PDF, one block's lines of the CSV files, or one of the reports."""
+
+from array import array
+from itertools import count
+
+from pluto.mail import bundles, report, review
+from pluto.mail.job import MailJob, press
+from pluto.mail.records import FilePlan, Lines, Outcome, Status, Verdicts, all_findings, block_name, file_name
+from pluto.pdf import Item
+from pluto.pipeline import load
+from pluto.results import finding_line
+
+
+def write(job: MailJob, part: str) -> None:
+    match part.split("-"):
+        case ["pdf", number]:
+            _write_pdf(job, int(number))
+        case ["rows", block]:
+            _write_rows(job, block)
+        case [name]:
+            writers = {
+                "review": review.write_review,
+                "report": report.write_report,
+                "bundles": bundles.write_counts,
+                "proof": _write_proof,
+            }
+            writers[name](job, load(job.work, "outcome", Outcome))
+
+
+def _write_pdf(job: MailJob, number: int) -> None:
+    plan = load(job.work, f"plans/{number}", FilePlan)
+    fragments = _gather(job, plan)
+    items = (
+        bundles.in_bundles(job, plan, fragments)
+        if plan.bundles
+        else list(map(Item, fragments, count(plan.first)))
+    )
+    with job.result.create(file_name(number)) as file:
+        press(job).write(file, items, first_file=number == 1)
+
+
+def _gather(job: MailJob, plan: FilePlan) -> list[bytes]:
+    """The plan's fragments, from one read of each block."""
+    starts, lengths = array("Q", plan.starts), array("I", plan.lengths)
+    places: dict[int, list[int]] = {}
+    for place, block in enumerate(array("I", plan.blocks)):
+        places.setdefault(block, []).append(place)
+    fragments = [b""] * len(starts)
+    for block, wanted in places.items():
+        low, last = min(map(starts.__getitem__, wanted)), max(wanted, key=starts.__getitem__)
+        data = job.work.read(f"fragments/{block_name(block)}", low, starts[last] + lengths[last])
+        for place in wanted:
+            start = starts[place] - low
+            fragments[place] = data[start : start + lengths[place]]
+    return fragments
+
+
+def _write_rows(job: MailJob, block: str) -> None:
+    lines, verdicts = load(job.work, f"lines/{block}", Lines), load(job.work, f"verdicts/{block}", Verdicts)
+    pieces, files, pages = (
+        array("I", column) for column in (verdicts.pieces, verdicts.files, verdicts.pages)
+    )
+    names, statuses = {number: file_name(number) for number in set(files)}, list(map(str, Status))
+    columns = zip(lines.rows, verdicts.statuses, pieces, files, pages, lines.lines, strict=True)
+    cleaned = [
+        f"{row},{statuses[status]},,,,{line}\r\n" if status
+        else f"{row},printed,{piece},{names[file]},{page},{line}\r\n" if job.ticket.pdf
+        else f"{row},printed,{piece},,,{line}\r\n"
+        for row, status, piece, file, page, line in columns
+    ]  # fmt: skip
+    with job.work.create(f"cleaned/{block}") as part:
+        part.write("".join(cleaned).encode())
+    lang = job.ticket.file_lang
+    findings = [
+        finding_line([str(lines.rows[at])], finding, lang) for at, finding in all_findings(lines, verdicts)
+    ]
+    with job.work.create(f"findings/{block}") as part:
+        part.write("".join(findings).encode())
+
+
+def _write_proof(job: MailJob, outcome: Outcome) -> None:
+    by_row = {sample.row: sample for sample in outcome.samples}
+    items = [Item(sample.fragment, number) for number, sample in enumerate(by_row.values(), 1)]
+    with job.result.create("proof.pdf") as file:
+        press(job).write(file, items, frames=True)
