@@ -1,0 +1,33 @@
+"""Reads a postal code as people and spreadsheets write it."""
+
+import re
+import unicodedata
+
+from pluto.address.characters import DASHES
+
+_MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
+_SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
+_IN_TEXT = re.compile(
+    rf"{_MARK}({_SEVEN})|^({_SEVEN})(?![番号])|(?<=\s)(\d{{3}}[{DASHES}]\d{{4}})(?=\s+(?:日本|Japan)$)"
+)
+_NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
+
+
+def read_code(written: str) -> tuple[str, bool]:
+    """The code as 123-4567, or "" if it is none, and whether leading zeros had to be restored."""
+    digits = _NOISE.sub("", unicodedata.normalize("NFKC", written.strip()))
+    if not (digits.isascii() and digits.isdecimal() and 5 <= len(digits) <= 7):
+        return "", False
+    # A number loses its zeros, but has no hyphen: 154-002 has lost something else.
+    if len(digits) < 7 and re.search(rf"[{DASHES}](?!\d{{4}}\s*$)", written):
+        return "", False
+    code = digits.zfill(7)
+    return f"{code[:3]}-{code[3:]}", len(digits) < 7
+
+
+def take_code(text: str) -> tuple[str, str]:
+    """The text without a postal code that stands in it, and that code as written."""
+    found = _IN_TEXT.search(text)
+    if not found:
+        return text, ""
+    return f"{text[: found.start()]} {text[found.end() :]}".strip(), found[0]

@@ -1,0 +1,41 @@
+"""Joins a list's address columns into one text."""
+
+import re
+from collections.abc import Iterable
+
+from pluto.findings import Finding
+
+_UNITS = "都道府県郡市区町村"
+_DIGIT = re.compile(r"\d")
+_LONGEST_REPEAT = 24
+
+
+def join_columns(cells: Iterable[str]) -> tuple[str, tuple[Finding, ...]]:
+    """A line break stands where one column's end must not run into the next."""
+    text = ""
+    findings: tuple[Finding, ...] = ()
+    for cell in cells:
+        cell = cell.strip()
+        if not (text and cell):
+            text = text or cell
+        elif _DIGIT.search(text):
+            text = f"{text}\n{cell}"
+        elif cell.startswith(text):
+            findings += (Finding("place_repeated", text + cell, cell),)
+            text = cell
+        elif cell[:2] in text and (repeated := _repeated(text, cell)):
+            findings += (Finding("place_repeated", text + cell, text + cell[repeated:]),)
+            text += cell[repeated:]
+        elif text[-1] in _UNITS or cell[0].isdecimal():
+            text += cell
+        else:
+            text = f"{text}\n{cell}"
+    return text, findings
+
+
+def _repeated(text: str, cell: str) -> int:
+    """The length of the whole units that end `text` and also begin `cell`."""
+    for length in range(min(len(text) - 1, len(cell), _LONGEST_REPEAT), 1, -1):
+        if text.endswith(cell[:length]) and text[-length - 1] in _UNITS and text[-1] in _UNITS:
+            return length
+    return 0

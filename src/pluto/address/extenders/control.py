@@ -1,0 +1,10 @@
+"""Extends a place name by fixed rules: to the first digit or the next space, but over spaces before 字 names."""
+
+import re
+
+_NAME = re.compile(r"(?:\s*+[大小]?字\s*+|[^\d\s])*+")
+
+
+def extend(text: str, start: int) -> int:
+    name = _NAME.match(text, start)
+    return name.end() if name else start

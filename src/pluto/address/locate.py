@@ -1,0 +1,137 @@
+"""Finds the city and the town that an address names, in any spelling but without mistakes."""
+
+import re
+from dataclasses import dataclass, field
+
+from pluto.address.folding import Folded
+from pluto.address.lot import LOT
+from pluto.address.postal.areas import Area
+from pluto.address.postal.index import City, Index
+
+# Kyoto gives a crossing before the town: 寺町通御池上る上本能寺前町. The lot is the first number that is no part of it.
+_BEFORE_KYOTO_LOT = re.compile(r"(?:\D|\d+(?=[丁町筋条]))*+")
+_SPACE = re.compile(r"\s*")
+
+
+@dataclass(slots=True)
+class Reading:
+    """One way to read the start of an address. The positions are in the folded key."""
+
+    city: City
+    city_end: int
+    town_start: int
+    town_end: int
+    areas: list[Area] = field(default_factory=list)
+    """Those of the town; none if no town was found."""
+    repair: str = ""
+    """The code of the finding, if the text must be changed to be read so."""
+
+    def has_code(self, given: list[Area]) -> bool:
+        return bool(given) and any(area.code == given[0].code for area in self.areas)
+
+    def has_city(self, given: list[Area]) -> bool:
+        return any(area.city == self.city.name and area.prefecture == self.city.prefecture for area in given)
+
+
+def lot_follows(folded: Folded, position: int) -> bool:
+    """Whether a lot number begins at this position of the key."""
+    return bool(LOT.match(folded.text, skip_space(folded.text, folded.offsets[position])))
+
+
+def skip_space(text: str, start: int) -> int:
+    space = _SPACE.match(text, start)
+    return space.end() if space else start
+
+
+def locate(index: Index, folded: Folded, given: list[Area]) -> list[Reading]:
+    """The best readings: none if no city is named, several if they are equally good."""
+    prefecture, start = index.prefecture_at(folded.key, 0)
+    readings = [
+        read_town(city, folded, end, given)
+        for city, end in index.cities_at(folded.key, start)
+        if prefecture in ("", city.prefecture)
+    ]
+    if not any(reading.areas for reading in readings):
+        readings += _without_city(index, folded, given, named=bool(readings))
+    return best_readings(readings, given)
+
+
+def best_readings(readings: list[Reading], given: list[Area]) -> list[Reading]:
+    """Those that explain most of the text, and then agree best with the postal code."""
+    if len(readings) < 2:
+        return readings
+    ranks = [
+        (bool(each.areas), each.has_code(given), each.town_end, each.has_city(given)) for each in readings
+    ]
+    best = max(ranks)
+    return [reading for reading, rank in zip(readings, ranks, strict=True) if rank == best]
+
+
+def read_town(city: City, folded: Folded, start: int, given: list[Area]) -> Reading:
+    """The reading of a town that follows its city at `start`."""
+    key = folded.key
+    ends = city.towns_at(key, start)
+    if city.name.startswith("京都市") and (reading := _after_street(city, folded, start, given)):
+        return reading
+    ends = [end for end in ends if not _cuts_lot(folded, start, end, given, city)]
+    if not ends:
+        return Reading(city, start, start, start)
+    longest = Reading(city, start, start, ends[0], city.areas(key[start : ends[0]]))
+    if given and len(ends) > 1 and not longest.has_code(given) and not lot_follows(folded, ends[0]):
+        # The longer name may only happen to begin a 字 name of the town that the code means.
+        for end in ends[1:]:
+            shorter = Reading(city, start, start, end, city.areas(key[start:end]))
+            if shorter.has_code(given):
+                return shorter
+    return longest
+
+
+def _cuts_lot(folded: Folded, start: int, end: int, given: list[Area], city: City) -> bool:
+    """Whether the name ends in what is really the lot's first number: the town 中央一 in 中央1-2."""
+    last = folded.text[folded.offsets[end] - 1]
+    return last.isdecimal() and not city.areas(folded.key[start:end])[0].town[-1].isdecimal()
+
+
+def _without_city(index: Index, folded: Folded, given: list[Area], *, named: bool) -> list[Reading]:
+    """Local lists begin with the town, and leave the city to the postal code."""
+    prefecture, start = index.prefecture_at(folded.key, 0)
+    cities = dict.fromkeys(index.city_of(area) for area in given if prefecture in ("", area.prefecture))
+    readings = [read_town(city, folded, start, given) for city in cities]
+    return [
+        reading
+        for reading in readings
+        if reading.areas
+        and not _is_municipality(folded, reading)
+        and (reading.has_code(given) or not named)
+        and (reading.town_start == start or not named)
+    ]
+
+
+def _is_municipality(folded: Folded, reading: Reading) -> bool:
+    """Whether the supposed town only begins the name of a municipality: 篠山 in 篠山市網掛."""
+    following = folded.key[reading.town_end : reading.town_end + 4]
+    return not lot_follows(folded, reading.town_end) and bool(
+        re.match(r"[^-\U000f0000-\U000fffff]*[市郡区県]", following)
+    )
+
+
+def _after_street(city: City, folded: Folded, start: int, given: list[Area]) -> Reading | None:
+    """The town that ends last before the lot, where a street comes first."""
+    street = _BEFORE_KYOTO_LOT.match(folded.text, folded.offsets[start])
+    if not street or not re.search("通|[上下][るルがﾙ]|[東西]入|[上下].+町", street[0]):
+        return None
+    key = folded.key[: sum(offset <= street.end() for offset in folded.offsets) - 1]
+    readings = [
+        Reading(city, start, begin, end, city.areas(key[begin:end]))
+        for begin in range(start, len(key))
+        for end in city.towns_at(key, begin)
+        if begin == start or re.search("[通上下入角]", key[start:begin])
+    ]
+    # A street is often named like a town: 大和大路通, 三条.
+    readings = [each for each in readings if not re.search("[上下]ル|[東西]入|^通", key[each.town_end :])]
+    if not readings:
+        return Reading(city, start, start, start)
+    return max(
+        readings,
+        key=lambda each: (each.town_end, each.town_start == start, each.has_code(given), -each.town_start),
+    )

@@ -1,0 +1,58 @@
+"""The grammar of lot numbers (丁目, 番地, 号), and their one spelling."""
+
+import re
+import unicodedata
+
+from pluto.address.characters import DASHES, KANJI, KATAKANA, LATIN, NUMERALS, UNREADABLE, arabic
+
+_END = r"(?=[\s(（]|$)"
+_DASH = rf"\s*+[{DASHES}~〜～のノ之{UNREADABLE}]++\s*+"
+_FLOOR = rf"(?:階|[FfＦｆ](?![{LATIN}{KATAKANA}]|[・.．&＆][{LATIN}]))"  # 2F, but not 2Fビル
+_WING = r"(?:号?[棟館]|番[館街])"  # 6号館
+_NOT_BUILDING = rf"(?!{_FLOOR}|{_WING})"
+_DIGITS = rf"\d++{_NOT_BUILDING}"
+_NUMERAL = rf"[{NUMERALS}ニ]{{1,8}}+"
+_UNIT = r"(?:丁目|番地|地割|番(?![町丁館街割地堀沢場])|号(?![室棟館]))"
+# A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
+_KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})(?:\d|{_NUMERAL}(?:{_UNIT}|{_DASH}|{_END})))"
+_NUMBER = rf"(?:{_DIGITS}|{_KANJI})"
+_LATER_NUMBER = rf"(?:{_NUMBER}|{_NUMERAL}(?={_END}|[ァ-ヴ]{{2}}))"  # 五番地一
+
+_DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部)"
+_SIDE = (
+    rf"(?:[東西南北中左右上下甲乙丙丁第]{{1,2}}|[ァ-ン]|字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?)"
+)
+_NAMED_SIDE = (
+    rf"[{KANJI}ケヶノの]{{1,6}}?(?<![棟館荘寮第])(?<!団地|住宅)(?=\d++番(?![館街]))"  # 2丁目出口5番地
+)
+_STEP = "|".join(
+    (
+        rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??(?!\d++号室){_LATER_NUMBER}",  # 3丁目北2
+        rf"(?:番地?|号)?{_DASH}{_LATER_NUMBER}",  # 1-2, 5番地の3
+        rf"番地?(?:第|\s++(?=\d\d?(?!\d)|\d++号|\D))?(?!\d++号?室){_LATER_NUMBER}",  # 5番3, but 5番地 101 is a room
+        rf"号{_SIDE}?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
+        rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
+    )
+)
+_LETTERED_ROOM = rf"[{DASHES}][{LATIN}](?:[{DASHES}]?\d++)?+(?:号室?)?{_END}"  # -B102
+_LAST_UNIT = "|".join(
+    (
+        rf"(?:番地?|号)?{_LETTERED_ROOM}",
+        rf"(?<=\d\d\d)[{LATIN}](?:号室?)",
+        rf"(?:番地?|号)?(?:地先|地内|[先内外他]|の[内一]部?|の?[甲乙丙]|[{DASHES}の][ァ-ン]){_END}",
+        rf"丁目|地割|番地|号室|号地{_END}|番|号|室{_END}|(?:街区|画地|[丁線条区]){_END}",
+    )
+)
+_NO_NUMBER = r"(?:官有地?|国有地?)?(?:無番地|番外地)"
+
+LOT = re.compile(rf"第?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
+
+_NUMERALS = re.compile(_NUMERAL)
+_PARTS = re.compile(rf"\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
+
+
+def plain_lot(lot: str) -> str:
+    """1-2-3 for 一丁目２番３号. What tells lots apart besides numbers stays: 3-北-2."""
+    if not lot.isascii():
+        lot = _NUMERALS.sub(lambda numeral: arabic(numeral[0]), unicodedata.normalize("NFKC", lot))
+    return "-".join(_PARTS.findall(lot.upper()))

@@ -1,0 +1,75 @@
+"""Compiles postal data into the tables of an index."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from pluto.address.folding import is_number, place_key
+from pluto.address.postal.areas import Area, Kind, business_area, town_areas, without_county
+from pluto.address.postal.index import AREA, ENTRY, FIELD, Tables
+from pluto.address.postal.rows import PostalData, Row
+
+_GRID = re.compile("(?<=[\U000f0000-\U000ffffd])条(?=[東西南北]$)")  # 北3条西, which people shorten to 北3西
+_WARD = re.compile("(.+市)(.+区)")
+
+
+def build_tables(data: PostalData, *, installed: bool) -> Tables:
+    """The result does not depend on the order of the rows."""
+    rows: dict[tuple[str, str], list[Row]] = {(row.prefecture, row.city): [] for row in data.businesses}
+    for row in data.towns:
+        rows.setdefault((row.prefecture, row.city), []).append(row)
+    tables = Tables(data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {})
+    codes: dict[str, list[Area]] = defaultdict(list)
+    self_contained: set[str] = set()
+    for number, (prefecture, city) in enumerate(sorted(rows)):
+        areas = sorted(town_areas(rows[prefecture, city]))
+        towns = _by_key(areas)
+        tables.prefectures[place_key(prefecture)] = prefecture
+        tables.cities.append((prefecture, city, _pack(towns)))
+        for name in _names(city):
+            tables.city_names.setdefault(place_key(name), []).append(number)
+        for area in areas:
+            codes[area.code].append(area)
+        self_contained.update(_self_contained(towns))
+    for area in sorted(set(map(business_area, data.businesses))):
+        codes[area.code].append(area)
+    for code, areas in sorted(codes.items()):
+        if len(areas) == 1 and code in self_contained:
+            tables.simple[code] = FIELD.join(areas[0][1:4])
+        else:
+            tables.others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
+    return tables
+
+
+def _names(city: str) -> list[str]:
+    """In full, without the county, and for a ward either half alone."""
+    ward = _WARD.fullmatch(city)
+    return list(dict.fromkeys((city, without_county(city), *(ward.groups() if ward else ()))))
+
+
+def _by_key(areas: list[Area]) -> dict[str, list[Area]]:
+    towns: dict[str, list[Area]] = {}
+    for area in areas:
+        towns.setdefault(place_key(area.town), []).append(area)
+    for key in [key for key in towns if "条" in key]:
+        towns.setdefault(_GRID.sub("", key), towns[key])
+    return towns
+
+
+def _pack(towns: dict[str, list[Area]]) -> bytes:
+    def pack(areas: list[Area]) -> str:
+        return AREA.join(FIELD.join((area.code, *area[3:])) for area in areas)
+
+    return ENTRY.join(f"{key}{ENTRY}{pack(areas)}" for key, areas in towns.items()).encode("utf-16-le")
+
+
+def _self_contained(towns: dict[str, list[Area]]) -> Iterable[str]:
+    """The codes of towns that have no other code, and whose name with a number is no other town (東光, 東光1条)."""
+    stems = {key[:end] for key in towns for end in range(1, len(key)) if _may_begin_lot(key[end:])}
+    for key, (area, *more) in towns.items():
+        if not more and area.kind == Kind.TOWN and not area.note and key not in stems:
+            yield area.code
+
+
+def _may_begin_lot(key: str) -> bool:
+    return is_number(key[0]) and (len(key) == 1 or key[1] in "丁番号条線区-ノ東西南北")

@@ -1,0 +1,107 @@
+"""Looks up areas by code and by name. Rows stay packed in strings until they are asked for."""
+
+from functools import cached_property
+
+import msgspec
+
+from pluto.address.postal.areas import Area
+
+FIELD, AREA, ENTRY = "\t", "|", "\n"
+LONGEST_CITY, LONGEST_TOWN = 12, 24
+
+
+class Tables(msgspec.Struct):
+    """The index as it is stored."""
+
+    date: str
+    installed: bool
+    """Whether `pluto postal update` supplied the data."""
+    town_rows: int
+    business_rows: int
+    prefectures: dict[str, str]
+    """Key → name."""
+    cities: list[tuple[str, str, bytes]]
+    """Prefecture, name, and in UTF-16 the entries: a town's key, its areas, the next key…"""
+    city_names: dict[str, list[int]]
+    """The key of each way to name a city → places in `cities`."""
+    simple: dict[str, str]
+    """Code → prefecture, city and town, where the code and the town mean each other and nothing else."""
+    others: dict[str, str]
+    """Every other code → its areas."""
+
+
+class City:
+    """A municipality, or a ward of a designated city."""
+
+    def __init__(self, prefecture: str, name: str, packed: bytes) -> None:
+        self.prefecture = prefecture
+        self.name = name
+        self._packed = packed
+
+    def unpack(self) -> list[str]:
+        return self._packed.decode("utf-16-le").split(ENTRY)
+
+    @cached_property
+    def towns(self) -> dict[str, str]:
+        """Key → packed areas. The empty key has the codes that belong to no town."""
+        entries = iter(self.unpack())
+        return dict(zip(entries, entries, strict=True))
+
+    def areas(self, key: str) -> list[Area]:
+        """The areas of the town with this key."""
+        rows = (row.split(FIELD) for row in self.towns.get(key, "").split(AREA) if row)
+        return [Area(code, self.prefecture, self.name, town, kind, note) for code, town, kind, note in rows]
+
+    def towns_at(self, key: str, start: int) -> list[int]:
+        """The ends of the town names that begin at `start`, the longest first."""
+        towns = self.towns
+        return [
+            end for end in range(min(len(key), start + LONGEST_TOWN), start, -1) if key[start:end] in towns
+        ]
+
+
+class Index:
+    """The whole national data."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self._cities = [City(*city) for city in tables.cities]
+        self._by_name = {(city.prefecture, city.name): city for city in self._cities}
+
+    def areas(self, code: str) -> list[Area]:
+        """What a code means; nothing if it is unknown."""
+        if place := self.tables.simple.get(code):
+            return [Area(code, *place.split(FIELD))]
+        return [Area(code, *row.split(FIELD)) for row in self.tables.others.get(code, "").split(AREA) if row]
+
+    def city_of(self, area: Area) -> City:
+        return self._by_name[area.prefecture, area.city]
+
+    def prefecture_at(self, key: str, start: int) -> tuple[str, int]:
+        """The prefecture that is named at `start`, if any, and where its name ends."""
+        for end in (start + 3, start + 4):
+            if name := self.tables.prefectures.get(key[start:end]):
+                return name, end
+        return "", start
+
+    def cities_at(self, key: str, start: int) -> list[tuple[City, int]]:
+        """The cities with the longest name that begins at `start`, and where that name ends."""
+        names = self.tables.city_names
+        for end in range(min(len(key), start + LONGEST_CITY), start + 1, -1):
+            if key[end - 1] in "市区町村" and (numbers := names.get(key[start:end])):
+                return [(self._cities[number], end) for number in numbers]
+        return []
+
+    def cities_with(self, town: str) -> list[City]:
+        """The cities that have a town with this key."""
+        return [self._cities[ord(number)] for number in self._nationwide.get(town, "")]
+
+    @cached_property
+    def _nationwide(self) -> dict[str, str]:
+        """Few lists need this. A character stands for each city, which takes a third of the memory of lists."""
+        cities: dict[str, str] = {}
+        for number, city in enumerate(self._cities):
+            mark = chr(number)
+            for town in city.unpack()[::2]:
+                cities[town] = cities.get(town, "") + mark
+        return cities

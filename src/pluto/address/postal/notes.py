@@ -1,0 +1,187 @@
+"""Chooses among a town's codes by Japan Post's notes: ranges of 丁目 and 番地, 字 names, streets, floors."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from pluto.address.characters import NUMERALS, arabic
+from pluto.address.folding import place_key
+from pluto.address.postal.areas import Area, Kind
+
+_ENDLESS = (10**9,)
+_ITEM = re.compile(r"(?:[^、・「]|「[^」]*」)+")
+_QUOTED = re.compile(r"「([^」]*)」(以外)?|〔.*〕")
+_UNITS = "丁目|番地|地割|以上|以降|以下|以内|[-~番号の第区線]"
+_NUMBERED = re.compile(rf"(\D*?)第?(\d(?:\d|{_UNITS})*)")
+_DIRECTION = re.compile("(?<=[上下入])[ケ]?ル|(?<=通)リ|通")  # On keys: 上る, 上ル and 上がる are one.
+_FLOOR = re.compile(rf"(?<![B\d下])(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
+_REST = ("", "その他", "次のビルを除く")
+
+
+class Spot(NamedTuple):
+    """What an address says besides its town."""
+
+    street: str
+    """What stands before the town: in Kyoto the crossing, elsewhere at most 大字."""
+    aza: str
+    lot: str
+    """As written."""
+    numbers: tuple[int, ...]
+    building: str
+
+    @property
+    def has_chome(self) -> bool | None:
+        """None where hyphens leave it open."""
+        if "丁" in self.lot or "町目" in self.lot:
+            return True
+        return (
+            None
+            if len(self.numbers) > 1 and self.numbers[0] < 50 and not re.match(r"\d+番", self.lot)
+            else False
+        )
+
+
+class _Item(NamedTuple):
+    """One entry of a note: a name, a range of lots, or a range within a name."""
+
+    name: str
+    low: tuple[int, ...] = ()
+    high: tuple[int, ...] = ()
+    chome: bool = False
+    unless: "tuple[_Item, ...]" = ()
+
+    def fit(self, names: str, spot: Spot) -> int:
+        """0 if the spot is outside; otherwise the more exact the entry, the higher."""
+        if self.name not in names or any(item.fit(names, spot) for item in self.unless):
+            return 0
+        if not self.high:
+            return 1 + 4 * len(self.name)
+        numbers = spot.numbers
+        if not numbers or spot.has_chome is (not self.chome):
+            return 0
+        inside = self.low <= numbers[: len(self.low)] and numbers[: len(self.high)] <= self.high
+        return inside * (1 + 4 * len(self.name) + max(len(self.low), 1) + (self.low == self.high))
+
+
+def best_areas(areas: list[Area], spot: Spot) -> list[Area]:
+    """The areas of one town that suit the spot equally well. A high-rise's floors are left out."""
+    areas = [area for area in areas if area.kind != Kind.FLOOR]
+    if len(areas) < 2:
+        return areas
+    fits = [fit(area, spot) for area in areas]
+    if best := max(fits):
+        return [area for area, each in zip(areas, fits, strict=True) if each == best]
+    return [area for area in areas if area.note in _REST] or _by_crossing(areas, spot) or areas
+
+
+def fit(area: Area, spot: Spot) -> int:
+    """How exactly the area's note names the spot; 0 if it does not."""
+    if area.note in _REST:
+        return 0
+    if area.note in ("丁目", "番地", "大字", "大字、番地"):
+        chome = len(spot.numbers) > 2 if spot.has_chome is None else spot.has_chome
+        return int(chome == (area.note == "丁目"))
+    names = _street_key(f"{spot.street}{spot.aza}{spot.lot}{spot.building}")
+    return max((item.fit(names, spot) for item in _items(area.note)), default=0)
+
+
+def rules_out(area: Area, spot: Spot) -> bool:
+    """Whether the spot is surely not in this area. Names never are: people leave 字 names and streets out."""
+    if area.note in _REST or not spot.numbers or fit(area, spot):
+        return False
+    return all(item.high and not item.name for item in _items(area.note))
+
+
+def note_names(area: Area) -> list[str]:
+    """The keys of the places that a note names."""
+    return [] if area.note in _REST else [item.name for item in _items(area.note) if item.name]
+
+
+def floor_area(areas: list[Area], building: str) -> Area | None:
+    """The area of the high-rise floor that `building` names, if it has a code of its own."""
+    floors = [area for area in areas if area.kind == Kind.FLOOR]
+    floor = floors and _FLOOR.search(unicodedata.normalize("NFKC", building).upper())
+    if not floor:
+        return None
+    number = floor[1] if floor[1].isdecimal() else arabic(floor[1])
+    key = _building_key(building)
+    named = [
+        area
+        for area in floors
+        if area.note.endswith(f":{number}") and _building_key(area.note.split(":")[0]) in key
+    ]
+    return max(named, key=lambda area: len(area.note), default=None)
+
+
+def _building_key(name: str) -> str:
+    return place_key(re.sub("[・･]|(?<=ビル)(?:ディ|ヂ)ング", "", name))
+
+
+def _street_key(text: str) -> str:
+    return _DIRECTION.sub("", place_key(text))
+
+
+def _by_crossing(areas: list[Area], spot: Spot) -> list[Area]:
+    """Kyoto's notes do not list every way to give a crossing, so settle for the same two streets."""
+    written = _street_key(spot.street)
+
+    def lists_crossing(area: Area) -> bool:
+        crossings = re.findall("([^、]+?)通([^、]+?)(?:[上下]る|[東西]入)", area.note)
+        return any(_street_key(one) in written and _street_key(other) in written for one, other in crossings)
+
+    return list(filter(lists_crossing, areas)) if written else []
+
+
+@lru_cache(maxsize=4096)
+def _items(note: str) -> tuple[_Item, ...]:
+    if note.endswith("を除く"):
+        return (_Item("", unless=_items(note.removesuffix("を除く"))),)
+    items: list[_Item] = []
+    for text in _ITEM.findall(note.replace("及び", "、")):
+        items.append(_item(text, items[-1] if items else _Item("")))
+    for at in range(len(items) - 2, -1, -1):  # In 1、2丁目 the unit comes last.
+        if (
+            items[at + 1].chome
+            and len(items[at + 1].low) == len(items[at].low) == 1
+            and items[at].high < (50,)
+        ):
+            items[at] = items[at]._replace(chome=True)
+    return tuple(items)
+
+
+def _item(text: str, previous: _Item) -> _Item:
+    bare = _QUOTED.sub("", text)
+    numbered = _NUMBERED.fullmatch(bare)
+    if not numbered or "通" in bare:
+        item = _Item(_street_key(bare))
+    else:
+        name, span = _street_key(numbered[1]), numbered[2]
+        item = _Item(name, *_bounds(span), chome="丁目" in span)
+        if not name and len(previous.low) > 1 and previous.chome and not item.chome:  # 2丁目863、1451番地
+            chome = previous.low[:1]
+            item = _Item(previous.name, chome + item.low, chome + item.high, chome=True)
+        elif not name and previous.high:  # 前川原232〜244、311
+            item = item._replace(name=previous.name)
+    exceptions = [inner for inner, other in _QUOTED.findall(text) if other or inner.endswith("を除く")]
+    within = item.low if item.chome or "地割" in bare else ()  # 1丁目「11を除く」
+    unless = [each for inner in exceptions for each in _items(inner.removesuffix("を除く"))]
+    return item._replace(
+        unless=tuple(
+            each._replace(low=within + each.low, high=within + each.high, chome=item.chome) for each in unless
+        )
+    )
+
+
+def _bounds(span: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    first, is_range, last = span.partition("~")
+    low, high = (tuple(map(int, re.findall(r"\d+", end))) for end in (first, last))
+    if re.search("以[下内]", span):
+        return (), low
+    if re.search("以[上降]", span) or (is_range and not high):
+        return low, low[:-1] + _ENDLESS
+    if not is_range:
+        return low, low
+    if len(high) < len(low) and (high < low[: len(high)] or ("丁目" in first and "丁目" not in last)):
+        high = low[: -len(high)] + high  # 4丁目1〜14番, 1770-1〜2
+    return low, high

@@ -1,0 +1,115 @@
+"""Keeps the index on disk, and rebuilds it whenever what it was made from has changed."""
+
+import os
+import uuid
+import zlib
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from pluto.address.folding import VARIANTS
+from pluto.address.postal import bundled
+from pluto.address.postal.index import Index, Tables
+from pluto.address.postal.rows import PostalData
+from pluto.findings import Fault
+
+_FORMAT = 1
+_KEPT_INDEXES = 3  # Several installations may share the cache.
+
+
+def load_index() -> Index:
+    """The index of the current data, built first if need be."""
+    return _load(_index_path())
+
+
+def current_data() -> PostalData:
+    """The rows that `install` was last given, or else those that came with Pluto."""
+    path = _installed_path()
+    if not path.exists():
+        return bundled.read_bundled()
+    try:
+        return msgspec.msgpack.decode(path.read_bytes(), type=PostalData)
+    except (OSError, msgspec.DecodeError) as error:
+        raise Fault("postal_data_damaged", path=path) from error
+
+
+def install(data: PostalData | None) -> None:
+    """Use these rows from now on; with None, those that came with Pluto."""
+    path = _installed_path()
+    try:
+        if data is None:
+            path.unlink(missing_ok=True)
+            return
+        packed = _compile(
+            data, installed=True
+        )  # First, so that data which cannot be indexed replaces nothing.
+        _write(path, msgspec.msgpack.encode(data))
+    except OSError as error:
+        raise Fault("postal_data_unwritable", path=path, reason=error.strerror) from error
+    _cache(_index_path(), packed)
+
+
+@lru_cache(maxsize=1)
+def _load(path: Path) -> Index:
+    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+        return Index(msgspec.msgpack.decode(path.read_bytes(), type=Tables))
+    packed = _compile(current_data(), installed=_installed_path().exists())
+    _cache(path, packed)
+    return Index(msgspec.msgpack.decode(packed, type=Tables))
+
+
+def _compile(data: PostalData, *, installed: bool) -> bytes:
+    from pluto.address.postal.build import build_tables
+
+    return msgspec.msgpack.encode(build_tables(data, installed=installed))
+
+
+def _cache(path: Path, packed: bytes) -> None:
+    """A cache that cannot be written only costs time."""
+    with suppress(OSError):
+        _write(path, packed)
+        for old in sorted(path.parent.glob("postal-*.index"), key=os.path.getmtime)[:-_KEPT_INDEXES]:
+            old.unlink()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Whole or not at all, so processes that build at the same time need no lock."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _folder(*, lasting: bool) -> Path:
+    if chosen := os.environ.get("PLUTO_CACHE_DIR"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_data_path("pluto") if lasting else platformdirs.user_cache_path("pluto")
+
+
+def _installed_path() -> Path:
+    """An update is kept as rows, outside the cache, so that any later Pluto can index it again."""
+    return _folder(lasting=True) / f"postal-update-{_FORMAT}.msgpack"
+
+
+def _index_path() -> Path:
+    """Named after the data and the code that make the index."""
+    installed = _installed_path()
+    source = (installed if installed.exists() else bundled.database()).stat()
+    stamp = zlib.crc32(f"{source.st_size} {source.st_mtime_ns}".encode())
+    here = Path(__file__).parent
+    makers = [
+        here / f"{name}.py" for name in ("areas", "build", "bundled", "index", "../characters", "../folding")
+    ]
+    for path in (VARIANTS, *makers):
+        stamp = zlib.crc32(path.read_bytes(), stamp)
+    return _folder(lasting=False) / f"postal-{_FORMAT}-{stamp:08x}.index"

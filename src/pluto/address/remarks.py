@@ -1,0 +1,108 @@
+"""Takes out of an address what is not address: phone numbers, delivery wishes, notes and placeholders."""
+
+import re
+
+from pluto.address.buildings import BUILDING
+from pluto.address.characters import DASHES, LATIN
+from pluto.findings import Finding
+
+_GAP = rf"[{DASHES}()（） .]"
+_TELEPHONE = r"(?:(?i:tel|ｔｅｌ|phone)|電話(?:番号)?|携帯(?:電話)?|連絡先|[℡☎📞])[\s:：.．]{0,3}"
+_FAX = r"(?i:fax|ｆａｘ)[\s:：.．]{0,3}"
+_DIALLED = rf"(?:[(（]?[0０]|[+＋][8８][1１]{_GAP}?)\d(?:{_GAP}?\d){{8,9}}(?!\d)"  # 03-0000-0000
+_LOCAL = rf"\d(?:{_GAP}?\d){{5,10}}"
+_EXTENSION = r"(?:\s?[(（]?(?:内線\s?\d+|代表?)[)）]?)?"
+_PHONE = rf"(?:(?:{_TELEPHONE}|{_FAX})(?:{_DIALLED}|{_LOCAL})|(?<![\d{DASHES}]){_DIALLED}){_EXTENSION}"
+_MAILBOX = r"[A-Za-z0-9._%+\-]"
+_EMAIL = rf"(?:(?<!{_MAILBOX})(?![0-9\-]++[A-Za-z])|(?<=[0-9])(?=[A-Za-z])){_MAILBOX}{{1,64}}+@[\w\-]++\.[A-Za-z0-9.\-]+"
+_CONTACT = re.compile(rf"[(（]?(?:{_PHONE}|{_EMAIL}|https?://[!-~]+)(?:[)）](?!\S))?")
+
+_DAY = r"午前中?|午後|夜間|夕方|平日|土日祝?|週末|[月火水木金土日]曜日?|\d{1,2}時|\d{1,2}[月/]\d{1,2}日?"
+_WISH = re.compile(
+    "|".join(
+        (
+            rf"(?:{_DAY}|配達|配送|時間帯?|日時|到着)[^\s]{{0,8}}?(?:希望|指定|必着|以降|まで|のみ|不在|留守|配達)",
+            r"\d{1,2}時?[~〜～\-]\d{1,2}時|午前中",
+            r"不在|留守|置き?配|宅配(?:ボックス|BOX|ＢＯＸ|ロッカー)|再配達|手渡し|インターホン|チャイム|玄関前に",
+            r"お願い|おねがい|(?:くだ|下)さい|願います|しないで|(?:です|ます)[。!！]?(?!\S)",
+            r"要(?:確認|連絡|電話|注意|再送)|確認(?:中|済)|転居|転送|引っ?越し?(?:済|予定)|退去|退職|宛先不明|あて所",
+            r"(?:住所|番地|部屋番号|号室)(?:不明|未定|変更)|旧住所|(?:DM|ＤＭ|送付|発送|郵送|投函)(?:不[要可]|停止|禁止)",
+            r"受取拒否|返送|厳禁|死去|逝去|喪中",
+        )
+    )
+)
+_PLACEHOLDER = re.compile(
+    r"(?:建物名?|マンション名?|特に)?(?:なし|無し|ナシ|ﾅｼ)|無|不明|未定|未入力|未記入|未設定|空欄|同上|"
+    rf"(?i:null|none|nan|nil|undefined|#?n/a|#ref!|#value!)|[{DASHES}*＊]+$"
+)
+_NOTE = re.compile(r"(?:※|(?<!\S)[★☆*＊](?=\w)|(?:備考|メモ|注)[:：])([^\n※]*)")
+_BRACKETED = re.compile(r"[(（【\[［〔<＜《]([^(（【\[［〔<＜《)）】\]］〕>＞》]*+)[)）】\]］〕>＞》]")
+_WORD = re.compile(r"\S+")
+_ROOM_END = re.compile(rf".*(?:\d(?:号室|号|階|番地|[{LATIN}](?![{LATIN}]))?|様方|気付)[、,，。]?")
+_PREFECTURE = re.compile(r"\s(?=\S{2,3}[都道府県])")
+
+# Every remark has one of these, and few buildings do.
+HINT = re.compile(
+    r"[※★☆*＊@:：/(（【\[［〔<＜《℡☎📞時曜午夜夕週不留置配渡願要確転越退宛あ旧送郵投拒厳去喪未無な同空変#玄すさでﾅ]|"
+    rf"平日|土日|到着|\d[月日]|ナシ|インターホン|チャイム|おねがい|[DＤ][MＭ]|[NnUu][UuOoAaIiNn]|\s[{DASHES}]|\d(?:{_GAP}?\d){{5}}"
+)
+
+
+def take_remarks(text: str) -> tuple[str, list[Finding]]:
+    """The text without its remarks, and a finding for each, whose `suggested` is the remark's gist."""
+    findings: list[Finding] = []
+    if not HINT.search(text):
+        return text, findings
+
+    def move(found: str, gist: str) -> str:
+        findings.append(Finding("remark_moved", found.strip(), gist.strip()))
+        return " "
+
+    def note(found: re.Match[str]) -> str:
+        body, after = found[1], ""
+        if not found.start() and (address := _PREFECTURE.search(body)):
+            body, after = body[: address.start()], body[address.start() :]
+        if BUILDING.search(body) and not _WISH.search(body):
+            return found[0]
+        return move(found[0].removesuffix(after), body) + after
+
+    def contact(found: re.Match[str]) -> str:
+        gist = found[0][1:-1] if found[0][0] in "(（" and found[0][-1] in ")）" else found[0]
+        return move(found[0], re.sub(f"^{_TELEPHONE}", "", gist))
+
+    def bracketed(found: re.Match[str]) -> str:
+        wish = _WISH.search(found[1])
+        if _PLACEHOLDER.fullmatch(found[1]) or (wish and not BUILDING.search(found[1], 0, wish.start())):
+            return move(found[0], found[1])
+        return found[0]
+
+    def word(found: re.Match[str]) -> str:
+        if _PLACEHOLDER.fullmatch(found[0]) and (found[0].isalpha() or found[0][0] == "#" or _is_last(found)):
+            return move(found[0], found[0])
+        start = _wish_start(found[0])
+        return found[0] if start is None else found[0][:start] + move(found[0][start:], found[0][start:])
+
+    for pattern, take in ((_NOTE, note), (_CONTACT, contact), (_BRACKETED, bracketed), (_WORD, word)):
+        text = pattern.sub(take, text)
+    return text.strip(), findings
+
+
+def _is_last(found: re.Match[str]) -> bool:
+    return not _WORD.search(found.string, found.end())
+
+
+def _wish_start(word: str) -> int | None:
+    """Where a wish begins in a run without spaces: after the room or the building that it is glued to."""
+    wish = _WISH.search(word)
+    if not wish:
+        return None
+    if wish[0][0].isdecimal() and wish.start() and re.match(rf"[\d{DASHES}]", word[wish.start() - 1]):
+        return None  # 30118時以降: nothing says where the room number ends.
+    if room := _ROOM_END.match(word, 0, wish.start()):
+        return room.end()
+    buildings = list(BUILDING.finditer(word, 0, wish.start()))
+    if buildings:
+        return None if re.match("[ぁ-ん]", word[buildings[-1].end() :]) else wish.start()
+    return (
+        None if BUILDING.search(word, wish.end()) or re.search("[都道府県市区]", word[: wish.start()]) else 0
+    )

@@ -1,0 +1,40 @@
+"""Cuts what follows the known place name into 字 names, lot and building."""
+
+import re
+
+from pluto.address.characters import DASHES, NUMERALS
+from pluto.address.extenders import Extender
+from pluto.address.locate import skip_space
+from pluto.address.lot import LOT
+
+_BARE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}|ニ")
+_WHOLE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")
+_NAME_GOES_ON = re.compile(r"(?<=番)[町丁]|土地区画|工業団地|地区|工区|町内")  # 第2工業団地
+_SEPARATORS = re.compile(rf"(?:[\s,、，。・･/／:：;；※{DASHES}]|[.．](?!\w))*+")
+_WRAPPED = re.compile(r"[(（【\[［]([^(（【\[［)）】\]］]*)[)）】\]］]")
+_SPACES = re.compile(r"\s{2,}|[^\S 　]")
+
+
+def find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
+    """Where the lot begins and ends; both are the end of the place name if there is none."""
+    start = skip_space(text, place_end)
+    lot = LOT.match(text, start) or _WHOLE_NUMERAL.match(text, start)
+    if lot and not _NAME_GOES_ON.match(text, lot.end()):
+        return lot.span()
+    end = extend(text, place_end)
+    start = skip_space(text, end)
+    lot = LOT.match(text, start) or (_BARE_NUMERAL.match(text, end) if end > place_end else lot)
+    return lot.span() if lot else (end, end)
+
+
+def building_line(rest: str) -> str:
+    """What follows the lot, without the punctuation that only set it off."""
+    separators = _SEPARATORS.match(rest)
+    line = one_line(rest[separators.end() if separators else 0 :]).rstrip(" 　,、，")
+    wrapped = _WRAPPED.fullmatch(line)
+    return building_line(wrapped[1]) if wrapped else line
+
+
+def one_line(text: str) -> str:
+    """Line breaks and runs of spaces become one space."""
+    return _SPACES.sub(" ", text.strip())

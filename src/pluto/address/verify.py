@@ -1,0 +1,145 @@
+"""Checks the postal code against the place, and finds the right one."""
+
+from typing import NamedTuple
+
+from pluto.address.folding import place_key
+from pluto.address.place import Place
+from pluto.address.postal.areas import Area, Kind
+from pluto.address.postal.notes import Spot, best_areas, fit, floor_area, rules_out
+from pluto.address.result import Candidate
+from pluto.findings import Finding
+
+_MOST_CANDIDATES = 5
+
+
+class Given(NamedTuple):
+    """The postal code that came with the address."""
+
+    written: str
+    code: str
+    """As 123-4567; empty if what was written is no code."""
+    padded: bool
+    """Whether leading zeros were restored."""
+    areas: list[Area]
+
+
+class Verdict(NamedTuple):
+    """The code to print. `area` is what it means, if the address bears that out."""
+
+    code: str
+    area: Area | None
+    findings: tuple[Finding, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+
+
+def verify(given: Given, place: Place, spot: Spot, text: str) -> Verdict:
+    """`text` is the address up to its lot, for the findings."""
+    if given.areas and given.areas[0].kind in (Kind.BUSINESS, Kind.PO_BOX):
+        if agrees := _at_business(given.areas, place, spot):
+            return _kept(given, agrees)
+        if not given.padded:
+            return _doubt("business_code_elsewhere", given, text, given.areas + place.areas)._replace(
+                area=given.areas[0]
+            )
+    if place.areas:
+        return _in_town(given, place.areas, spot, text)
+    if place.city:
+        return _in_city(given, place, spot, text)
+    if given.areas and spot.lot and not given.padded:
+        return _doubt("address_mismatch", given, text, given.areas + place.near)
+    return _doubt("address_unknown", given, text, place.near + given.areas)
+
+
+def _at_business(businesses: list[Area], place: Place, spot: Spot) -> Area | None:
+    """JIGYOSYO spells towns in its own way, often with 字 names, so one name need only hold the other."""
+    written = place_key(spot.street + (place.areas[0].town if place.areas else "") + spot.aza + spot.lot)
+    for area in businesses:
+        if place.city and (area.prefecture, area.city) == (place.city.prefecture, place.city.name):
+            town = place_key(area.town)
+            if not place.areas or town in written or place_key(place.areas[0].town) in town:
+                return area
+    return None
+
+
+def _in_town(given: Given, areas: list[Area], spot: Spot, text: str) -> Verdict:
+    own = next((area for area in areas if area.code == given.code), None)
+    if len(areas) == 1:
+        return _kept(given, own) if own else _replaced(given, areas[0])
+    floor = floor_area(areas, spot.building)
+    if own and own.kind == Kind.FLOOR:
+        return _replaced(given, floor) if floor and floor != own else _kept(given, own)
+    best = best_areas(areas, spot)
+    codes = {area.code for area in best}
+    if own and (own.code in codes or len(codes) > 1 or not _is_elsewhere(own, best[0], spot)):
+        return _kept(given, own)
+    if floor or len(codes) == 1:
+        return _replaced(given, floor or best[0])
+    return _doubt("postal_code_ambiguous", given, text, best)
+
+
+def _is_elsewhere(own: Area, best: Area, spot: Spot) -> bool:
+    return rules_out(own, spot) or (fit(best, spot) > 1 and not fit(own, spot))
+
+
+def _in_city(given: Given, place: Place, spot: Spot, text: str) -> Verdict:
+    """No listed town follows the city."""
+    assert place.city
+    townless = place.city.areas("")
+    direct = [area for area in townless if area.kind == Kind.DIRECT]
+    catch_all = [area for area in townless if area.kind == Kind.CATCH_ALL]
+    if not (spot.aza or spot.lot or spot.building):
+        return _doubt("address_incomplete", given, text, given.areas)
+    if direct and (not spot.aza or not catch_all or any(area.code == given.code for area in direct)):
+        return _in_town(given, direct, spot, text)
+    if catch_all and given.code == catch_all[0].code:
+        verdict = _kept(given, catch_all[0])
+        unlisted = _doubt("town_unlisted", given, text, place.near)
+        return verdict._replace(findings=verdict.findings + unlisted.findings, candidates=unlisted.candidates)
+    in_city = [
+        area
+        for area in given.areas
+        if (area.prefecture, area.city) == (place.city.prefecture, place.city.name)
+    ]
+    if given.areas and not (given.padded and not in_city):
+        return _doubt(
+            "town_unknown" if in_city else "address_mismatch", given, text, given.areas + place.near
+        )
+    doubt = _doubt("town_unknown", given, text, place.near + catch_all)
+    if catch_all and not place.near:
+        verdict = _replaced(given, catch_all[0])
+        return verdict._replace(findings=verdict.findings + doubt.findings, candidates=doubt.candidates)
+    return doubt
+
+
+def _kept(given: Given, area: Area) -> Verdict:
+    findings = (Finding("postal_code_zeros", given.written, given.code),) if given.padded else ()
+    return Verdict(given.code, area, findings)
+
+
+def _replaced(given: Given, area: Area) -> Verdict:
+    if not given.written:
+        code = "postal_code_missing"
+    elif not given.areas or given.padded:
+        code = "postal_code_unknown"
+    elif any(each.kind == Kind.CATCH_ALL and each[1:3] == area[1:3] for each in given.areas):
+        code = "postal_code_refined"
+    else:
+        code = "postal_code_mismatch"
+    candidates = _candidates([area, *given.areas]) if code == "postal_code_mismatch" else ()
+    return Verdict(area.code, area, (Finding(code, given.written, area.code),), candidates)
+
+
+def _doubt(code: str, given: Given, text: str, areas: list[Area]) -> Verdict:
+    """Nothing is changed, and nothing is vouched for."""
+    candidates = _candidates(areas)
+    findings = (Finding(code, text, " / ".join(map(str, candidates))),)
+    if given.written and (given.padded or not given.areas):
+        findings += (Finding("postal_code_unusable", given.written),)
+    return Verdict("" if given.padded else given.code, None, findings, candidates)
+
+
+def _candidates(areas: list[Area]) -> tuple[Candidate, ...]:
+    distinct = list(dict.fromkeys(areas))[:_MOST_CANDIDATES]
+    return tuple(
+        Candidate(*area[:4], area.note if len(area.note) < 40 else f"{area.note[:39]}…") for area in distinct
+    )
