@@ -12,7 +12,7 @@ from pluto.findings import Finding, Level
 from pluto.mail.lists import Mapping
 from pluto.results import Tally
 
-LINE_COLUMNS = "postal_code line1 line2 remarks company department title name honorific barcode".split()  # noqa: SIM905
+LINE_COLUMNS = "postal_code line1 line2 remarks company department title name honorific barcode".split()
 CLEANED_COLUMNS = ["row", "status", "piece", "file", "page", *LINE_COLUMNS]
 
 Rows = list[tuple[int, list[str]]]  # `rows/PART`: a block of the source, with spreadsheet row numbers

@@ -1,5 +1,6 @@
 """Reads a job's options from a TOML ticket and from flags, forgiving how people type them."""
 
+import re
 import tomllib
 import types
 import unicodedata
@@ -14,6 +15,7 @@ from pluto.findings import Lang, Refusal, UsageError
 from pluto.tables import encoding_of
 
 MAX_TICKET_BYTES = 1 << 20
+BARE_WORD = re.compile(r"^([\w-]+)\s*=\s*(?!(?:true|false)\b)([^\W\d][\w.-]*)\s*(?:#.*)?$")
 NO_FLAG: dict[str, Any] = {"flag": False}  # marks a key that only a ticket can have
 
 
@@ -87,11 +89,16 @@ def read_toml(path: Path) -> dict[str, Any]:
         if path.stat().st_size > MAX_TICKET_BYTES:
             raise UsageError("ticket_too_large", file=path.name)
         lines = path.read_text(encoding_of(path)).removeprefix("\ufeff").splitlines()
-        return tomllib.loads("\n".join(line.strip(" 　") for line in lines))
+        return tomllib.loads("\n".join(map(_as_toml, lines)))
     except OSError as error:
         raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
     except (tomllib.TOMLDecodeError, Refusal, UnicodeError, RecursionError) as error:
         raise UsageError("ticket_syntax", file=path.name, cause=error) from None
+
+
+def _as_toml(line: str) -> str:
+    """Quotes a bare word, as in `paper = hagaki` or `barcode = True`: it can mean only one thing."""
+    return BARE_WORD.sub(r'\1 = "\2"', line.strip(" 　"))
 
 
 def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, object]:
@@ -120,6 +127,8 @@ def _tidy_value(kind: Any, value: object) -> object:
         return {_fold(key): _tidy_value(str, item) for key, item in value.items()}
     if kind is str and not isinstance(value, bool | list | tuple | dict):
         return str(value).strip()  # TOML reads 1000001 as a number and 2026-12-25 as a date
+    if kind in (int, float) and isinstance(value, bool):
+        return str(value)  # and so refused, where Pydantic would read 0 or 1
     if not isinstance(value, str):
         return value
     if get_origin(kind) is Literal:

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint bench constraints
+
+demo: .venv/installed
+	$(BIN)/pluto typeset examples/addresses.csv --ticket examples/job.toml -o out/demo
+
+test: lint
+	.ci/install-packages tests/debian-packages.txt
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/installed-test
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+
+bench: .venv/installed-bench
+	.ci/install-packages benchmarks/debian-packages.txt
+	$(BIN)/python benchmarks/typeset.py $(ARGS)
+
+# Pins what is installed now.
+constraints:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/installed-test .venv/installed-bench: .venv/installed-%: .venv/installed
+	$(INSTALL) 'pip>=25.1'
+	$(INSTALL) --group $* --editable '.[morph,learned]'
+	touch $@

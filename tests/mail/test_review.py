@@ -1,0 +1,152 @@
+"""The loop through review.xlsx, edited with another library as a spreadsheet would."""
+
+import openpyxl
+import pytest
+
+from pluto.mail.stages import order
+from tests.jobs import HANAKO, HEADER, TARO, people, run, typeset, write_list
+
+DAMAGED = (*TARO[:2], "?橋 太郎")
+FIXED = "髙橋 太郎"
+
+
+def review_rows(result):
+    header, *rows = openpyxl.load_workbook(result.folder / "review.xlsx").active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def edit(result, changes):
+    """Saves a copy with `changes`: source row → column → value."""
+    book = openpyxl.load_workbook(result.folder / "review.xlsx")
+    header, *rows = book.active.rows
+    columns = [cell.value for cell in header]
+    by_row = {int(cells[0].value): cells for cells in rows}
+    for row, values in changes.items():
+        for column, value in values.items():
+            by_row[row][columns.index(column)].value = value
+    path = result.folder.with_suffix(".xlsx")
+    book.save(path)
+    return path
+
+
+def again(result, changes, **options):
+    out = result.folder.with_name(result.folder.name + "+")
+    return run(result.folder.parent / "list.csv", out, corrections=edit(result, changes), **options)
+
+
+def test_the_review_has_the_doubtful_rows_as_text(tmp_path):
+    result = typeset(
+        tmp_path, [HANAKO, DAMAGED, ("", TARO[1], "=1+1"), ("", HANAKO[1], "<r>x</r>")], block_rows=1
+    )
+    rows = review_rows(result)
+    assert [(row["row"], row["status"], row["name"]) for row in rows] == [
+        ("3", "held", "?橋 太郎"),
+        ("4", "printed", "=1+1"),
+        ("5", "printed", "<r>x</r>"),
+    ]
+    assert "154-0023" in rows[1]["suggested"]
+    cells = [cell for row in openpyxl.load_workbook(result.folder / "review.xlsx").active for cell in row]
+    assert {(cell.data_type, cell.number_format) for cell in cells if cell.value} == {("s", "@")}
+
+
+def test_an_untouched_review_changes_nothing(tmp_path):
+    first = typeset(
+        tmp_path, [DAMAGED, ("", TARO[1] + " 架空荘\n2号", "=1+1"), ("", HANAKO[1], "<b>_x0041_")]
+    )
+    second = again(first, {})
+    assert (second.rows, second.findings) == (first.rows, first.findings)
+
+
+def test_a_fix_lands_on_its_row_alone(tmp_path):
+    rows = [(*row, f"id{at}") for at, row in enumerate([HANAKO, (TARO[0], TARO[1] + " ※置き配", DAMAGED[2])])]
+    first = typeset(tmp_path, rows, (*HEADER, "ID"))
+    second = again(first, {3: {"name": FIXED}})
+    assert second.rows[0] == first.rows[0]
+    assert second.rows[1].items() >= {"status": "printed", "name": FIXED, "ID": "id1"}.items()
+    assert second.rows[1]["remarks"] == first.rows[1]["remarks"] != ""
+    assert "髙橋太郎" in second.pages()["pages-0001.pdf"][1]
+
+
+def test_a_formula_like_name_survives_a_fix_elsewhere_in_its_row(tmp_path):
+    second = again(typeset(tmp_path, [("", TARO[1], "=1+1")]), {2: {"line2": "架空荘"}})
+    assert (second.rows[0]["name"], second.rows[0]["line2"]) == ("'=1+1", "架空荘")
+
+
+def test_joint_names_can_be_fixed(tmp_path):
+    second = again(typeset(tmp_path, [(*TARO, "?子")], (*HEADER, "連名")), {2: {"joint_names": "花子/一郎"}})
+    assert all(name in second.pages()["pages-0001.pdf"][0] for name in ("花子", "一郎"))
+    third = run(second.folder / "cleaned.csv", tmp_path / "third")
+    assert third.pages() == second.pages()
+
+
+@pytest.mark.parametrize(
+    ("mark", "status"), [("○", "printed"), (" YES ", "printed"), (1, "printed"), ("×", "held")]
+)
+def test_accepting_releases_a_held_row(tmp_path, mark, status):
+    assert again(typeset(tmp_path, [DAMAGED]), {2: {"accept": mark}}).column("status") == [status]
+
+
+def test_accepting_never_prints_an_empty_box_or_a_date(tmp_path):
+    rows = [(*HANAKO[:2], "見本 \U0010fffd", ""), (TARO[0], "東京都世田谷区若林", TARO[2], "2001/2/3")]
+    second = again(typeset(tmp_path, rows, (*HEADER, "番地")), {2: {"accept": "○"}, 3: {"accept": "○"}})
+    assert second.column("status") == ["held", "printed"]
+    assert second.rows[1]["line1"] == "東京都世田谷区若林1-2-3"
+
+
+def test_a_typed_and_accepted_code_is_not_repaired_again(tmp_path):
+    first = typeset(tmp_path, [("154-0024", *TARO[1:])])
+    assert first.column("postal_code") == ["154-0023"]
+    assert again(first, {2: {"postal_code": "154-0024", "accept": "○"}}).column("postal_code") == ["154-0024"]
+
+
+def test_fixes_of_earlier_rounds_are_kept(tmp_path):
+    first = typeset(tmp_path, [DAMAGED, (*HANAKO[:2], "見本 ?子")])
+    third = again(again(first, {2: {"name": FIXED}}), {3: {"name": "見本 花子"}})
+    assert (third.column("name"), third.summary["printed"]) == ([FIXED, "見本 花子"], 2)
+
+
+def test_nobody_gets_two_pieces_and_no_opt_out_one_though_the_options_are_forgotten(tmp_path):
+    optouts = write_list(tmp_path / "stop.csv", [HANAKO])
+    rows = [(*TARO[:2], FIXED), DAMAGED, (*HANAKO[:2], "見本 ?子"), HANAKO]
+    first = typeset(tmp_path, rows, suppress=optouts, dedupe=True)
+    second = again(first, {3: {"name": FIXED, "accept": "○"}, 4: {"name": "見本 花子", "accept": "○"}})
+    assert second.column("status") == ["printed", "excluded", "excluded", "excluded"]
+    assert again(second, {}).column("status") == second.column("status")
+
+
+def test_moving_an_opt_out_does_not_get_round_the_list(tmp_path):
+    first = typeset(tmp_path, [("", *TARO[1:])], suppress=write_list(tmp_path / "stop.csv", [TARO]))
+    assert again(first, {2: {"line1": HANAKO[1], "accept": "○"}}).column("status") == ["excluded"]
+
+
+@pytest.mark.parametrize("other", [[HANAKO, DAMAGED], [DAMAGED], [DAMAGED, (*HANAKO[:2], "見本 桜子")]])
+def test_another_list_is_refused(tmp_path, other):
+    first = typeset(tmp_path, [DAMAGED, HANAKO])
+    write_list(tmp_path / "list.csv", other)
+    assert again(first, {2: {"name": FIXED}}).summary["code"] == "corrections_other_list"
+
+
+def test_the_same_list_saved_another_way_is_taken(tmp_path):
+    first = typeset(tmp_path, [DAMAGED, HANAKO])
+    write_list(tmp_path / "list.csv", [DAMAGED, HANAKO], encoding="cp932")
+    assert again(first, {2: {"name": FIXED}}, block_rows=1).summary["printed"] == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [({"row": "3"}, "corrections_row_changed"), ({"accept": "後で"}, "corrections_accept_unclear")],
+)
+def test_an_unclear_review_is_refused(tmp_path, change, code):
+    assert again(typeset(tmp_path, [DAMAGED, HANAKO]), {2: change}).summary["code"] == code
+
+
+def test_a_file_that_is_no_review_is_refused(tmp_path):
+    other = write_list(tmp_path / "other.csv", [TARO])
+    assert typeset(tmp_path, [TARO], corrections=other).summary["code"] == "corrections_unreadable"
+
+
+def test_a_review_that_is_too_long_keeps_the_held_rows(tmp_path, monkeypatch):
+    monkeypatch.setitem(order.__globals__, "MAX_REVIEW_ROWS", 3)
+    result = typeset(tmp_path, [*(("", *row[1:]) for row in people(5)), DAMAGED])
+    assert [row["row"] for row in review_rows(result)] == ["2", "3", "7"]
+    assert result.found("review_cut") == {"": "3 / 6"}

@@ -1,0 +1,156 @@
+"""The mail pipeline from end to end."""
+
+import subprocess
+
+import pytest
+
+import pluto
+from pluto.mail import MAIL, MailContext, Ticket
+from pluto.pipeline import FolderStore, Job, Once
+from tests.jobs import HANAKO, HEADER, TARO, Result, page_texts, people, read_csv, run, typeset, write_list
+
+HELD = ("154-0023", "東京都世田谷区若林5-5-5", "架空 \U0010fffd")
+UNTIDY = [
+    *people(40),
+    HELD,
+    TARO,
+    ("", "世田谷区若林一丁目2番3号", "架空　太郎"),
+    ("950045", "北海道士別市東丘1-2 架空荘1F ※置き配希望", "𠮷田 髙﨑"),
+    *people(25, seed=2),
+]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_every_row_is_accounted_for_and_on_the_page_that_its_line_names(tmp_path):
+    result = typeset(tmp_path, UNTIDY, pages_per_file=16, block_rows=7, dedupe=True, barcode=True)
+    pages = result.pages()
+    printed = [row for row in result.rows if row["status"] == "printed"]
+    assert result.column("row") == [str(row) for row in range(2, len(UNTIDY) + 2)]
+    assert [row["piece"] for row in printed] == [str(piece) for piece in range(1, len(printed) + 1)]
+    assert [len(texts) for texts in pages.values()][:-1] == [16] * (len(printed) // 16)
+    assert sum(map(len, pages.values())) == len(printed)
+    for row in printed:
+        text = pages[row["file"]][int(row["page"]) - 1]
+        assert row["name"].replace(" ", "") in text
+        assert row["postal_code"].replace("-", "") in text
+    for status in ("printed", "held", "excluded"):
+        assert result.summary[status] == result.column("status").count(status) > 0
+    assert result.summary["rows"] == len(UNTIDY)
+
+
+@pytest.mark.parametrize("options", [{}, {"presort": True, "bundle_min": 5, "bundle_max": 9, "dedupe": True}])
+def test_files_depend_on_neither_workers_nor_block_size(tmp_path, options):
+    source = write_list(tmp_path / "list.csv", UNTIDY)
+    results = []
+    for workers, block_rows in [(1, 10_000), (2, 1), (3, 11)]:
+        out = tmp_path / f"out-{workers}"
+        pluto.typeset(
+            source, out, workers=workers, block_rows=block_rows, pages_per_file=20, barcode=True, **options
+        )
+        results.append(contents(out))
+    assert results[0] == results[1] == results[2]
+    assert {"pages-0004.pdf", "cleaned.csv", "findings.csv", "review.xlsx", "report.html"} <= results[
+        0
+    ].keys()
+
+
+def test_running_every_stage_twice_and_backwards_changes_nothing(tmp_path):
+    source, options = write_list(tmp_path / "list.csv", UNTIDY), {"block_rows": 9, "pages_per_file": 30}
+    stores = (FolderStore(tmp_path / name) for name in ("", "work", "twice"))
+    job = Job("twice", source.name, Ticket(**options), MailContext(), *stores)
+    for stage in MAIL.stages:
+        if isinstance(stage, Once):
+            parts = [*stage.run(job), *stage.run(job)]
+        else:
+            for part in reversed(parts):
+                stage.run(job, part)
+    assert contents(tmp_path / "twice") == contents(run(source, tmp_path / "once", **options).folder)
+
+
+def test_pdfs_are_clean(tmp_path, program):
+    result = typeset(tmp_path, UNTIDY, barcode=True)
+    assert subprocess.run([program("qpdf"), "--check", result.folder / "pages-0001.pdf"]).returncode == 0
+
+
+def test_check_gives_the_same_statuses_and_no_pdf(tmp_path):
+    printed = typeset(tmp_path, UNTIDY)
+    checked = run(tmp_path / "list.csv", tmp_path / "checked", pluto.check)
+    assert checked.column("status") == printed.column("status")
+    assert checked.findings == printed.findings
+    assert not list(checked.folder.glob("*.pdf"))
+    assert set(checked.column("file")) == {""}
+
+
+def test_the_files_have_the_promised_form(tmp_path):
+    result = typeset(tmp_path, [("A-1", *TARO), (), ("=1+1", *HELD)], ("顧客ID", *HEADER))
+    lines = (result.folder / "cleaned.csv").read_bytes().decode().split("\r\n")
+    assert lines[0] == (
+        "\ufeffrow,status,piece,file,page,postal_code,line1,line2,remarks,"
+        "company,department,title,name,honorific,barcode,顧客ID"
+    )
+    assert (
+        lines[1]
+        == "2,printed,1,pages-0001.pdf,1,154-0023,東京都世田谷区若林1-2-3,,,,,,架空 太郎,様,15400231-2-3,A-1"
+    )
+    assert lines[2].startswith("4,held,,,,154-0023,東京都世田谷区若林5-5-5,")
+    assert lines[2].endswith(",'=1+1")
+    assert list(result.findings[0]) == ["row", "level", "code", "message", "found", "suggested"]
+    assert (result.findings[0]["row"], result.findings[0]["level"]) == ("4", "error")
+    assert result.summary.items() >= {"format": 1, "kind": "mail", "status": "done"}.items()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16"])
+def test_encodings_give_one_result(tmp_path, encoding):
+    rows = [TARO, (*HANAKO[:2], "髙﨑 花子")]
+    saved = run(write_list(tmp_path / "saved.csv", rows, encoding=encoding), tmp_path / "saved")
+    assert saved.rows == typeset(tmp_path, rows).rows
+
+
+def test_a_list_with_nothing_to_print_makes_no_pdf(tmp_path):
+    result = typeset(tmp_path, [HELD], presort=True, proof=True)
+    assert (result.summary["status"], result.summary["held"], result.summary["files"]) == ("done", 1, [])
+
+
+def test_an_unreadable_list_is_refused_in_the_summary(tmp_path):
+    (tmp_path / "list.csv").write_bytes(bytes(range(256)))
+    summary = pluto.typeset(tmp_path / "list.csv", tmp_path / "out", lang="en")
+    assert summary.status == "refused"
+    assert Result(tmp_path / "out").summary["code"] == summary.code
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["summary.json"]
+
+
+def test_a_wrong_option_raises(tmp_path):
+    with pytest.raises(pluto.UsageError, match="Did you mean barcode"):
+        typeset(tmp_path, [TARO], barcodes=True)
+
+
+def test_a_slipped_code_column_warns_about_the_whole_list(tmp_path):
+    rows = list(people(30))
+    slipped = rows[:5] + [(before[0], *row[1:]) for before, row in zip(rows[4:], rows[5:], strict=False)]
+    result = typeset(tmp_path, slipped, block_rows=4)
+    assert int(result.found("postal_codes_slipped")[""]) >= 7
+    assert "" in result.found("most_rows_fail")
+
+
+def test_a_list_without_codes_is_not_taken_for_a_broken_one(tmp_path):
+    result = typeset(tmp_path, [row[1:] for row in people(10)], HEADER[1:])
+    assert result.summary["list_warnings"] == []
+    assert result.summary["printed"] == 10
+
+
+def test_the_proof_has_the_extreme_cases(tmp_path):
+    long_name = (*HANAKO[:2], "寿限無寿限無 五劫之擦切")
+    long_line = (TARO[0], TARO[1] + " 架空グランドタワーレジデンスイーストウイング1203号室", "見本 長屋")
+    result = typeset(tmp_path, [*people(20), long_name, long_line], proof=True, block_rows=5)
+    proof = page_texts(result.folder / "proof.pdf")
+    assert len(proof) <= 6
+    assert all(any(name in text for text in proof) for name in ("架空春春春", "五劫之擦切", "見本長屋"))
+
+
+def test_cleaned_csv_is_a_list_that_changes_no_further(tmp_path):
+    first = typeset(tmp_path, [(*row, "memo") for row in UNTIDY], (*HEADER, "備考"), dedupe=True)
+    second = run(first.folder / "cleaned.csv", tmp_path / "second")
+    assert read_csv(second.folder / "cleaned.csv") == first.rows
