@@ -4,6 +4,9 @@ import re
 import unicodedata
 
 from pluto.address.characters import NUMERALS, arabic
+from pluto.address.postal.areas import Area, Kind
+
+PO_BOX = re.compile(r"私書箱\s*第?\s*(\d{1,4})(?!\d)")
 
 _NUMERAL = re.compile(rf"(?:[{NUMERALS}]{{1,8}}+|(?<![ァ-ヶー])ニ)(?=丁|番|号|地割|線|の|ノ)")
 _SPECIAL = re.compile(rf"[A-Z&/・.{NUMERALS}ニ]")
@@ -12,6 +15,22 @@ _DIGITS = re.compile(r"[0-9]+")
 # A letter counts where it stands alone, unless it is the F of a floor.
 _KEPT = re.compile(r"[0-9]+|(?<![A-Z])(?!(?<=[0-9])F)[A-Z](?![A-Z])")
 _HYPHEN_AT_LETTER = re.compile(r"-(?=[A-Z])|(?<=[A-Z])-")
+
+
+def barcode_data(area: Area, after_town: str) -> str:
+    """Empty for a catch-all code, which must have no barcode."""
+    digits = area.code.replace("-", "")
+    if area.kind == Kind.CATCH_ALL:
+        return ""
+    if not area.is_business:
+        return digits + display_number(after_town)
+    box = area.kind == Kind.PO_BOX and is_shared_box_code(area.code) and PO_BOX.search(after_town)
+    return digits + display_number(box[1]) if box else digits
+
+
+def is_shared_box_code(code: str) -> bool:
+    """The boxes of one post office share such a code, so only the box number tells them apart."""
+    return code.endswith("91")
 
 
 def display_number(text: str) -> str:

@@ -1,6 +1,6 @@
 """The classes of characters that address patterns are built from, and the value of a numeral."""
 
-DASHES = "\\-‐‑‒–—―−－ーｰ─━﹣"
+DASHES = "\\-‐‑‒–—―−－ーｰ─━﹣₋⁻⁃˗"
 LATIN = "A-Za-zＡ-Ｚａ-ｚ"
 KATAKANA = "ァ-ヶーｦ-ﾟ"
 KANJI = "々〆\u2e80-\u2fdf\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from pluto.address.characters import DASHES
+from pluto.address.postal.areas import Area
 
 _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
@@ -11,6 +13,22 @@ _IN_TEXT = re.compile(
     rf"{_MARK}({_SEVEN})|^({_SEVEN})(?![番号])|(?<=\s)(\d{{3}}[{DASHES}]\d{{4}})(?=\s+(?:日本|Japan)$)"
 )
 _NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
+
+
+class Given(NamedTuple):
+    """The postal code that came with the address."""
+
+    written: str
+    code: str
+    """As 123-4567; empty if what was written is no code."""
+    padded: bool
+    """Whether leading zeros were restored."""
+    areas: list[Area]
+
+    @property
+    def unrepaired(self) -> str:
+        """Restored zeros are a guess until the address bears them out."""
+        return "" if self.padded else self.code
 
 
 def read_code(written: str) -> tuple[str, bool]:

@@ -8,7 +8,7 @@ from pluto.findings import Finding
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = "|".join(_MONTHS)
 _DATE = re.compile(
-    rf"""(?:
+    rf"""\s*(?:
         (?:19|20)\d\d(?:[/年]|-(?=0\d-\d\d|\d\d-0\d|\d\d-\d\d[\sT]00:))  # 2001/2/3, 2001-02-03
         \d\d?[-/月]\d\d?
       | \d\d?/\d\d?/(?:19|20)\d\d  # 1/2/2003
@@ -30,4 +30,4 @@ def date_for_lot(text: str, start: int) -> Finding | None:
         numbers = [day.year, day.month, day.day]
     elif month := re.search(_MONTH, found[0].lower()):
         numbers.insert(0, _MONTHS.index(month[0]) + 1)
-    return Finding("lot_is_date", found[0], "-".join(str(number % 100) for number in numbers))
+    return Finding("lot_is_date", found[0].strip(), "-".join(str(number % 100) for number in numbers))

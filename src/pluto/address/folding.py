@@ -53,7 +53,7 @@ def _fold_character(code: int) -> str:
 
 
 def _fold_token(token: str) -> str:
-    core = _CORE.findall(token)[0]
+    core: str = _CORE.findall(token)[0]
     if core.isdecimal():
         return chr(FIRST_NUMBER + min(int(core[:6]), 0xFFFD))
     if re.match(f"[{DASHES}]", core):

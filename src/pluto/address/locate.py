@@ -30,7 +30,7 @@ class Reading:
         return bool(given) and any(area.code == given[0].code for area in self.areas)
 
     def has_city(self, given: list[Area]) -> bool:
-        return any(area.city == self.city.name and area.prefecture == self.city.prefecture for area in given)
+        return any(map(self.city.has, given))
 
 
 def lot_follows(folded: Folded, position: int) -> bool:

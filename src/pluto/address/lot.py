@@ -16,7 +16,9 @@ _UNIT = r"(?:丁目|番地|地割|番(?![町丁館街割地堀沢場])|号(?![�
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
 _KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})(?:\d|{_NUMERAL}(?:{_UNIT}|{_DASH}|{_END})))"
 _NUMBER = rf"(?:{_DIGITS}|{_KANJI})"
-_LATER_NUMBER = rf"(?:{_NUMBER}|{_NUMERAL}(?={_END}|[ァ-ヴ]{{2}}))"  # 五番地一
+_LATER_NUMBER = (
+    rf"(?:{_NUMBER}|{_NUMERAL}{_END}|(?<!\d番地|\d丁目)[{NUMERALS}]{{1,8}}+(?=[ァ-ヴ]{{2}}))"  # 五番地一
+)
 
 _DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部)"
 _SIDE = (
@@ -38,7 +40,6 @@ _LETTERED_ROOM = rf"[{DASHES}][{LATIN}](?:[{DASHES}]?\d++)?+(?:号室?)?{_END}" 
 _LAST_UNIT = "|".join(
     (
         rf"(?:番地?|号)?{_LETTERED_ROOM}",
-        rf"(?<=\d\d\d)[{LATIN}](?:号室?)",
         rf"(?:番地?|号)?(?:地先|地内|[先内外他]|の[内一]部?|の?[甲乙丙]|[{DASHES}の][ァ-ン]){_END}",
         rf"丁目|地割|番地|号室|号地{_END}|番|号|室{_END}|(?:街区|画地|[丁線条区]){_END}",
     )

@@ -18,7 +18,7 @@ class AddressOptions(BaseModel):
         default="heuristic", description="How to find the lot number where the known place name ends early."
     )
     extender_model: Path | None = Field(
-        default=None, description="The file that `pluto train` wrote, for the learned extender."
+        default=None, description="A model from `pluto train -o`, for the learned extender."
     )
     keep_lines: bool = Field(
         default=False, description="Keep the list's own split: its last address column is line 2."

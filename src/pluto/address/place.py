@@ -1,13 +1,20 @@
 """Settles which place an address names, and how its text must change to say so."""
 
+import re
 from typing import NamedTuple
 
-from pluto.address.folding import Folded
+from pluto.address.code import Given
+from pluto.address.folding import Folded, place_key
 from pluto.address.locate import Reading, locate, lot_follows
 from pluto.address.postal.areas import Area, Kind
 from pluto.address.postal.index import City, Index
 from pluto.address.repair import repair
 from pluto.findings import Finding
+
+_ONLY_LOT = re.compile(r"\d(?:(?![A-Za-z]{4})[^都道府県市区町村条線])*")
+_SPELLING = str.maketrans(
+    "０１２３４５６７８９", "0123456789", "\n"
+)  # Digits' width and columns are no spelling.
 
 
 class Place(NamedTuple):
@@ -25,9 +32,21 @@ class Place(NamedTuple):
     near: list[Area]
     """What the text may mean, where it is not clear."""
 
+    @property
+    def names(self) -> tuple[str, str, str]:
+        """Prefecture, city and town."""
+        town = self.areas[0].town if self.areas else ""
+        return (self.city.prefecture, self.city.name, town) if self.city else ("", "", "")
 
-def find_place(index: Index, text: str, given: list[Area]) -> Place:
-    """`given` is what the row's postal code means."""
+
+def find_place(index: Index, text: str, code: Given) -> Place:
+    """The code helps to choose among readings, but never overrules a town that the text names."""
+    given = code.areas
+    if _ONLY_LOT.fullmatch(text) and len(given) == 1 and given[0].kind == Kind.TOWN and not code.padded:
+        name = "".join(given[0][1:4])
+        return Place(
+            index.city_of(given[0]), given, "", 0, name, [Finding("place_from_code", text, name + text)], []
+        )
     folded = Folded(text)
     readings = locate(index, folded, given)
     near: list[Area] = []
@@ -43,7 +62,7 @@ def find_place(index: Index, text: str, given: list[Area]) -> Place:
 def _is_settled(folded: Folded, readings: list[Reading], given: list[Area]) -> bool:
     if not readings or not readings[0].areas:
         return False
-    return not given or readings[0].has_code(given) or lot_follows(folded, readings[0].town_end)
+    return readings[0].has_code(given) or lot_follows(folded, readings[0].town_end)
 
 
 def _spell(folded: Folded, reading: Reading, near: list[Area]) -> Place:
@@ -77,15 +96,13 @@ def _spell(folded: Folded, reading: Reading, near: list[Area]) -> Place:
         if repaired == written
         else [Finding(code.replace("city_merged", "city_repaired"), written, repaired)]
     )
-    if repaired.replace("\n", "") != official.replace("\n", ""):
+    if repaired.translate(_SPELLING) != official.translate(_SPELLING):
         findings.append(Finding("spelling_differs", written, official))
     return Place(city, areas, street, end, repaired, findings, near)
 
 
 def _names_city(head: str, city: City) -> bool:
     """Whether the mistake lies after `head`."""
-    from pluto.address.folding import place_key
-
     key = place_key(head).removeprefix(place_key(city.prefecture))
     return key in place_key(city.name)
 

@@ -14,7 +14,8 @@ _LOCAL = rf"\d(?:{_GAP}?\d){{5,10}}"
 _EXTENSION = r"(?:\s?[(（]?(?:内線\s?\d+|代表?)[)）]?)?"
 _PHONE = rf"(?:(?:{_TELEPHONE}|{_FAX})(?:{_DIALLED}|{_LOCAL})|(?<![\d{DASHES}]){_DIALLED}){_EXTENSION}"
 _MAILBOX = r"[A-Za-z0-9._%+\-]"
-_EMAIL = rf"(?:(?<!{_MAILBOX})(?![0-9\-]++[A-Za-z])|(?<=[0-9])(?=[A-Za-z])){_MAILBOX}{{1,64}}+@[\w\-]++\.[A-Za-z0-9.\-]+"
+_AFTER_LOT = r"(?:(?<![A-Za-z0-9._%+\-])(?![0-9\-]++[A-Za-z])|(?<=[0-9])(?=[A-Za-z]))"  # 1-2-3kakuu@…
+_EMAIL = rf"{_AFTER_LOT}{_MAILBOX}{{1,64}}+@[\w\-]++\.[A-Za-z0-9.\-]+"
 _CONTACT = re.compile(rf"[(（]?(?:{_PHONE}|{_EMAIL}|https?://[!-~]+)(?:[)）](?!\S))?")
 
 _DAY = r"午前中?|午後|夜間|夕方|平日|土日祝?|週末|[月火水木金土日]曜日?|\d{1,2}時|\d{1,2}[月/]\d{1,2}日?"

@@ -22,11 +22,14 @@ def repair(
     """Better readings than those found as written, or the same ones; and areas that the text comes near."""
     towns = [area for area in given if area.kind in (Kind.TOWN, Kind.FLOOR)]
     if any(reading.areas for reading in readings):
-        # A shorter town matched by chance if the code's own town, mistyped, reaches further and up to the lot.
+        # A town matched by chance if a repaired one reaches further: 焼津 in 焼津市焼津市小土.
         fixed = [
-            each for each in _town_by_code(folded, towns, readings) if each.town_end > readings[0].town_end
+            each for each in _town_by_code(folded, towns, readings) if lot_follows(folded, each.town_end)
         ]
-        return [each for each in fixed if lot_follows(folded, each.town_end)][:1] or readings, []
+        fixed += _repeated(index, folded, given, readings)
+        return [each for each in fixed if each.areas and each.town_end > readings[0].town_end][
+            :1
+        ] or readings, []
     for attempt in (
         _repeated(index, folded, given, readings),
         _town_by_code(folded, towns, readings or _cities_of(index, folded, towns)),
@@ -102,7 +105,7 @@ def _town_by_code(folded: Folded, given: list[Area], readings: list[Reading]) ->
     for reading in readings:
         city, start = reading.city, reading.city_end
         for area in given:
-            if (area.prefecture, area.city) != (city.prefecture, city.name):
+            if not city.has(area):
                 continue
             town = place_key(area.town)
             found = Reading(city, start, start, start, city.areas(town))

@@ -1,11 +1,12 @@
 """Cuts what follows the known place name into 字 names, lot and building."""
 
 import re
+from typing import NamedTuple
 
 from pluto.address.characters import DASHES, NUMERALS
 from pluto.address.extenders import Extender
 from pluto.address.locate import skip_space
-from pluto.address.lot import LOT
+from pluto.address.lot import LOT, plain_lot
 
 _BARE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}|ニ")
 _WHOLE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")
@@ -15,8 +16,28 @@ _WRAPPED = re.compile(r"[(（【\[［]([^(（【\[［)）】\]］]*)[)）】\]�
 _SPACES = re.compile(r"\s{2,}|[^\S 　]")
 
 
-def find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
-    """Where the lot begins and ends; both are the end of the place name if there is none."""
+class Parts(NamedTuple):
+    """An address in its parts. Without a lot, its start and its end are the end of the place name."""
+
+    text: str
+    place_end: int
+    lot_start: int
+    lot_end: int
+    aza: str
+    lot: str
+    plain_lot: str
+    building: str
+
+
+def split(text: str, place_end: int, extend: Extender) -> Parts:
+    """A lot must follow the known place name; where none does, the extender says where that name really ends."""
+    start, end = _find_lot(text, place_end, extend)
+    lot = text[start:end]
+    building = _building_line(text[end:]) if end < len(text) else ""
+    return Parts(text, place_end, start, end, text[place_end:start].strip(), lot, plain_lot(lot), building)
+
+
+def _find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
     start = skip_space(text, place_end)
     lot = LOT.match(text, start) or _WHOLE_NUMERAL.match(text, start)
     if lot and not _NAME_GOES_ON.match(text, lot.end()):
@@ -27,12 +48,12 @@ def find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
     return lot.span() if lot else (end, end)
 
 
-def building_line(rest: str) -> str:
+def _building_line(rest: str) -> str:
     """What follows the lot, without the punctuation that only set it off."""
     separators = _SEPARATORS.match(rest)
     line = one_line(rest[separators.end() if separators else 0 :]).rstrip(" 　,、，")
     wrapped = _WRAPPED.fullmatch(line)
-    return building_line(wrapped[1]) if wrapped else line
+    return _building_line(wrapped[1]) if wrapped else line
 
 
 def one_line(text: str) -> str:

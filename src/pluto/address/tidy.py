@@ -11,7 +11,8 @@ from pluto.address.result import Address
 from pluto.findings import Finding
 
 _N = "[0-9０-９]{1,4}+"
-_LOT = rf"(?!(?:19|20)\d\d-[01]\d-\d\d)({_N})(?:(?:[-－]|丁目|番地?)({_N})(?:(?:[-－]|(?<!地)番地?)({_N}))?+)?+(?:号|番地?)?+"
+_NO_DATE = r"(?!(?:19|20)\d\d-[01]\d-\d\d)"
+_LOT = rf"{_NO_DATE}({_N})(?:(?:[-－]|丁目|番地?)({_N})(?:(?:[-－]|(?<!地)番地?)({_N}))?+)?+(?:号|番地?)?+"
 # A building that cannot be taken for more of the lot, and has no punctuation to tidy.
 _FIRST = rf"(?![{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字])[ぁ-んァ-ヶ{KANJI}]"
 _BUILDING = rf"{_FIRST}[ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"

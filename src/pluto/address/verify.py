@@ -2,25 +2,18 @@
 
 from typing import NamedTuple
 
+from pluto.address.barcode import PO_BOX, is_shared_box_code
+from pluto.address.code import Given
 from pluto.address.folding import place_key
 from pluto.address.place import Place
 from pluto.address.postal.areas import Area, Kind
+from pluto.address.postal.index import City
 from pluto.address.postal.notes import Spot, best_areas, fit, floor_area, rules_out
 from pluto.address.result import Candidate
+from pluto.address.split import Parts
 from pluto.findings import Finding
 
 _MOST_CANDIDATES = 5
-
-
-class Given(NamedTuple):
-    """The postal code that came with the address."""
-
-    written: str
-    code: str
-    """As 123-4567; empty if what was written is no code."""
-    padded: bool
-    """Whether leading zeros were restored."""
-    areas: list[Area]
 
 
 class Verdict(NamedTuple):
@@ -32,19 +25,23 @@ class Verdict(NamedTuple):
     candidates: tuple[Candidate, ...] = ()
 
 
-def verify(given: Given, place: Place, spot: Spot, text: str) -> Verdict:
-    """`text` is the address up to its lot, for the findings."""
-    if given.areas and given.areas[0].kind in (Kind.BUSINESS, Kind.PO_BOX):
+def verify(given: Given, place: Place, parts: Parts) -> Verdict:
+    """Keeps a code that the address bears out, replaces one where there is one answer, and else doubts."""
+    text = parts.text[: parts.lot_end] or parts.text
+    spot = Spot(place.street, parts.aza, parts.lot, parts.plain_lot, parts.building)
+    if given.areas and given.areas[0].is_business:
         if agrees := _at_business(given.areas, place, spot):
             return _kept(given, agrees)
         if not given.padded:
-            return _doubt("business_code_elsewhere", given, text, given.areas + place.areas)._replace(
-                area=given.areas[0]
-            )
+            doubt = _doubt("business_code_elsewhere", given, text, given.areas + place.areas)
+            return doubt._replace(area=given.areas[0])
+    if not given.areas and is_shared_box_code(given.unrepaired) and PO_BOX.search(parts.text):
+        box = Area(given.code, "", "", "", Kind.PO_BOX)
+        return Verdict(given.code, box, (Finding("po_box_unlisted", given.code),))
     if place.areas:
         return _in_town(given, place.areas, spot, text)
     if place.city:
-        return _in_city(given, place, spot, text)
+        return _in_city(given, place.city, place.near, spot, text)
     if given.areas and spot.lot and not given.padded:
         return _doubt("address_mismatch", given, text, given.areas + place.near)
     return _doubt("address_unknown", given, text, place.near + given.areas)
@@ -54,7 +51,7 @@ def _at_business(businesses: list[Area], place: Place, spot: Spot) -> Area | Non
     """JIGYOSYO spells towns in its own way, often with 字 names, so one name need only hold the other."""
     written = place_key(spot.street + (place.areas[0].town if place.areas else "") + spot.aza + spot.lot)
     for area in businesses:
-        if place.city and (area.prefecture, area.city) == (place.city.prefecture, place.city.name):
+        if place.city and place.city.has(area):
             town = place_key(area.town)
             if not place.areas or town in written or place_key(place.areas[0].town) in town:
                 return area
@@ -81,10 +78,9 @@ def _is_elsewhere(own: Area, best: Area, spot: Spot) -> bool:
     return rules_out(own, spot) or (fit(best, spot) > 1 and not fit(own, spot))
 
 
-def _in_city(given: Given, place: Place, spot: Spot, text: str) -> Verdict:
+def _in_city(given: Given, city: City, near: list[Area], spot: Spot, text: str) -> Verdict:
     """No listed town follows the city."""
-    assert place.city
-    townless = place.city.areas("")
+    townless = city.areas("")
     direct = [area for area in townless if area.kind == Kind.DIRECT]
     catch_all = [area for area in townless if area.kind == Kind.CATCH_ALL]
     if not (spot.aza or spot.lot or spot.building):
@@ -93,19 +89,13 @@ def _in_city(given: Given, place: Place, spot: Spot, text: str) -> Verdict:
         return _in_town(given, direct, spot, text)
     if catch_all and given.code == catch_all[0].code:
         verdict = _kept(given, catch_all[0])
-        unlisted = _doubt("town_unlisted", given, text, place.near)
+        unlisted = _doubt("town_unlisted", given, text, near)
         return verdict._replace(findings=verdict.findings + unlisted.findings, candidates=unlisted.candidates)
-    in_city = [
-        area
-        for area in given.areas
-        if (area.prefecture, area.city) == (place.city.prefecture, place.city.name)
-    ]
+    in_city = [area for area in given.areas if city.has(area)]
     if given.areas and not (given.padded and not in_city):
-        return _doubt(
-            "town_unknown" if in_city else "address_mismatch", given, text, given.areas + place.near
-        )
-    doubt = _doubt("town_unknown", given, text, place.near + catch_all)
-    if catch_all and not place.near:
+        return _doubt("town_unknown" if in_city else "address_mismatch", given, text, given.areas + near)
+    doubt = _doubt("town_unknown", given, text, near + catch_all)
+    if catch_all and not near:
         verdict = _replaced(given, catch_all[0])
         return verdict._replace(findings=verdict.findings + doubt.findings, candidates=doubt.candidates)
     return doubt
@@ -132,10 +122,10 @@ def _replaced(given: Given, area: Area) -> Verdict:
 def _doubt(code: str, given: Given, text: str, areas: list[Area]) -> Verdict:
     """Nothing is changed, and nothing is vouched for."""
     candidates = _candidates(areas)
-    findings = (Finding(code, text, " / ".join(map(str, candidates))),)
+    findings: tuple[Finding, ...] = (Finding(code, text, " / ".join(map(str, candidates))),)
     if given.written and (given.padded or not given.areas):
         findings += (Finding("postal_code_unusable", given.written),)
-    return Verdict("" if given.padded else given.code, None, findings, candidates)
+    return Verdict(given.unrepaired, None, findings, candidates)
 
 
 def _candidates(areas: list[Area]) -> tuple[Candidate, ...]:

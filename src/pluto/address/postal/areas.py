@@ -31,6 +31,10 @@ class Area(NamedTuple):
     kind: str = Kind.TOWN
     note: str = ""
 
+    @property
+    def is_business(self) -> bool:
+        return self.kind in (Kind.BUSINESS, Kind.PO_BOX)
+
 
 _NOTE = re.compile(r"([^（(]*)(?:[（(](.*)[）)])?")
 _FLOOR = re.compile(r"(?:高層棟)?(?:\)\()?(?:(\d+)階|地階・階層不明)")

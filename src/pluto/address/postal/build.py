@@ -15,9 +15,12 @@ _WARD = re.compile("(.+市)(.+区)")
 
 def build_tables(data: PostalData, *, installed: bool) -> Tables:
     """The result does not depend on the order of the rows."""
-    rows: dict[tuple[str, str], list[Row]] = {(row.prefecture, row.city): [] for row in data.businesses}
+    rows: dict[tuple[str, str], list[Row]] = {}
     for row in data.towns:
         rows.setdefault((row.prefecture, row.city), []).append(row)
+    businesses = _respelt(data.businesses, rows)
+    for area in businesses:
+        rows.setdefault((area.prefecture, area.city), [])
     tables = Tables(data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {})
     codes: dict[str, list[Area]] = defaultdict(list)
     self_contained: set[str] = set()
@@ -31,7 +34,7 @@ def build_tables(data: PostalData, *, installed: bool) -> Tables:
         for area in areas:
             codes[area.code].append(area)
         self_contained.update(_self_contained(towns))
-    for area in sorted(set(map(business_area, data.businesses))):
+    for area in businesses:
         codes[area.code].append(area)
     for code, areas in sorted(codes.items()):
         if len(areas) == 1 and code in self_contained:
@@ -39,6 +42,15 @@ def build_tables(data: PostalData, *, installed: bool) -> Tables:
         else:
             tables.others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
     return tables
+
+
+def _respelt(businesses: list[Row], cities: Iterable[tuple[str, str]]) -> list[Area]:
+    """JIGYOSYO has 須惠町 where KEN_ALL has 須恵町."""
+    spelling = {(prefecture, place_key(city)): city for prefecture, city in cities}
+    rows = (
+        row._replace(city=spelling.get((row.prefecture, place_key(row.city)), row.city)) for row in businesses
+    )
+    return sorted(set(map(business_area, rows)))
 
 
 def _names(city: str) -> list[str]:

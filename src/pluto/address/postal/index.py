@@ -38,8 +38,11 @@ class City:
         self.name = name
         self._packed = packed
 
+    def has(self, area: Area) -> bool:
+        return area.city == self.name and area.prefecture == self.prefecture
+
     def unpack(self) -> list[str]:
-        return self._packed.decode("utf-16-le").split(ENTRY)
+        return self._packed.decode("utf-16-le").split(ENTRY) if self._packed else []
 
     @cached_property
     def towns(self) -> dict[str, str]:

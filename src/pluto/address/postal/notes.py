@@ -27,8 +27,12 @@ class Spot(NamedTuple):
     aza: str
     lot: str
     """As written."""
-    numbers: tuple[int, ...]
+    plain_lot: str
     building: str
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(int(part) for part in self.plain_lot.split("-") if part.isdecimal())
 
     @property
     def has_chome(self) -> bool | None:

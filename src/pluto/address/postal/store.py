@@ -1,7 +1,6 @@
 """Keeps the index on disk, and rebuilds it whenever what it was made from has changed."""
 
 import os
-import uuid
 import zlib
 from contextlib import suppress
 from functools import lru_cache
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from pluto.address.folders import own_folder, write_whole
 from pluto.address.folding import VARIANTS
 from pluto.address.postal import bundled
 from pluto.address.postal.index import Index, Tables
@@ -45,7 +45,7 @@ def install(data: PostalData | None) -> None:
         packed = _compile(
             data, installed=True
         )  # First, so that data which cannot be indexed replaces nothing.
-        _write(path, msgspec.msgpack.encode(data))
+        write_whole(path, msgspec.msgpack.encode(data))
     except OSError as error:
         raise Fault("postal_data_unwritable", path=path, reason=error.strerror) from error
     _cache(_index_path(), packed)
@@ -69,36 +69,14 @@ def _compile(data: PostalData, *, installed: bool) -> bytes:
 def _cache(path: Path, packed: bytes) -> None:
     """A cache that cannot be written only costs time."""
     with suppress(OSError):
-        _write(path, packed)
+        write_whole(path, packed)
         for old in sorted(path.parent.glob("postal-*.index"), key=os.path.getmtime)[:-_KEPT_INDEXES]:
             old.unlink()
 
 
-def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all, so processes that build at the same time need no lock."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _folder(*, lasting: bool) -> Path:
-    if chosen := os.environ.get("PLUTO_CACHE_DIR"):
-        return Path(chosen)
-    import platformdirs
-
-    return platformdirs.user_data_path("pluto") if lasting else platformdirs.user_cache_path("pluto")
-
-
 def _installed_path() -> Path:
     """An update is kept as rows, outside the cache, so that any later Pluto can index it again."""
-    return _folder(lasting=True) / f"postal-update-{_FORMAT}.msgpack"
+    return own_folder(lasting=True) / f"postal-update-{_FORMAT}.msgpack"
 
 
 def _index_path() -> Path:
@@ -112,4 +90,4 @@ def _index_path() -> Path:
     ]
     for path in (VARIANTS, *makers):
         stamp = zlib.crc32(path.read_bytes(), stamp)
-    return _folder(lasting=False) / f"postal-{_FORMAT}-{stamp:08x}.index"
+    return own_folder(lasting=False) / f"postal-{_FORMAT}-{stamp:08x}.index"

@@ -1,0 +1,66 @@
+"""Takes out of an address all that is not printed with it, and settles which postal code was given."""
+
+import re
+from typing import NamedTuple
+
+from pluto.address.code import Given, read_code, take_code
+from pluto.address.postal.index import Index
+from pluto.address.remarks import take_remarks
+from pluto.address.split import one_line
+from pluto.findings import Finding
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_JAPAN = "(?:日本国?|(?i:japan))"
+_COUNTRY = re.compile(
+    rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))|[\n、,，]\s?{_JAPAN}$"
+)
+_MAY_NEED_CLEANING = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
+
+
+class Cleaned(NamedTuple):
+    text: str
+    cut: int | None
+    """Where the customer's own line 2 begins, if their split is kept."""
+    given: Given
+    remarks: str
+    findings: list[Finding]
+
+
+def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> Cleaned:
+    findings: list[Finding] = []
+    text = _drop(_INVISIBLE, text, findings).strip()
+    given = _given(index, postal_code.strip())
+    if _MAY_NEED_CLEANING(text) or text[:3].isdecimal():
+        text, inside = take_code(_drop(_COUNTRY, text, findings) if text[:1] in "日Jj" else text)
+        text = _drop(_COUNTRY, text, findings)
+        if inside:
+            other = _given(index, inside)
+            differs = given.written and given.code != other.code
+            findings.append(
+                Finding("postal_codes_differ" if differs else "postal_code_moved", inside, other.code)
+            )
+            given = given if given.areas else other
+    text, remarks = take_remarks(text)
+    cut = None
+    if own_line2 is not None:
+        own_line2, more = take_remarks(_drop(_INVISIBLE, own_line2, findings).strip())
+        cut = len(text) or None
+        text, remarks = f"{text}\n{own_line2}".strip(), remarks + more
+    gist = one_line(" ".join(remark.suggested for remark in remarks)) if remarks else ""
+    return Cleaned(text, cut, given, gist, findings + remarks)
+
+
+def _given(index: Index, written: str) -> Given:
+    if not written:
+        return Given("", "", False, [])
+    if areas := index.areas(written):
+        return Given(written, written, False, areas)
+    code, padded = read_code(written)
+    return Given(written, code, padded, index.areas(code))
+
+
+def _drop(pattern: re.Pattern[str], text: str, findings: list[Finding]) -> str:
+    rest = pattern.sub("", text)
+    if rest != text:
+        findings.append(Finding("punctuation_dropped", text, rest))
+    return rest

@@ -1,0 +1,52 @@
+"""Replaces the postal data with Japan Post's own files, from disk or downloaded."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pluto.address.postal.japan_post import LARGEST_FILE, read_file
+from pluto.address.postal.rows import PostalData
+from pluto.address.postal.store import current_data, install
+from pluto.findings import Fault
+
+JAPAN_POST = (
+    "https://www.post.japanpost.jp/service/search/zipcode/download/utf/zip/utf_ken_all.zip",
+    "https://www.post.japanpost.jp/service/search/zipcode/download/office/zip/jigyosyo.zip",
+)
+_PATIENCE_SECONDS = 60
+
+
+def update_from_files(paths: Sequence[Path]) -> None:
+    """Of several files of a kind the newest counts. A kind that is not among them keeps its present rows."""
+    files = sorted(
+        (data for path in paths for data in read_file(path)), key=lambda data: data.date, reverse=True
+    )
+    if not (any(data.towns for data in files) and any(data.businesses for data in files)):
+        files.append(current_data())
+    towns = next(data for data in files if data.towns)
+    install(PostalData(towns.date, towns.towns, next(data.businesses for data in files if data.businesses)))
+
+
+def update_from_urls(urls: Sequence[str]) -> None:
+    """Nothing changes unless every download succeeds."""
+    with TemporaryDirectory() as folder:
+        update_from_files([_download(url, Path(folder, str(number))) for number, url in enumerate(urls)])
+
+
+def _download(url: str, folder: Path) -> Path:
+    import httpx
+
+    folder.mkdir()
+    try:
+        path = folder / (Path(httpx.URL(url).path).name.strip(".") or "download")
+        with httpx.stream("GET", url, follow_redirects=True, timeout=_PATIENCE_SECONDS) as response:
+            if not response.is_success:
+                raise Fault("postal_download_failed", url=url, reason=f"HTTP {response.status_code}")
+            with path.open("wb") as file:
+                for chunk in response.iter_bytes():
+                    file.write(chunk)
+                    if file.tell() > LARGEST_FILE:
+                        raise Fault("postal_download_failed", url=url, reason=f"> {LARGEST_FILE:,} B")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise Fault("postal_download_failed", url=url, reason=str(error) or type(error).__name__) from error
+    return path

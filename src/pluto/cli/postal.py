@@ -1,0 +1,61 @@
+"""`pluto postal status` and `pluto postal update`."""
+
+from pathlib import Path
+
+import click
+
+from pluto.address.postal.bundled import bundled_date
+from pluto.address.postal.store import install, load_index
+from pluto.address.postal.update import JAPAN_POST, update_from_files, update_from_urls
+from pluto.cli.options import lang_option
+from pluto.findings import Lang, phrase
+
+
+@click.group()
+def postal() -> None:
+    """Show or update Japan Post's postal-code data."""
+
+
+@postal.command()
+@lang_option
+def status(lang: Lang) -> None:
+    """Show the date, source and size of the postal data in use."""
+    _show_status(lang)
+
+
+@postal.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--url",
+    "urls",
+    multiple=True,
+    metavar="URL",
+    envvar="PLUTO_POSTAL_URLS",
+    show_envvar=True,
+    help="Download this file instead of Japan Post's own, say from a mirror. Can be repeated.",
+)
+@click.option("--bundled", is_flag=True, help="Go back to the data that is installed with Pluto.")
+@lang_option
+def update(files: tuple[Path, ...], urls: tuple[str, ...], bundled: bool, lang: Lang) -> None:
+    """Use Japan Post's KEN_ALL (either edition) and JIGYOSYO files, zipped or not.
+
+    Without FILES they are downloaded. A failed update changes nothing.
+    """
+    if bundled and files:
+        raise click.UsageError("--bundled takes no FILES.")
+    if bundled:
+        install(None)
+    elif files:
+        update_from_files(files)
+    else:
+        update_from_urls(urls or JAPAN_POST)
+    _show_status(lang)
+
+
+def _show_status(lang: Lang) -> None:
+    tables = load_index().tables
+    source = phrase("postal.installed" if tables.installed else "postal.bundled", lang)
+    counts = {"towns": f"{tables.town_rows:,}", "businesses": f"{tables.business_rows:,}"}
+    click.echo(phrase("postal.status", lang, date=tables.date, source=source, **counts))
+    if tables.installed and bundled_date() > tables.date:
+        click.echo(phrase("postal.bundled_is_newer", lang, date=bundled_date()))
