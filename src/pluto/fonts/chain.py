@@ -1,0 +1,84 @@
+"""Finds each character in the first font that can print it exactly."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import pylopdf_fonts_jp
+
+from pluto.findings import Finding
+from pluto.fonts.face import Face
+
+_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_KANJI = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+# These are wrong in a vertical line unless the font has a second form for them.
+_MUST_TURN = frozenset("ー〜～（）「」『』【】〔〕［］｛｝〈〉《》、。…")
+
+
+class Glyph(NamedTuple):
+    """`text` is empty where the glyph is the first font's and says by itself which character it is."""
+
+    face: int
+    id: int
+    advance: int
+    text: str = ""
+    finding: Finding | None = None
+
+
+class Chain:
+    """Fonts in order of preference."""
+
+    def __init__(self, faces: Sequence[Face]) -> None:
+        self.faces = faces
+        self.glyph = lru_cache(maxsize=16384)(self._glyph)
+
+    def _glyph(self, cluster: str, vertical: bool) -> Glyph:
+        """The glyph for a character with its marks or selector; glyph 0 and a finding if there is none."""
+        base = _SELECTOR.sub("", cluster) if len(cluster) > 1 else cluster
+        if base != cluster and len(cluster) == 2 and base:
+            for number, face in enumerate(self.faces):
+                if glyph := face.variant(base, cluster[1]):
+                    return self._found(number, glyph, cluster, vertical)
+        for number, face in enumerate(self.faces if base else ()):
+            glyph = face.glyph(base, vertical)
+            if glyph and not (vertical and base in _MUST_TURN and glyph == face.glyph(base, False)):
+                found = self._found(number, glyph, cluster, vertical)
+                if base != cluster:
+                    return found._replace(finding=Finding("variant_unsupported", _named(cluster), base))
+                return found
+        return Glyph(0, 0, 0, cluster, Finding("glyph_missing", _named(cluster)))
+
+    def _found(self, number: int, glyph: int, cluster: str, vertical: bool) -> Glyph:
+        face = self.faces[number]
+        advance = face.height(glyph) if vertical else face.width(glyph)
+        if number:
+            finding = None if cluster.isspace() else Finding("font_fallback", _named(cluster), face.name)
+            return Glyph(number, glyph, advance, cluster, finding)
+        owns = len(cluster) == 1 and face.owners(vertical).get(glyph) == ord(cluster)
+        finding = Finding("glyph_rare", _named(cluster)) if _is_rare(cluster) else None
+        return Glyph(0, glyph, advance, "" if owns else cluster, finding)
+
+
+def load_chain(
+    style: Literal["mincho", "gothic"] = "mincho",
+    own: Path | None = None,
+    index: int | None = None,
+    fallbacks: Sequence[Path] = (),
+) -> Chain:
+    """The bundled font leads, unless the user's own does: then it comes last."""
+    path = pylopdf_fonts_jp.serif_path() if style == "mincho" else pylopdf_fonts_jp.sans_path()
+    bundled, others = Face(path, bundled=True), [Face(fallback) for fallback in fallbacks]
+    return Chain([Face(own, index), *others, bundled] if own else [bundled, *others])
+
+
+def _is_rare(cluster: str) -> bool:
+    """A kanji that Windows' Shift_JIS cannot hold, such as 𠮷, or one with a selector."""
+    return _KANJI.match(cluster) is not None and (len(cluster) > 1 or not cluster.encode("cp932", "ignore"))
+
+
+def _named(cluster: str) -> str:
+    """With its code points, since the reader's screen may lack the character too."""
+    points = " ".join(f"U+{ord(character):04X}" for character in cluster[:4])
+    return f"{cluster[:4].encode(errors='replace').decode()} ({points})"

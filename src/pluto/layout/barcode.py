@@ -1,0 +1,72 @@
+"""Japan Post's customer barcode: its symbols, and its size in the room that a paper gives it."""
+
+import re
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from pluto.findings import UsageError
+
+CLEAR_SPACE = 2.0
+EDGE_DISTANCE = 10.0
+
+# One character for each symbol, in the order of their values: a to h are the control codes CC1 to CC8.
+_ALPHABET = "0123456789-abcdefgh"
+_PATTERNS = "FTT FFT FDA DFA FAD FTF DAF AFD ADF TFF TFT DAT DTA ADT TDA ATD TAD TTF FFF"
+START, STOP = "S", "E"
+# F is a long bar, A and D are half-long bars that go up and down, T is a timing bar.
+BARS = dict(zip(_ALPHABET, _PATTERNS.split(), strict=True)) | {START: "FD", STOP: "DF"}
+
+_LETTERS = str.maketrans({letter: f"{'abc'[n // 10]}{n % 10}" for n, letter in enumerate(ascii_uppercase)})
+_NOT_A_SYMBOL = 255
+_VALUES = bytes(
+    _ALPHABET.find(chr(byte)) if chr(byte) in "0123456789-" else _NOT_A_SYMBOL for byte in range(256)
+)
+_DATA = re.compile("[0-9A-Z-]+")
+_LENGTH, _PADDING = 20, "d"
+# Padding, check symbol and stop, by the number of symbols and the sum of their values.
+_ENDINGS = [
+    [
+        _PADDING * (_LENGTH - count) + _ALPHABET[-(total + (_LENGTH - count) * 14) % 19] + STOP
+        for total in range(19)
+    ]
+    for count in range(_LENGTH + 1)
+]
+
+_PITCHES = 66  # from the first of the 67 bars to the last
+_SMALLEST, _LEAST_PITCH, _LEAST_WIDTH = 8.0, 0.77, 0.4
+
+
+def symbols(data: str) -> str:
+    """Start, twenty symbols, the check symbol and stop. Empty for data that a barcode cannot hold."""
+    data = data[:_LENGTH]
+    values = data.encode("ascii", "replace").translate(_VALUES)
+    if _NOT_A_SYMBOL not in values:
+        return f"{START}{data}{_ENDINGS[len(data)][sum(values) % 19]}"
+    if not _DATA.fullmatch(data):
+        return ""
+    data = data.translate(_LETTERS)[:_LENGTH]
+    return f"{START}{data}{_ENDINGS[len(data)][sum(map(_ALPHABET.index, data)) % 19]}"
+
+
+class Gauge(NamedTuple):
+    """The bars' measures in millimetres."""
+
+    height: float
+    pitch: float
+    width: float
+
+    @property
+    def length(self) -> float:
+        return _PITCHES * self.pitch + self.width
+
+
+def gauge(size: float, room: float, paper: str) -> Gauge:
+    """The size asked for, or a smaller one; below the smallest, the bars close up within their tolerance."""
+    pitch = min(0.12 * max(size, _SMALLEST), room / (_PITCHES + 0.5))
+    width = pitch / 2
+    if width < _LEAST_WIDTH:
+        pitch, width = (room - _LEAST_WIDTH) / _PITCHES, _LEAST_WIDTH
+    if pitch < _LEAST_PITCH:
+        least = _PITCHES * _LEAST_PITCH + _LEAST_WIDTH
+        raise UsageError("barcode_no_room", paper=paper, room=f"{max(room, 0):.1f}", least=f"{least:.1f}")
+    return Gauge(max(3 * pitch, 0.36 * _SMALLEST), pitch, width)

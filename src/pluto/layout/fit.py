@@ -1,0 +1,57 @@
+"""Fits lines into a box by arithmetic: shrink to the floor, then condense."""
+
+from typing import NamedTuple
+
+from pluto.fonts import EM
+from pluto.layout.geometry import PT, Box
+from pluto.layout.piece import Pen
+
+
+class Slot(NamedTuple):
+    """The room for one line: `across` is its centre, and `align` runs from 0 (start) to 1 (end)."""
+
+    across: float
+    start: float
+    length: float
+    size: float
+    align: float = 0
+
+
+class Track(NamedTuple):
+    """A box as its lines see it: they run *along* it, and follow each other *across* it."""
+
+    box: Box
+    vertical: bool
+    floor: float
+    least_squeeze: float
+
+    @property
+    def length(self) -> float:
+        return self.box.height if self.vertical else self.box.width
+
+    @property
+    def depth(self) -> float:
+        return self.box.width if self.vertical else self.box.height
+
+    def scale(self, advance: float, length: float, size: float) -> tuple[float, float] | None:
+        """The size and the squeeze at which `advance` takes at most `length`; None if there are none."""
+        if advance <= 0:
+            return size, 1
+        fitting = length / (advance / EM * PT)
+        floor = min(self.floor, size)
+        if fitting >= floor:
+            return min(size, fitting), 1
+        return (floor, fitting / floor) if fitting / floor >= self.least_squeeze else None
+
+    def fit(self, slot: Slot, advance: int) -> Pen | None:
+        scale = self.scale(advance, slot.length, slot.size)
+        if scale is None:
+            return None
+        size, squeeze = scale
+        spare = slot.length - advance / EM * size * PT * squeeze
+        return self.pen(slot.start + spare * slot.align, slot.across, size, squeeze)
+
+    def pen(self, along: float, across: float, size: float, squeeze: float = 1, spacing: float = 0) -> Pen:
+        if self.vertical:
+            return Pen(self.box.right - across, self.box.top + along, size, True, 1, squeeze, spacing)
+        return Pen(self.box.left + along, self.box.top + across, size, False, squeeze, 1, spacing)

@@ -1,0 +1,134 @@
+"""Reads papers from their data files."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from pluto.findings import UsageError
+from pluto.layout.geometry import Box
+
+FOLDER = Path(__file__).with_name("papers")
+FORMAT = 1
+
+Direction = Literal["vertical", "horizontal"]
+Part = Literal["recipient", "window", "barcode", "sender", "postage", "marks", "logo", "text", "number"]
+Length = Annotated[float, Meta(gt=0, le=2000)]
+Distance = Annotated[float, Meta(ge=0, le=2000)]
+Count = Annotated[int, Meta(ge=1, le=50)]
+TypeSize = Annotated[float, Meta(ge=4, le=100)]
+
+
+class CodeFrame(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seven boxes for a postal code, measured inside their lines."""
+
+    lefts: Annotated[tuple[Distance, ...], Meta(min_length=7, max_length=7)]
+    top: Distance
+    box: tuple[Length, Length]
+    printed: bool = True  # whether the stock usually comes with them
+
+    def boxes(self, right: float = 0, down: float = 0) -> list[Box]:
+        return [Box(left + right, self.top + down, *self.box) for left in self.lefts]
+
+
+class Sizes(Struct, frozen=True, forbid_unknown_fields=True):
+    """The largest type for each kind of line, and the floor that lines shrink to."""
+
+    address: TypeSize
+    company: TypeSize
+    name: TypeSize
+    floor: TypeSize
+    sender: TypeSize = 9
+
+
+class Side(Struct, frozen=True, forbid_unknown_fields=True):
+    """The paper as it is held for one direction of writing."""
+
+    size: tuple[Length, Length]
+    type: Sizes
+    boxes: dict[Part, Box]
+    name_at: Distance | None = None
+    code: CodeFrame | None = None
+    sender_code: CodeFrame | None = None
+    postmark: Box | None = None
+    keep_clear: tuple[Box, ...] = ()
+    slide: tuple[Distance, Distance] = (0, 0)
+
+
+class Labels(Struct, frozen=True, forbid_unknown_fields=True):
+    """How labels lie on their sheet."""
+
+    sheet: tuple[Length, Length]
+    grid: tuple[Count, Count]
+    first: tuple[Distance, Distance]
+    pitch: tuple[Length, Length]
+
+
+class Paper(Struct, frozen=True, forbid_unknown_fields=True):
+    """A card, an envelope, an insert or one label of a sheet."""
+
+    format: Literal[1]
+    title: dict[Literal["ja", "en"], str]
+    direction: Direction
+    margin: tuple[Distance, Distance] = (4, 4)
+    aliases: tuple[str, ...] = ()
+    folded: bool = False
+    labels: Labels | None = None
+    vertical: Side | None = None
+    horizontal: Side | None = None
+
+    @property
+    def sides(self) -> dict[Direction, Side]:
+        both: dict[Direction, Side | None] = {"vertical": self.vertical, "horizontal": self.horizontal}
+        return {direction: side for direction, side in both.items() if side}
+
+
+def load_paper(name: str) -> Paper:
+    """A bundled paper by its name or part number, or the user's own by its path."""
+    return _read(Path(name) if name.lower().endswith(".toml") else paper_file(name))
+
+
+def paper_file(name: str) -> Path:
+    """Where a bundled paper is kept."""
+    key = re.sub(r"^a-?one[-_ ]?", "", name.strip().lower())
+    if key.isalnum() and key.isascii() and len(key) < 30 and (FOLDER / f"{key}.toml").is_file():
+        return FOLDER / f"{key}.toml"
+    names = {alias: own for own, paper in bundled_papers().items() for alias in (own, *paper.aliases)}
+    if key not in names:
+        raise UsageError(
+            "paper_unknown", name=name, near=(get_close_matches(key, names, 1, 0) or ["hagaki"])[0]
+        )
+    return FOLDER / f"{names[key]}.toml"
+
+
+@cache
+def bundled_papers() -> dict[str, Paper]:
+    """By name: cards and envelopes, then label sheets."""
+    paths = sorted(FOLDER.glob("*.toml"), key=lambda path: (path.stem.isdigit(), path.stem))
+    return {path.stem: _read(path) for path in paths}
+
+
+def _read(path: Path) -> Paper:
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+        # What stands at the top of the file holds for both directions.
+        shared = {key: table.pop(key) for key in Side.__struct_fields__ if key in table}
+        for direction in ("vertical", "horizontal"):
+            if isinstance(table.get(direction), dict):
+                table[direction] = _merged(shared, table[direction])
+        return msgspec.convert(table, Paper)
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise UsageError("paper_unreadable", path=path, reason=error) from None
+
+
+def _merged(shared: dict[str, object], own: dict[str, object]) -> dict[str, object]:
+    merged = shared | own
+    for key, value in own.items():
+        if isinstance(value, dict) and isinstance(common := shared.get(key), dict):
+            merged[key] = common | value
+    return merged

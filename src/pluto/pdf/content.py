@@ -1,0 +1,91 @@
+"""The operators that draw runs and strokes. The origin is the top left of a piece."""
+
+from collections.abc import Iterable, Sequence
+
+from pluto.fonts import ASCENT, EM
+from pluto.layout.geometry import PT, Box
+from pluto.layout.piece import Drawing, Pen, Run, Stroke
+
+BLACKS = {"cmyk": "0 0 0 1 k 0 0 0 1 K\n", "gray": "0 g 0 G\n"}
+# The red of a code frame may hold neither black nor cyan.
+_INKS = {"black": "", "red": "0 1 1 0 k 0 1 1 0 K\n", "blue": "1 .6 0 0 k 1 .6 0 0 K\n"}
+_BASELINE = ASCENT / EM - 0.5  # ems from the centre line
+_ARC = 0.5523  # the handles of a Bézier curve that draws a quarter circle
+
+
+def number(value: float, places: int = 2) -> str:
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def text(runs: Sequence[Run], bars: Run | None = None) -> str:
+    shown = "".join([f"{pen.memo or _take_up(pen)}{codes}>Tj\n" for pen, codes in runs])
+    if bars is None:
+        return f"BT\n{shown}ET\n"
+    pen, symbols = bars
+    return f"BT\n{shown}{pen.memo or _take_up_bars(pen)}{symbols})Tj\nET\n"
+
+
+def drawn(drawings: Iterable[Drawing]) -> str:
+    return "".join(
+        f"q\n{_INKS[ink]}{''.join(map(_stroke, strokes))}{text(runs) if runs else ''}Q\n"
+        for runs, strokes, ink in drawings
+        if runs or strokes
+    )
+
+
+def origin(x: float, y: float, sheet_height: float) -> str:
+    """Moves the origin to a point that is measured from the top left of the sheet."""
+    return f"1 0 0 1 {number(x / PT, 3)} {number((sheet_height - y) / PT, 3)} cm\n"
+
+
+def rectangle(box: Box) -> str:
+    return " ".join(number(value / PT) for value in (box.left, -box.bottom, box.width, box.height)) + " re"
+
+
+def _take_up(pen: Pen) -> str:
+    """All that comes before a run's codes. A glyph that does not say its own text has it in its font's name."""
+    x, y, drop = pen.x / PT, -pen.y / PT, _BASELINE * pen.size * pen.tall
+    wide, tall = number(pen.wide, 4), number(pen.tall, 4)
+    if pen.turned:
+        matrix = f"0 -{wide} {tall} 0 {number(x - drop)} {number(y)}"
+    else:
+        matrix = f"{wide} 0 0 {tall} {number(x)} {number(y if pen.vertical else y - drop)}"
+    font = "V" if pen.vertical else "H"
+    if pen.text:
+        font = f"~{font}{pen.face}~{pen.text.encode('utf-16-be').hex()}"
+    spacing = pen.spacing * pen.size * (-1 if pen.vertical else 1)
+    pen.memo = f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm<"
+    return pen.memo
+
+
+def _take_up_bars(pen: Pen) -> str:
+    matrix = "0 -1 1 0" if pen.turned else "1 0 0 1"
+    pen.memo = f"/B 10 Tf 0 Tc {matrix} {number(pen.x / PT)} {number(-pen.y / PT)} Tm("
+    return pen.memo
+
+
+def _stroke(stroke: Stroke) -> str:
+    box = stroke.box
+    left, top, right, bottom = box.left / PT, -box.top / PT, box.right / PT, -box.bottom / PT
+    if stroke.round:
+        x, y, a, b = (left + right) / 2, (top + bottom) / 2, (right - left) / 2, (top - bottom) / 2
+        path = f"{_points(right, y)} m"
+        for (dx, dy), (ex, ey) in (
+            ((1, 0), (0, 1)),
+            ((0, 1), (-1, 0)),
+            ((-1, 0), (0, -1)),
+            ((0, -1), (1, 0)),
+        ):
+            first = x + a * (dx + _ARC * ex), y + b * (dy + _ARC * ey)
+            second = x + a * (ex + _ARC * dx), y + b * (ey + _ARC * dy)
+            path += f" {_points(*first, *second, x + a * ex, y + b * ey)} c"
+        path += " h"
+    elif box.width and box.height:
+        path = rectangle(box)
+    else:
+        path = f"{_points(left, top)} m {_points(right, bottom)} l"
+    return f"{number(stroke.weight / PT)} w {path} S\n"
+
+
+def _points(*values: float) -> str:
+    return " ".join(map(number, values))

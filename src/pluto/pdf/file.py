@@ -1,0 +1,90 @@
+"""The structure of a PDF file: numbered objects, the page tree and the cross-reference table."""
+
+import zlib
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import BinaryIO
+
+from pluto.layout.geometry import PT
+
+_HEADER = b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"
+_PAGES_PER_NODE = 100
+_PAGE = b"%d 0 obj\n<</Type/Page/Parent %d 0 R/Contents %d 0 R>>\nendobj\n"
+_CONTENT = b"%d 0 obj\n<<%b/Length %d>>stream\n%b\nendstream\nendobj\n"
+_FLATE = b"/Filter/FlateDecode"
+
+
+def stream(entries: str, data: bytes, compress: bool = False) -> bytes:
+    """The body of a stream object."""
+    if compress:
+        data = zlib.compress(data)
+    return b"<<%b%b/Length %d>>stream\n%b\nendstream" % (entries.encode(), _FLATE * compress, len(data), data)
+
+
+class File:
+    """Writes objects as they come, so memory holds little more than their offsets."""
+
+    def __init__(self, out: BinaryIO, compress: bool = False) -> None:
+        self._out, self.compress = out, compress
+        self._position = out.write(_HEADER) or len(_HEADER)
+        self._offsets = [0]
+        self._nodes: list[tuple[int, range]] = []
+
+    def reserve(self) -> int:
+        """The number of an object that `put` writes later."""
+        self._offsets.append(0)
+        return len(self._offsets) - 1
+
+    def put(self, number: int, body: bytes | str) -> int:
+        data = b"%d 0 obj\n%b\nendobj\n" % (number, body.encode() if isinstance(body, str) else body)
+        self._offsets[number] = self._position
+        self._write(data)
+        return number
+
+    def add(self, body: bytes | str) -> int:
+        return self.put(self.reserve(), body)
+
+    def add_stream(self, entries: str, data: bytes) -> int:
+        return self.add(stream(entries, data, self.compress))
+
+    def add_pages(self, contents: Sequence[bytes]) -> None:
+        for start in range(0, len(contents), _PAGES_PER_NODE):
+            group = contents[start : start + _PAGES_PER_NODE]
+            if self.compress:
+                group = [zlib.compress(content, 1) for content in group]
+            count, node, flate = len(group), self.reserve(), _FLATE * self.compress
+            pages, streams = range(node + 1, node + 1 + count), range(node + 1 + count, node + 1 + 2 * count)
+            objects = [_PAGE % (page, node, page + count) for page in pages]
+            objects += [
+                _CONTENT % (n, flate, len(data), data) for n, data in zip(streams, group, strict=True)
+            ]
+            self._offsets += accumulate(map(len, objects[:-1]), initial=self._position)
+            self._write(b"".join(objects))
+            self._nodes.append((node, pages))
+
+    def finish(self, size: tuple[float, float], resources: int, rotate: int = 0, catalog: str = "") -> None:
+        """All pages inherit their size, in millimetres, and their resources."""
+        root = self.reserve()
+        for node, pages in self._nodes:
+            kids = b"%d 0 R " * len(pages) % tuple(pages)
+            self.put(node, b"<</Type/Pages/Parent %d 0 R/Count %d/Kids[%b]>>" % (root, len(pages), kids))
+        self.put(
+            root,
+            f"<</Type/Pages/Count {sum(len(pages) for _, pages in self._nodes)}"
+            f"/Kids[{' '.join(f'{node} 0 R' for node, _ in self._nodes)}]"
+            f"/MediaBox[0 0 {size[0] / PT:.3f} {size[1] / PT:.3f}]/Rotate {rotate}/Resources {resources} 0 R>>",
+        )
+        top = self.add(
+            f"<</Type/Catalog/Pages {root} 0 R/Lang(ja)/ViewerPreferences<</PrintScaling/None>>{catalog}>>"
+        )
+        info = self.add("<</Producer(Pluto)>>")
+        count = len(self._offsets)
+        table = b"xref\n0 %d\n0000000000 65535 f \n" + b"%010d 00000 n \n" * (count - 1)
+        trailer = (
+            f"trailer\n<</Size {count}/Root {top} 0 R/Info {info} 0 R>>\nstartxref\n{self._position}\n%%EOF\n"
+        )
+        self._write(table % tuple(chain([count], self._offsets[1:])) + trailer.encode())
+
+    def _write(self, data: bytes) -> None:
+        self._out.write(data)
+        self._position += len(data)
