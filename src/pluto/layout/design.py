@@ -13,82 +13,121 @@ class Design(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, coerce_numbers_to_str=True)
 
-    paper: str = Field("hagaki", description="A name from `pluto papers`, or your own paper's .toml file.")
-    direction: Literal["vertical", "horizontal"] | None = Field(
-        None, description="The direction of writing; unset, the paper's own."
+    paper: str = Field(
+        default="hagaki", description="A name from `pluto papers`, or your own paper's .toml file."
     )
-    barcode: bool = Field(False, description="Print Japan Post's customer barcode.")
+    direction: Literal["vertical", "horizontal"] | None = Field(
+        default=None, description="The direction of writing; unset, the paper's own."
+    )
+    barcode: bool = Field(default=False, description="Print Japan Post's customer barcode.")
     barcode_size: float = Field(
-        10, ge=8, le=11.5, description="Its size in points; less where room is short."
+        default=10, ge=8, le=11.5, description="Its size in points; less where room is short."
     )
 
-    font: Literal["mincho", "gothic"] = Field("mincho", description="The bundled typeface.")
-    font_file: Path | None = Field(None, description="An OTF, TTF or TTC file to set the text in.")
-    font_index: int | None = Field(None, ge=0, description="Which face of that TTC file, from 0.")
+    font: Literal["mincho", "gothic"] = Field(default="mincho", description="The bundled typeface.")
+    font_file: Path | None = Field(default=None, description="An OTF, TTF or TTC file to set the text in.")
+    font_index: int | None = Field(default=None, ge=0, description="Which face of that TTC file, from 0.")
     fallback_fonts: tuple[Path, ...] = Field(
-        (), description="Fonts to try, in order, for missing characters."
+        default=(), description="Fonts to try, in order, for missing characters."
     )
     numerals: Literal["digits", "tens", "arabic"] = Field(
-        "digits", description="21 in a vertical address: 二一 (digits), 二十一 (tens) or 21 set across."
+        default="digits",
+        description="21 in a vertical address: 二一 (digits), 二十一 (tens) or 21 set across.",
     )
-    dash: Literal["stroke", "no"] = Field("stroke", description="Between vertical numbers: a stroke, or の.")
-    spell_floors: bool = Field(True, description="Write 1F as 一階 and B1F as 地下一階 in vertical text.")
-    short_title: int = Field(4, ge=0, le=8, description="Titles up to this length go above the name.")
-    min_size: float | None = Field(None, ge=4, le=20, description="Lines shrink to this size, then condense.")
-    min_condense: float = Field(0.65, ge=0.4, le=1, description="How far they condense; past that, hold.")
-    allow_wrap: bool = Field(False, description="Break a line that cannot fit instead of holding its row.")
+    dash: Literal["stroke", "no"] = Field(
+        default="stroke", description="Between vertical numbers: a stroke, or の."
+    )
+    spell_floors: bool = Field(
+        default=True, description="Write 1F as 一階 and B1F as 地下一階 in vertical text."
+    )
+    short_title: int = Field(default=4, ge=0, le=8, description="Titles up to this length go above the name.")
+    min_size: float | None = Field(
+        default=None, ge=4, le=20, description="Lines shrink to this size, then condense."
+    )
+    min_condense: float = Field(
+        default=0.65, ge=0.4, le=1, description="How far they condense; past that, hold."
+    )
+    allow_wrap: bool = Field(
+        default=False, description="Break a line that cannot fit instead of holding its row."
+    )
     black: Literal["cmyk", "gray"] = Field(
-        "cmyk", description="Black as K 100%, or as grey for office printers."
+        default="cmyk", description="Black as K 100%, or as grey for office printers."
     )
 
     code_style: Literal["boxes", "line", "drawn"] | None = Field(
-        None, description="The postal code: in the stock's boxes, as a line, or in boxes that Pluto prints."
+        default=None,
+        description="The postal code: in the stock's boxes, as a line, or in boxes that Pluto prints.",
     )
-    offset_x: Offset = Field(0, description="Move the whole page right by this many mm.")
-    offset_y: Offset = Field(0, description="Move the whole page down by this many mm.")
-    code_offset_x: Offset = Field(0, description="Move the recipient's postal code right, in mm.")
-    code_offset_y: Offset = Field(0, description="Move the recipient's postal code down, in mm.")
-    sender_code_offset_x: Offset = Field(0, description="Move the sender's postal code right, in mm.")
-    sender_code_offset_y: Offset = Field(0, description="Move the sender's postal code down, in mm.")
+    offset_x: Offset = Field(default=0, description="Move the whole page right by this many mm.")
+    offset_y: Offset = Field(default=0, description="Move the whole page down by this many mm.")
+    code_offset_x: Offset = Field(default=0, description="Move the recipient's postal code right, in mm.")
+    code_offset_y: Offset = Field(default=0, description="Move the recipient's postal code down, in mm.")
+    sender_code_offset_x: Offset = Field(default=0, description="Move the sender's postal code right, in mm.")
+    sender_code_offset_y: Offset = Field(default=0, description="Move the sender's postal code down, in mm.")
     boxes: dict[str, str] = Field(
-        {}, description="Move a part, such as logo, sender, text or window: PART=left,top,width,height in mm."
+        default={},
+        description="Move a part, such as logo, sender, text or window: PART=left,top,width,height in mm.",
     )
-    window_slide_x: float | None = Field(None, ge=0, le=30, description="How far an insert slides each way.")
-    window_slide_y: float | None = Field(None, ge=0, le=30, description="How far it slides up and down.")
-    half: Literal["left", "right"] = Field("left", description="The half of a 往復はがき that is addressed.")
+    window_slide_x: float | None = Field(
+        default=None, ge=0, le=30, description="How far an insert slides each way."
+    )
+    window_slide_y: float | None = Field(
+        default=None, ge=0, le=30, description="How far it slides up and down."
+    )
+    half: Literal["left", "right"] = Field(
+        default="left", description="The half of a 往復はがき that is addressed."
+    )
 
-    sender_postal_code: str = Field("", description="The sender's postal code.")
-    sender_address: str = Field("", description="The sender's address; a space after the lot starts a line.")
-    sender_company: str = Field("", description="The sender's company.")
-    sender_name: str = Field("", description="The sender's name.")
-    sender_contact: str = Field("", description="A last line for the sender, such as a telephone number.")
+    sender_postal_code: str = Field(default="", description="The sender's postal code.")
+    sender_address: str = Field(
+        default="", description="The sender's address; a space after the lot starts a line."
+    )
+    sender_company: str = Field(default="", description="The sender's company.")
+    sender_name: str = Field(default="", description="The sender's name.")
+    sender_contact: str = Field(
+        default="", description="A last line for the sender, such as a telephone number."
+    )
     sender_code_style: Literal["boxes", "line"] | None = Field(
-        None, description="The sender's postal code: in the stock's boxes, or as a line."
+        default=None, description="The sender's postal code: in the stock's boxes, or as a line."
     )
 
     postage: Literal["betsunou", "kounou", "料金別納", "料金後納"] | None = Field(
-        None, description="Print a 料金別納 or 料金後納 mark in place of a stamp."
+        default=None, description="Print a 料金別納 or 料金後納 mark in place of a stamp."
     )
-    postage_office: str = Field("", description="The office named in that mark, such as 銀座局.")
-    postage_shape: Literal["circle", "square"] = Field("circle", description="The shape of that mark.")
-    postage_rules: int = Field(1, ge=1, le=3, description="Its rules: 2 accepts three days' delay, 3 seven.")
-    marks: tuple[str, ...] = Field((), description="Boxed words such as 親展 or 請求書在中.")
-    mark_color: Literal["black", "red", "blue"] = Field("black", description="The colour of those words.")
-    text: str = Field("", description="Free text; {column} stands for that column of the list.")
-    text_size: float = Field(8, ge=4, le=72, description="The size of the free text.")
-    logo: Path | None = Field(None, description="A PDF or an image to print as a logo.")
-    background: Path | None = Field(None, description="A PDF or an image to print under the address.")
-    background_page: int = Field(1, ge=1, description="The page of that PDF.")
-    back: Path | None = Field(None, description="A PDF or an image to print on the back, for duplex.")
-    back_page: int = Field(1, ge=1, description="The page of that PDF.")
+    postage_office: str = Field(default="", description="The office named in that mark, such as 銀座局.")
+    postage_shape: Literal["circle", "square"] = Field(
+        default="circle", description="The shape of that mark."
+    )
+    postage_rules: int = Field(
+        default=1, ge=1, le=3, description="Its rules: 2 accepts three days' delay, 3 seven."
+    )
+    marks: tuple[str, ...] = Field(default=(), description="Boxed words such as 親展 or 請求書在中.")
+    mark_color: Literal["black", "red", "blue"] = Field(
+        default="black", description="The colour of those words."
+    )
+    text: str = Field(default="", description="Free text; {column} stands for that column of the list.")
+    text_size: float = Field(default=8, ge=4, le=72, description="The size of the free text.")
+    logo: Path | None = Field(default=None, description="A PDF or an image to print as a logo.")
+    background: Path | None = Field(default=None, description="A PDF or an image to print under the address.")
+    background_page: int = Field(default=1, ge=1, description="The page of that PDF.")
+    back: Path | None = Field(default=None, description="A PDF or an image to print on the back, for duplex.")
+    back_page: int = Field(default=1, ge=1, description="The page of that PDF.")
 
-    numbered: bool = Field(False, description="Print the running number and the bundle mark on each piece.")
-    start_position: int = Field(1, ge=1, description="The first label to use, counted along the rows.")
-    n_up: int = Field(1, ge=1, le=64, description="Pieces on each sheet, in cut-and-stack order.")
-    sheet: str = Field("", description="That sheet: a4, b4, a3, sra3 or WIDTHxHEIGHT; unset, the smallest.")
-    gutter: float = Field(
-        0, ge=0, le=30, description="The gap between those pieces in mm; artwork bleeds in."
+    numbered: bool = Field(
+        default=False, description="Print the running number and the bundle mark on each piece."
     )
-    crop_marks: bool = Field(True, description="Print crop marks around those pieces.")
-    rotate: int = Field(0, ge=0, le=270, multiple_of=90, description="Turn the pages to suit the feeder.")
-    compress: bool = Field(False, description="Compress the pages: smaller files, made more slowly.")
+    start_position: int = Field(
+        default=1, ge=1, description="The first label to use, counted along the rows."
+    )
+    n_up: int = Field(default=1, ge=1, le=64, description="Pieces on each sheet, in cut-and-stack order.")
+    sheet: str = Field(
+        default="", description="That sheet: a4, b4, a3, sra3 or WIDTHxHEIGHT; unset, the smallest."
+    )
+    gutter: float = Field(
+        default=0, ge=0, le=30, description="The gap between those pieces in mm; artwork bleeds in."
+    )
+    crop_marks: bool = Field(default=True, description="Print crop marks around those pieces.")
+    rotate: int = Field(
+        default=0, ge=0, le=270, multiple_of=90, description="Turn the pages to suit the feeder."
+    )
+    compress: bool = Field(default=False, description="Compress the pages: smaller files, made more slowly.")

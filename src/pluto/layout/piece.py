@@ -55,6 +55,11 @@ class Pen:
 Run = tuple[Pen, str]  # four hex digits for each glyph; for a barcode, a letter for each symbol
 
 
+def kern(gap: int) -> str:
+    """Between the codes of a horizontal run, a gap in thousandths of an em."""
+    return f">{-gap}<"
+
+
 @dataclass(slots=True)
 class Piece:
     """All that differs from one recipient to the next. A slip carries none of the fixed parts."""

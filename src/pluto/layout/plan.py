@@ -89,7 +89,7 @@ class Planner:
         track = self._track
         shifts = {"line1": 0, "line2": 0, "title": slack, "name": slack}
         between = slack - min(slack * 0.3, sizes[-1] * PT * 0.3)
-        slots = []
+        slots: list[Slot] = []
         for role, size, centre in zip(roles, sizes, centres, strict=True):
             indent, align = self._indent(role, roles[: len(slots)].count(role))
             slots.append(Slot(centre + shifts.get(role, between), indent, track.length - indent, size, align))

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pluto.fonts import EM
 from pluto.layout.geometry import PT, Box
 from pluto.layout.lines import Setter, hang
-from pluto.layout.piece import Pen, Run, Stroke
+from pluto.layout.piece import Pen, Run, Stroke, kern
 
+_CODE = re.compile("[0-9]{3}-[0-9]{4}")
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 _DIGIT_CENTRE = 0.015  # ems by which the middle of a digit lies below that of a kanji
 
@@ -39,41 +39,48 @@ class CodeBoxes:
     """Centres each digit in its box."""
 
     def __init__(self, boxes: Sequence[Box], setter: Setter) -> None:
-        self._size = size = min(boxes[0].height * 0.76, boxes[0].width * 1.1) / PT
-        self._centres = [box.centre[0] for box in boxes]
-        self._y = boxes[0].centre[1] - _DIGIT_CENTRE * size * PT
+        size = min(boxes[0].height * 0.76, boxes[0].width * 1.1) / PT
+        y = boxes[0].centre[1] - _DIGIT_CENTRE * size * PT
         self._lines = {digit: setter.line(digit) for digit in "0123456789"}
         self.findings = tuple(
             dict.fromkeys(found for line in self._lines.values() for found in line.findings)
         )
-        self._codes = {ord(digit): line.spans[0].codes for digit, line in self._lines.items() if line.spans}
-        self._groups = self._even_groups()
+        self._em = size * PT
+        self._pens = [
+            {
+                digit: Pen(box.centre[0] - line.advance / EM * self._em / 2, y, size)
+                for digit, line in self._lines.items()
+            }
+            for box in boxes
+        ]
+        # The two halves of a code, as they have been seen: there are at most 11,000.
+        self._heads: dict[str, Run] = {}
+        self._tails: dict[str, Run] = {}
 
     def runs(self, code: str) -> list[Run]:
         """For `123-4567`."""
-        if self._groups and len(code) == 8 and code[3] == "-":
-            codes = code.translate(self._codes)
-            if len(codes) == 29:
-                return [(self._groups[0], codes[:12]), (self._groups[1], codes[13:])]
-        digits = digits_of(code)
-        return [
-            run for box, digit in enumerate(digits) for run in hang(self._lines[digit], self._pen(box, digit))
-        ]
+        try:
+            return [self._heads[code[:4]], self._tails[code[4:]]]
+        except KeyError:
+            digits = code[:3] + code[4:] if _CODE.fullmatch(code) else digits_of(code)
+        if self.findings or not digits:
+            return [
+                run
+                for box, digit in enumerate(digits)
+                for run in hang(self._lines[digit], self._pens[box][digit])
+            ]
+        head, tail = f"{digits[:3]}-", digits[3:]
+        self._heads[head] = self._heads.get(head) or self._kerned(digits[:3], 0)
+        self._tails[tail] = self._tails.get(tail) or self._kerned(tail, 3)
+        return [self._heads[head], self._tails[tail]]
 
-    def _pen(self, box: int, digit: str) -> Pen:
-        return Pen(
-            self._centres[box] - self._lines[digit].advance / EM * self._size * PT / 2, self._y, self._size
-        )
-
-    def _even_groups(self) -> tuple[Pen, ...]:
-        """Where digits are equally wide and boxes evenly spaced, two pens do for all codes."""
-        if self.findings or len({line.advance for line in self._lines.values()}) > 1:
-            return ()
-        pens = []
-        for first, last in ((0, 2), (3, 6)):
-            pitches = [self._centres[box + 1] - self._centres[box] for box in range(first, last)]
-            if max(pitches) - min(pitches) > 0.001:
-                return ()
-            spacing = pitches[0] / (self._size * PT) - self._lines["0"].advance / EM
-            pens.append(replace(self._pen(first, "0"), spacing=spacing))
-        return tuple(pens)
+    def _kerned(self, digits: str, first: int) -> Run:
+        pen = start = self._pens[first][digits[0]]
+        line = self._lines[digits[0]]
+        codes = line.spans[0].codes
+        for box, digit in enumerate(digits[1:], first + 1):
+            following = self._pens[box][digit]
+            codes += kern(round((following.x - pen.x) / self._em * EM) - line.advance)
+            pen, line = following, self._lines[digit]
+            codes += line.spans[0].codes
+        return start, codes

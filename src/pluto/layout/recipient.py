@@ -21,6 +21,7 @@ MOST_NAMES = 6
 _CACHED = 4096
 _LONGEST = 600  # no paper holds more, and measuring it would only waste time
 _JOIN_GAP = EM // 2
+_FOLLOWS: dict[Role, Role] = {"line2": "line1", "department": "company"}
 _CARE_OF = re.compile(
     r"(?P<building>.*[0-9０-９][号室階棟FＦ]*+ ?|\S{5,} )?"  # 架空ハイツ203
     r"(?P<host>[^ ].*(?:様方|気付))"  # 見本様方
@@ -183,9 +184,8 @@ class Recipient:
                 continue
             slot = next(slots)
             # A line that had to shrink takes the lesser line after it along.
-            if before and (role in ("line2", "department") or role == rows[number - 1][0]):
-                if role != "department" or rows[number - 1][0] in ("company", "department"):
-                    slot = slot._replace(size=min(slot.size, before.size))
+            if before and rows[number - 1][0] in (role, _FOLLOWS.get(role)):
+                slot = slot._replace(size=min(slot.size, before.size))
             pens.append(self.track.fit(slot, advance))
         return Address(tuple(pens), plan)
 

@@ -4,7 +4,7 @@ import warnings
 from functools import partial
 from io import BytesIO
 
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from pluto.findings import Refusal
 from pluto.pdf.artwork import Artwork
@@ -28,7 +28,7 @@ def read_image(data: bytes, name: str) -> Artwork:
             picture, mask = (_jpeg(image, data), None) if as_it_is else _lossless(image)
     except Image.DecompressionBombError:
         raise Refusal("artwork_too_large", name=name) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Refusal("artwork_unsupported", name=name) from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise Refusal("artwork_unreadable", name=name, reason=error) from None

@@ -18,7 +18,7 @@ def number(value: float, places: int = 2) -> str:
 
 
 def text(runs: Sequence[Run], bars: Run | None = None) -> str:
-    shown = "".join([f"{pen.memo or _take_up(pen)}{codes}>Tj\n" for pen, codes in runs])
+    shown = "".join([f"{pen.memo or _take_up(pen)}{codes}>]TJ\n" for pen, codes in runs])
     if bars is None:
         return f"BT\n{shown}ET\n"
     pen, symbols = bars
@@ -54,7 +54,7 @@ def _take_up(pen: Pen) -> str:
     if pen.text:
         font = f"~{font}{pen.face}~{pen.text.encode('utf-16-be').hex()}"
     spacing = pen.spacing * pen.size * (-1 if pen.vertical else 1)
-    pen.memo = f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm<"
+    pen.memo = f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm[<"
     return pen.memo
 
 
