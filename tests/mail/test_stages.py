@@ -1,6 +1,7 @@
 """The mail pipeline from end to end."""
 
 import subprocess
+from itertools import pairwise
 
 import pytest
 
@@ -129,7 +130,7 @@ def test_a_wrong_option_raises(tmp_path):
 
 def test_a_slipped_code_column_warns_about_the_whole_list(tmp_path):
     rows = list(people(30))
-    slipped = rows[:5] + [(before[0], *row[1:]) for before, row in zip(rows[4:], rows[5:], strict=False)]
+    slipped = rows[:5] + [(before[0], *row[1:]) for before, row in pairwise(rows[4:])]
     result = typeset(tmp_path, slipped, block_rows=4)
     assert int(result.found("postal_codes_slipped")[""]) >= 7
     assert "" in result.found("most_rows_fail")

@@ -11,7 +11,7 @@ from pluto.mail.records import Sample
 
 CANDIDATES = 4  # of each kind from a block, because the ordering stage may still leave some out
 IN_REPORT = ("first", "smallest", "repairs", "glyphs")
-GLYPH_CODES = {"glyph_rare", "font_fallback", "ivs_unsupported"}
+GLYPH_CODES = {"glyph_rare", "font_fallback", "variant_unsupported"}
 LENGTHS: dict[str, Callable[[Addressee], int]] = {
     "line1": lambda addressee: len(addressee.line1),
     "line2": lambda addressee: len(addressee.line2),

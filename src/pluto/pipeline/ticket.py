@@ -107,7 +107,7 @@ def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, obj
         name = _fold(key).replace("-", "_").replace(" ", "_")
         if name not in model.model_fields:
             keys = model.model_fields
-            close = get_close_matches(name, keys, 1) or [key for key in keys if key.startswith(name)]
+            close = [key for key in keys if key.startswith(f"{name}_")] or get_close_matches(name, keys, 1)
             raise UsageError(
                 "option_misspelt" if close else "option_unknown", key=key, close=", ".join(close)
             )

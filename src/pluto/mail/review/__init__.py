@@ -1,8 +1,16 @@
 """The loop through `review.xlsx`: doubtful rows go out, and come back corrected."""
 
-from pluto.mail.review.corrections import Corrections
+from pluto.mail.review.corrections import Corrections, with_joint
 from pluto.mail.review.reader import read_review
 from pluto.mail.review.sheet import MAX_REVIEW_ROWS, Carried, fingerprint
 from pluto.mail.review.writer import write_review
 
-__all__ = ["MAX_REVIEW_ROWS", "Carried", "Corrections", "fingerprint", "read_review", "write_review"]
+__all__ = [
+    "MAX_REVIEW_ROWS",
+    "Carried",
+    "Corrections",
+    "fingerprint",
+    "read_review",
+    "with_joint",
+    "write_review",
+]

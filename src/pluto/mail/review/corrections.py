@@ -6,11 +6,12 @@ from itertools import zip_longest
 from pluto.address import Address, Analyzer
 from pluto.findings import Finding, Level
 from pluto.mail.job import MailJob, analyzer, local_ticket
-from pluto.mail.lists import Recipient, make_recipient
+from pluto.mail.lists import Mapping, Recipient, make_recipient
+from pluto.mail.records import Joint
 from pluto.mail.review.sheet import BETWEEN_NAMES, Cells, Fix
 from pluto.pipeline import load
 
-DATE_FOR_LOT = "lot_is_date"
+DATE_FOR_LOT = ("lot_is_date", "lot_became_date")  # never printed, even if accepted
 
 
 class Corrections:
@@ -55,20 +56,37 @@ class Corrections:
 
 
 def _with_lot_restored(recipient: Recipient, address: Address) -> Cells | None:
-    """Accepting a lot that became a date accepts the suggested lot: the date is never printed."""
-    for code, found, suggested in recipient.findings:
-        if code == DATE_FOR_LOT and suggested:
-            *line1, line2 = [part.replace(found, suggested) for part in (*recipient.address, "")]
-            names, honorifics = (BETWEEN_NAMES.join(one[at] for one in recipient.joint) for at in (0, 1))
-            return Cells(recipient.postal_code, " ".join(line1), line2, *recipient[2:7], names, honorifics)
-    return None
+    """Accepting a lot that became a date accepts the suggested lot, if there is only one."""
+    dates = [finding for finding in (*address.findings, *recipient.findings) if finding.code in DATE_FOR_LOT]
+    if not dates or len({finding.suggested for finding in dates}) > 1 or "/" in dates[0].suggested:
+        return None
+    _, date, lot = dates[0]
+    line1, *rest = (part.replace(date, lot) for part in recipient.address)
+    names, honorifics = (BETWEEN_NAMES.join(one[at] for one in recipient.joint) for at in (0, 1))
+    return Cells(recipient.postal_code, line1, " ".join(rest), *recipient[2:7], names, honorifics)
 
 
 def _accept(findings: tuple[Finding, ...], seen: Level) -> tuple[Finding, ...]:
     return tuple(
-        Finding("accepted", one.found or one.code) if one.level >= seen and one.code != DATE_FOR_LOT else one
+        Finding("accepted", one.found or one.code)
+        if one.level >= seen and one.code not in DATE_FOR_LOT
+        else one
         for one in findings
     )
+
+
+def with_joint(cells: list[str], mapping: Mapping, joint: Joint) -> list[str]:
+    """The source's cells with corrected joint names, which `cleaned.csv` carries in the source's own columns."""
+    cells = cells.copy()
+    for person in mapping.joint:
+        for column in person.columns():
+            cells[column] = ""
+    if mapping.joint:
+        first = mapping.joint[0]
+        cells[first.name_columns()[-1]] = BETWEEN_NAMES.join(
+            f"{name}{honorific}" for name, honorific in joint
+        )
+    return cells
 
 
 def _in_a_line(recipient: Recipient, address: Address) -> str:

@@ -15,7 +15,7 @@ from pluto.mail.job import MailJob, analyzer, composer, press
 from pluto.mail.lists import ListOptions, Mapping, recipient_reader
 from pluto.mail.presort import sort_key
 from pluto.mail.records import Keys, Lines, Person, Rows, Setup, Status
-from pluto.mail.review import Corrections, fingerprint
+from pluto.mail.review import Corrections, fingerprint, with_joint
 from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
 from pluto.pipeline import load, save
@@ -64,18 +64,24 @@ class _Block:
         compose, fragment = composer(job).compose, press(job).fragment
         corrections = Corrections(job)
         others, width, barcoded = setup.mapping.others, len(setup.mapping.header), job.ticket.barcode
+        earlier_remarks = setup.mapping.remarks
 
         for index, (row, cells) in enumerate(self.rows):
             recipient = read(cells)
             address = analyze(recipient.address, recipient.postal_code)
+            if len(cells) < width:
+                cells = cells + [""] * (width - len(cells))
+            if earlier_remarks >= 0:  # the list is a cleaned.csv
+                address = address._replace(remarks=f"{cells[earlier_remarks]} {address.remarks}".strip())
             if setup.suppressing:
                 self.optout_keys.append(optouts.row_keys(recipient, address))
             if row in corrections.fixes:
+                joint = recipient.joint
                 recipient, address = corrections.apply(row, recipient, address)
+                if recipient.joint != joint:
+                    cells = with_joint(cells, setup.mapping, recipient.joint)
                 if setup.suppressing:
                     self.optout_keys[-1] += optouts.row_keys(recipient, address)
-            if len(cells) < width:
-                cells = cells + [""] * (width - len(cells))
 
             given_code, _, company, department, title, name, honorific, joint, excluded, findings = recipient
             code, line1, line2, barcode = address.postal_code, address.line1, address.line2, address.barcode
