@@ -1,0 +1,17 @@
+"""A customer's table → its columns' meaning → one recipient for each row."""
+
+from pluto.mail.lists.listing import Listing, open_list
+from pluto.mail.lists.mapping import Mapping
+from pluto.mail.lists.options import ListOptions
+from pluto.mail.lists.reader import recipient_reader
+from pluto.mail.lists.recipient import Recipient, make_recipient
+
+__all__ = [
+    "ListOptions",
+    "Listing",
+    "Mapping",
+    "Recipient",
+    "make_recipient",
+    "open_list",
+    "recipient_reader",
+]

@@ -1,0 +1,219 @@
+"""From labelled columns to places and people: settles which of several rival columns is printed."""
+
+from collections import defaultdict
+
+from pluto.findings import Refusal
+from pluto.mail.lists import shapes
+from pluto.mail.lists.guessing import is_half
+from pluto.mail.lists.labels import (
+    ADDRESS_PARTS,
+    LOT,
+    NAME_FIELDS,
+    OFFICE_FIELDS,
+    PLACE_FIELDS,
+    PREMISES,
+    REGION,
+    Label,
+    squeeze,
+)
+from pluto.mail.lists.mapping import NONE, Person, Place
+from pluto.mail.lists.sample import Sample
+from pluto.mail.lists.shapes import mostly
+
+_PERSON_FIELDS = (*NAME_FIELDS, "honorific")
+_BOOK_SIDES = ("home", "company", "other")
+
+
+class Chooser:
+    """Works on its own copy of the labels, from which it first drops the sides that are not printed."""
+
+    def __init__(self, sample: Sample, labels: dict[int, Label]) -> None:
+        self.sample, self.labels = sample, dict(sorted(labels.items()))
+        self._keep_printed_sides()
+        self._find_company_among_names()
+
+    def places(self) -> list[Place]:
+        sides = self._address_sides()
+        places = [self._place(side, lone=len(sides) == 1) for side in sides]
+        if "company" in sides and "home" not in sides:  # 住所 beside 住所(会社)
+            for place in places:
+                place.side = place.side or "home"
+        places.sort(key=lambda place: ("", *_BOOK_SIDES).index(place.side))
+        return places
+
+    def people(self) -> tuple[Person, list[Person]]:
+        """The first person, and the joint names."""
+        groups: dict[tuple[bool, int], list[int]] = defaultdict(list)
+        for column, label in self.labels.items():
+            if label.field in _PERSON_FIELDS:
+                groups[label.joint, max(label.number, 1)].append(column)
+        first = self._person(groups.pop((False, 1), []))
+        joint = {key: self._person(groups[key]) for key in sorted(groups)}
+        second = joint.get((False, 2))
+        if second and first.name_columns() == [first.name] and second.columns() == [second.name]:
+            if is_half(self.sample.filled[first.name]) and is_half(
+                self.sample.filled[second.name]
+            ):  # 氏名1, 氏名2
+                first = Person(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
+        return first, [person for person in joint.values() if person.name_columns()]
+
+    def series(self, field: str, columns: list[int] | None = None) -> list[int]:
+        """The best column for each number, as in 部署名1 and 部署名2."""
+        numbered: dict[int, list[int]] = defaultdict(list)
+        for column in self.having(field) if columns is None else columns:
+            numbered[self.labels[column].number].append(column)
+        return [self.best(field, numbered[number]) for number in sorted(numbered)]
+
+    def having(self, field: str) -> list[int]:
+        return [column for column, label in self.labels.items() if label.field == field]
+
+    def best(self, field: str, columns: list[int]) -> int:
+        """The one column to use, or a refusal that names those that are equally good."""
+        if len(columns) < 2:
+            return columns[0] if columns else NONE
+        filled = self.sample.filled
+        least = min(self.labels[column].doubt for column in columns)
+        if least >= 0:
+            columns = [column for column in columns if filled[column]] or columns[:1]
+            columns = [
+                column for column in columns if not all(map(shapes.is_kana, filled[column]))
+            ] or columns
+            least = min(self.labels[column].doubt for column in columns)
+        columns = [column for column in columns if self.labels[column].doubt == least]
+        if len({tuple(map(squeeze, self.sample.columns[column])) for column in columns}) > 1:
+            raise Refusal("columns_ambiguous", field=field, columns=self.sample.names(columns))
+        return columns[0]
+
+    def _address_sides(self) -> list[str]:
+        fields = ("address", "city", "town", "lot")
+        return list(dict.fromkeys(label.side for label in self.labels.values() if label.field in fields))
+
+    def _keep_printed_sides(self) -> None:
+        """An order goes to its shipping address and name, never to the buyer's."""
+        sides = self._address_sides()
+        if "print" in sides and not self._is_filled("print"):
+            self._drop(PLACE_FIELDS, "print")
+            sides.remove("print")
+        if only := next((side for side in ("print", "shipping") if side in sides), ""):
+            for side in sides:
+                if side != only:
+                    self._drop(PLACE_FIELDS, side)
+        if set(sides) - {"billing"}:
+            self._drop((*PLACE_FIELDS, *OFFICE_FIELDS, *_PERSON_FIELDS), "billing")
+        named = {
+            label.side for label in self.labels.values() if label.field in NAME_FIELDS and not label.joint
+        }
+        if "shipping" in named and not (only == "shipping" and self._is_overridden("name")):
+            self._drop((*NAME_FIELDS, *(OFFICE_FIELDS if only == "shipping" else ())), "")
+
+    def _is_filled(self, side: str) -> bool:
+        return any(
+            self.sample.filled[column]
+            for column in self.having("address")
+            if self.labels[column].side == side
+        )
+
+    def _is_overridden(self, field: str) -> bool:
+        return any(self.labels[column].doubt < 0 for column in self.having(field))
+
+    def _drop(self, fields: tuple[str, ...], side: str) -> None:
+        self.labels = {
+            column: label
+            for column, label in self.labels.items()
+            if label.field not in fields or label.side != side or label.doubt < 0 or label.joint
+        }
+
+    def _find_company_among_names(self) -> None:
+        """Beside 担当者, a column such as 顧客名 that holds companies is the company."""
+        names = [c for field in NAME_FIELDS for c in self.having(field) if not self.labels[c].joint]
+        firms = [
+            c
+            for c in names
+            if self.labels[c].doubt >= 0 and mostly(self.sample.filled[c], shapes.is_organisation)
+        ]
+        if len(firms) == 1 and len(names) > 1 and not self.having("company"):
+            self.labels[firms[0]] = Label("company")
+
+    def _place(self, side: str, *, lone: bool) -> Place:
+        def own(field: str) -> list[int]:
+            columns = self.having(field)
+            exact = [column for column in columns if self.labels[column].side == side]
+            # The only address may have a postal code or a building whose header leaves the side out.
+            loose = [column for column in columns if lone and not (side and self.labels[column].side)]
+            return [column for column in loose if self.labels[column].doubt < 0] or exact or loose
+
+        lines = self._without_summary(self.series("address", own("address")))
+        parts = {field: self._distinct(field, own(field)) for field in ADDRESS_PARTS if field != "address"}
+        lot = [(field, column) for field in LOT for column in parts[field]]
+        # 番地 follows the first line. In Outlook it is the first line, and 住所 2 follows it.
+        early = [
+            line
+            for line in lines
+            if self.labels[line].number <= 1
+            or (lot and self.labels[lines[0]].number <= 1 and line < lot[0][1])
+        ]
+        ordered = [
+            *((field, column) for field in REGION for column in parts[field]),
+            *(("address", column) for column in early),
+            *lot,
+            *(("address", column) for column in lines if column not in early),
+            *((field, column) for field in PREMISES for column in parts[field]),
+        ]
+        return Place(
+            side=side if side in _BOOK_SIDES else "",
+            postal_code=self._postal_code(own("postal_code")),
+            parts=ordered,
+            country=next(iter(own("country")), NONE),
+            kind=next(iter(own("kind")), NONE),
+        )
+
+    def _postal_code(self, columns: list[int]) -> list[int]:
+        if len(columns) == 2:
+            halves = sorted(columns, key=lambda column: self.labels[column].number)
+            cells = [self.sample.filled[column] for column in halves]
+            if all(mostly(half, lambda cell: cell.isdecimal() and len(cell) <= 4) for half in cells):
+                return halves
+        return [self.best("postal_code", columns)] if columns else []
+
+    def _without_summary(self, lines: list[int]) -> list[int]:
+        """Shopify's Street only repeats its Address1 and Address2."""
+        if len(lines) > 1 and [self.labels[line].number for line in lines[:2]] == [0, 1]:
+            rows = zip(*(self.sample.columns[line] for line in lines), strict=True)
+            if all(squeeze("".join(rest)).startswith(squeeze(whole)) for whole, *rest in rows):
+                return lines[1:]
+        return lines
+
+    def _distinct(self, field: str, columns: list[int]) -> list[int]:
+        """市 and 区 follow each other, but two columns headed 市区町村 are rivals."""
+        if field == "prefecture":
+            return [self.best(field, columns)] if columns else []
+        rivals: dict[str, list[int]] = defaultdict(list)
+        for column in sorted(columns, key=lambda column: self.labels[column].number):
+            rivals[squeeze(self.sample.name(column))].append(column)
+        return [self.best(field, group) for group in rivals.values()]
+
+    def _person(self, columns: list[int]) -> Person:
+        def labelled(*fields: str) -> list[int]:
+            return [column for column in columns if self.labels[column].field in fields]
+
+        surname, honorific = (self.best(field, labelled(field)) for field in ("surname", "honorific"))
+        if surname == NONE:  # お届け先名 without お届け先姓 is the whole name
+            return Person(self.best("name", labelled("name", "given_name")), honorific=honorific)
+        given = self.best("given_name", labelled("given_name"))
+        if given != NONE:
+            doubt = self.labels[surname].doubt
+            name = self.best(
+                "name", [column for column in labelled("name") if self.labels[column].doubt <= doubt]
+            )
+            return Person(name, surname, given, honorific)
+        name = self.best("name", labelled("name"))
+        if name == NONE:
+            return Person(surname, honorific=honorific)
+        pairs = [
+            pair
+            for pair in zip(self.sample.columns[surname], self.sample.columns[name], strict=True)
+            if all(pair)
+        ]
+        if 2 * sum(half in whole for half, whole in pairs) >= len(pairs):
+            return Person(name, honorific=honorific)
+        return Person(NONE, surname, name, honorific)  # 名前 beside 姓 is the given name

@@ -1,0 +1,181 @@
+"""Works out a table's mapping: by headers, then by the user's word, then by content."""
+
+from itertools import count
+
+from pluto.findings import Finding, Refusal
+from pluto.mail.lists import flags
+from pluto.mail.lists.choosing import Chooser
+from pluto.mail.lists.guessing import Guesser
+from pluto.mail.lists.labels import Label, label_of, squeeze
+from pluto.mail.lists.mapping import CLEANED_COLUMNS, NONE, Flag, Mapping
+from pluto.mail.lists.options import ListOptions
+from pluto.mail.lists.overrides import override
+from pluto.mail.lists.sample import Sample
+
+# A cleaned.csv is still known after a user has deleted its columns of page numbers.
+_CLEANED_SIGNS = {"status", "postal_code", "line1", "line2", "name"}
+
+
+def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tuple[Mapping, list[Finding]]:
+    labels = {
+        column: label for column, name in enumerate(sample.header) if name and (label := label_of(name))
+    }
+    if _CLEANED_SIGNS.issubset(name.lower() for name in sample.header):
+        return _map_cleaned(sample, labels, options), []
+    findings = _mark_shopify(sample, labels)
+    guesser = Guesser(sample, labels, override(labels, options.column, sample))
+    guesser.run()
+    mapping = _choose(sample, labels)
+    _require_fields(sample, mapping, nameless=nameless)
+    if not nameless:
+        _require_one_side(sample, mapping, options)
+    _carry(sample, mapping, _others(sample, mapping, options))
+    if guesser.guessed:
+        code = "columns_guessed" if sample.has_header else "columns_guessed_without_header"
+        findings.append(Finding(code, sample.names(guesser.guessed)))
+    if guesser.passed_over:
+        findings.append(Finding("name_column_unused", sample.names(guesser.passed_over)))
+    return mapping, findings
+
+
+def _mark_shopify(sample: Sample, labels: dict[int, Label]) -> list[Finding]:
+    """In Shopify's orders, Name is the order's number."""
+    headers = [squeeze(name) for name in sample.header]
+    if "shippingname" not in headers:
+        return []
+    if "name" in headers:
+        labels[headers.index("name")] = Label("order")
+    return [Finding("name_order_unknown", sample.header[headers.index("shippingname")])]
+
+
+def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
+    chooser = Chooser(sample, labels)
+    places = chooser.places()
+    person, joint = chooser.people()
+    return Mapping(
+        header=[sample.name(column) for column in range(sample.width)],
+        named=_named_width(sample, labels),
+        places=places,
+        person=person,
+        joint=joint,
+        company=chooser.series("company"),
+        department=chooser.series("department"),
+        title=chooser.series("title"),
+        chooser=next((column for column in chooser.having("chooser") if sample.filled[column]), NONE),
+        flags=[
+            Flag(column, skips=field == "skip")
+            for field in ("print", "skip")
+            for column in chooser.having(field)
+            if labels[column].doubt < 0 or flags.holds_answers(sample.filled[column])
+        ],
+        order=next(iter(chooser.having("order")), NONE),
+        joint_at_home=_has_two_sides(labels),
+    )
+
+
+def _has_two_sides(labels: dict[int, Label]) -> bool:
+    sides = {label.side for label in labels.values() if label.field == "address"}
+    return "company" in sides and len(sides) > 1
+
+
+def _named_width(sample: Sample, labels: dict[int, Label]) -> int:
+    """Up to the last column that has a header or a use, or is filled in most rows."""
+    return 1 + max(
+        (
+            column
+            for column, cells in enumerate(sample.columns)
+            if sample.header[column] or column in labels or 2 * sum(map(bool, cells)) > max(len(cells), 4)
+        ),
+        default=0,
+    )
+
+
+def _require_fields(sample: Sample, mapping: Mapping, *, nameless: bool) -> None:
+    has_address = bool(mapping.places)
+    has_name = bool(mapping.person.name_columns() or mapping.company)
+    if not ((has_address or has_name) if nameless else (has_address and has_name)):
+        code = "name_column_missing" if has_address else "address_column_missing"
+        raise Refusal(code, columns=sample.names(range(min(sample.width, 40))))
+
+
+def _require_one_side(sample: Sample, mapping: Mapping, options: ListOptions) -> None:
+    """A few rows with two addresses get a warning each; a list full of them needs the user's word."""
+    if options.send_to or mapping.chooser != NONE:
+        return
+    places = [place for place in mapping.places if place.side != "other" and place.kind == NONE]
+    rows = [
+        sum(any(sample.columns[column][row] for column in place.columns()) for place in places)
+        for row in range(len(sample.rows) if len(places) > 1 else 0)
+    ]
+    if sum(addresses > 1 for addresses in rows) > rows.count(1):
+        firsts = [
+            next((c for field, c in place.parts if field == "address"), place.parts[0][1]) for place in places
+        ]
+        raise Refusal("addresses_ambiguous", columns=sample.names(firsts))
+
+
+def _map_cleaned(sample: Sample, labels: dict[int, Label], options: ListOptions) -> Mapping:
+    """Only the fixed columns and the joint names count: the rest were read in an earlier round."""
+    names = [name.lower() for name in sample.header]
+    fixed = {name: names.index(name) for name in CLEANED_COLUMNS if name in names}
+    others = [column for column in range(sample.width) if column not in fixed.values()]
+    carried = {column: label for column, label in labels.items() if column in others}
+    labels = {
+        c: label for c, label in carried.items() if _is_joint(label) or label.field in ("print", "skip")
+    }
+    labels |= {column: Label(name) for name, column in fixed.items()}
+    labels |= {fixed["line1"]: Label("address"), fixed["line2"]: Label("building")}
+    override(labels, {key: value for key, value in options.column.items() if _is_fixed(value)}, sample)
+    mapping = _choose(sample, labels)
+    mapping.status, mapping.joint_at_home = fixed["status"], _has_two_sides(carried)
+    mapping.remarks = fixed.get("remarks", NONE)
+    _carry(sample, mapping, others)
+    return mapping
+
+
+def _is_fixed(header: str) -> bool:
+    """The first round's ticket may be used again, though the columns that it names are gone."""
+    return header.strip() in ("", *CLEANED_COLUMNS)
+
+
+def _is_joint(label: Label | None) -> bool:
+    named = label is not None and label.field in ("name", "surname", "given_name", "honorific")
+    return label is not None and named and (label.joint or label.number > 1)
+
+
+def _others(sample: Sample, mapping: Mapping, options: ListOptions) -> list[int]:
+    """The columns whose content the fixed columns of cleaned.csv may not hold."""
+    person = mapping.person
+    held = set(person.columns())
+    if person.surname != NONE:
+        held.discard(person.name)
+    places = mapping.places
+    if len(places) == 1:
+        held.update(places[0].postal_code, places[0].columns())
+    always_office = all(place.side != "home" and place.kind == NONE for place in places)
+    if always_office and mapping.chooser == NONE and not options.omit_company:
+        held.update(mapping.company, mapping.department, mapping.title)
+    return [
+        column
+        for column in range(sample.width)
+        if column not in held and (sample.header[column] or sample.filled[column] or not sample.whole)
+    ]
+
+
+def _carry(sample: Sample, mapping: Mapping, others: list[int]) -> None:
+    """Names the other columns so that the next round finds the same joint names, and no more."""
+    joint = {column for person in mapping.joint for column in person.columns()}
+    taken = set(CLEANED_COLUMNS)
+    mapping.others = others
+    for column in others:
+        name = sample.name(column)
+        if column in joint and not _is_joint(label_of(name)):
+            name = next(
+                f"連名{n}" for n in count(1) if f"連名{n}" not in taken and f"連名{n}" not in sample.header
+            )
+        elif column not in joint and _is_joint(label_of(name)) and sample.filled[column]:
+            name = f"source {name}"
+        while name.lower() in taken:
+            name = f"source {name}"
+        taken.add(name.lower())
+        mapping.other_names.append(name)

@@ -1,0 +1,173 @@
+"""Labels columns by what they hold, where the headers leave something unsaid."""
+
+from collections.abc import Callable
+
+from pluto.findings import Refusal
+from pluto.mail.lists import shapes, words
+from pluto.mail.lists.labels import ADDRESS_PARTS, NAME_FIELDS, PREMISES, Label
+from pluto.mail.lists.sample import Sample
+from pluto.mail.lists.shapes import mostly
+
+HALF_A_NAME = 3  # the mean length that a column of surnames or of given names stays within
+
+
+class Guesser:
+    """Adds to `labels`. `guessed` lists what it added, and `passed_over` a likely name that it left."""
+
+    def __init__(self, sample: Sample, labels: dict[int, Label], settled: set[str]) -> None:
+        self.sample, self.labels, self.settled = sample, labels, settled
+        self.guessed: list[int] = []
+        self.passed_over: list[int] = []
+
+    def run(self) -> None:
+        self._resolve_choosers()
+        if not self._has(*(part for part in ADDRESS_PARTS if part not in PREMISES)):
+            self._address()
+        self._rest_of_address()
+        if not self._has("postal_code"):
+            self._postal_code()
+        if self._has(*NAME_FIELDS):
+            pass
+        elif self.sample.has_header and self._has("company"):
+            # It may as well be the sender's own salesperson, and 御中 is never wrong.
+            self.passed_over = self._free(shapes.is_full_name)
+        else:
+            self._name()
+        if not self.sample.has_header or not self._has("company", *NAME_FIELDS):
+            self._office()
+
+    def _resolve_choosers(self) -> None:
+        """宛先 may hold 自宅 or 会社, an address, or a name."""
+        for column, label in list(self.labels.items()):
+            cells = self.sample.filled[column]
+            if label.field != "chooser" or label.doubt < 0 or not cells:
+                continue
+            if mostly(cells, lambda cell: words.fold(cell) in words.SIDES):
+                continue
+            if mostly(cells, shapes.is_address):
+                self.labels[column] = label._replace(field="address")
+            elif mostly(cells, lambda cell: words.fold(cell) in words.YES | words.NO | words.NEVER):
+                if label.side == "shipping" and "先" not in self.sample.header[column]:  # 送付, 発送
+                    self.labels[column] = Label("print")
+            elif label.side and mostly(
+                cells, lambda cell: shapes.may_be_name(cell) or shapes.is_organisation(cell)
+            ):
+                self.labels[column] = Label("name", doubt=1)
+
+    def _address(self) -> None:
+        starts = self._free(lambda cell: shapes.is_address(cell) or shapes.is_prefecture(cell))
+        # A prefecture starts an address only if the rest follows it.
+        cities = self._free(shapes.is_municipality)
+        leading = [
+            c for c in starts if c + 1 in cities and mostly(self.sample.filled[c], shapes.is_prefecture)
+        ]
+        whole = [c for c in self._free(shapes.is_address) if c - 1 not in leading]
+        lots = self._free(shapes.has_lot)
+        starts = leading + whole or [c for c in cities if c + 1 in lots or c + 2 in lots][:1]
+        if (column := self._only("address", starts)) is None:
+            return
+        if column in leading:
+            self._label(column, Label("prefecture"))
+            column += 1
+        self._label(column, Label("address", number=1))
+
+    def _rest_of_address(self) -> None:
+        """Unknown columns straight after the address: the town and lot that it lacks, then a building."""
+        parts = [column for column, label in self.labels.items() if label.field in ADDRESS_PARTS]
+        if not parts or "address" in self.settled:
+            return
+        column, side = max(parts) + 1, self.labels[max(parts)].side
+        if not any(mostly(self.sample.filled[part], shapes.has_lot) for part in parts):
+            lots = self._free(lambda cell: shapes.has_lot(cell) and not _is_number(cell))
+            if column not in lots and column + 1 in lots and column in self._free(shapes.may_be_name):
+                if not mostly(self.sample.filled[column], shapes.is_full_name):
+                    self._label(column, Label("address", side, 8))
+                    column += 1
+            for number in range(3):  # 丁目, 番地 and 号 may have a column each
+                if column in lots and (not number or mostly(self.sample.filled[column - 1], str.isdecimal)):
+                    self._label(column, Label("lot", side, number))
+                    column += 1
+        if not self._has("building") and column in self._free(_is_premises):
+            self._label(column, Label("building", side))
+
+    def _postal_code(self) -> None:
+        """Customer numbers have seven digits too, so a code must be hyphenated or stand by the address."""
+        start = min((c for c, label in self.labels.items() if label.field in ADDRESS_PARTS), default=None)
+        written = self._free(shapes.is_written_code)
+        beside = [column for column in self._free(shapes.may_be_code) if column + 1 == start]
+        bare = [] if self.sample.has_header else self._free(shapes.is_code)
+        if self.sample.has_header:
+            beside = [column for column in beside if mostly(self.sample.filled[column], shapes.is_code)]
+        found = [column for column in beside if column in written] or written or beside or bare
+        if (column := self._only("postal_code", found)) is not None:
+            self._label(column, Label("postal_code"))
+
+    def _name(self) -> None:
+        filled = self.sample.filled
+        names = [column for column in self._free(shapes.may_be_name) if not self._is_category(column)]
+        names = [column for column in names if not all(map(shapes.is_kana, filled[column]))] or names
+        if full := [column for column in names if mostly(filled[column], shapes.is_full_name)]:
+            names = full
+        elif len(names) == 2 and names[0] + 1 == names[1] and all(is_half(filled[c]) for c in names):
+            self._label(names[0], Label("surname"))
+            self._label(names[1], Label("given_name"))
+            return
+        if (column := self._only("name", names)) is not None:
+            self._label(column, Label("name"))
+
+    def _office(self) -> None:
+        tests: dict[str, Callable[[str], object]] = {
+            "honorific": words.HONORIFICS.__contains__,
+            "company": shapes.is_organisation,
+            "department": shapes.is_unit,
+            "title": lambda cell: cell.endswith(words.TITLES),
+        }
+        for field, test in tests.items():
+            if not self._has(field) and (column := self._only(field, self._free(test))) is not None:
+                self._label(column, Label(field))
+
+    def _is_category(self, column: int) -> bool:
+        """男 and 女, or 友人 and 親戚, repeat as names do not."""
+        cells = self.sample.filled[column]
+        if mostly(cells, shapes.is_full_name):
+            return False
+        sparse = 2 * len(cells) < min(len(self.sample.rows), 200)
+        return sparse or set(cells) <= {"男", "女", "男性", "女性", "友人", "親戚", "同僚"}
+
+    def _has(self, *fields: str) -> bool:
+        present = {label.field for label in self.labels.values() if not label.joint}
+        return not (present | self.settled).isdisjoint(fields)
+
+    def _free(self, test: Callable[[str], object]) -> list[int]:
+        """The unlabelled columns that mostly pass the test."""
+        return [
+            c for c, cells in enumerate(self.sample.filled) if c not in self.labels and mostly(cells, test)
+        ]
+
+    def _only(self, field: str, columns: list[int]) -> int | None:
+        if len({tuple(self.sample.columns[column]) for column in columns}) > 1:
+            raise Refusal("columns_ambiguous", field=field, columns=self.sample.names(columns))
+        return columns[0] if columns else None
+
+    def _label(self, column: int, label: Label) -> None:
+        self.labels[column] = label
+        self.guessed.append(column)
+
+
+def is_half(names: list[str]) -> bool:
+    """Whether a column holds surnames alone, or given names alone."""
+    return (
+        bool(names)
+        and sum(map(len, names)) <= HALF_A_NAME * len(names)
+        and not mostly(names, shapes.is_full_name)
+    )
+
+
+def _is_number(cell: str) -> bool:
+    """A postal code, a telephone number or an id, which no lot looks like."""
+    return bool(shapes.is_code(cell)) or cell.startswith(("0", "０")) or "@" in cell
+
+
+def _is_premises(cell: str) -> bool:
+    ends_in_room = cell[-3:].isdecimal() and not cell[0].isdecimal() and not cell.isascii()
+    return bool(shapes.has_building(cell) or ends_in_room) and not shapes.has_legal_form(cell)

@@ -1,0 +1,147 @@
+"""What one header says about its column."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pluto.mail.lists.words import fold
+
+REGION = ("prefecture", "city", "town")
+LOT = ("chome", "lot", "go")
+PREMISES = ("building", "floor", "room", "care_of", "via")
+ADDRESS_PARTS = (*REGION, "address", *LOT, *PREMISES)
+PLACE_FIELDS = ("postal_code", *ADDRESS_PARTS, "country")
+NAME_FIELDS = ("name", "surname", "given_name")
+OFFICE_FIELDS = ("company", "department", "title")
+UNPRINTED = "unprinted"
+
+LONGEST_HEADER = 60
+NOTED = 3  # the doubt that a header gains if it is known only without its note
+_PUNCTUATION = re.compile(r"[^\w〒]|_")
+_NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
+_GOOGLE_GROUP = re.compile(r"address (\d+) - (.*)")
+_CODE_HALVES = {"上3桁": "1", "前3桁": "1", "前半": "1", "下4桁": "2", "後4桁": "2", "後半": "2", "7桁": ""}
+
+
+class Label(NamedTuple):
+    """自宅住所2 is ("address", "home", 2). Of two columns for one field, that with less doubt is used."""
+
+    field: str
+    side: str = ""
+    number: int = 0
+    joint: bool = False
+    doubt: int = 0
+
+
+class _Word(NamedTuple):
+    kind: str  # "field", "side", "number" or "filler"
+    value: str
+    doubt: int = 0
+
+
+def squeeze(header: str) -> str:
+    """The header without width, case, spaces and punctuation."""
+    return _PUNCTUATION.sub("", fold(header))
+
+
+@lru_cache(maxsize=4096)
+def label_of(header: str) -> Label | None:
+    """None for a header that says nothing known. Lines after the first may be instructions."""
+    text = fold(header[: 10 * LONGEST_HEADER])
+    if group := _GOOGLE_GROUP.fullmatch(text):
+        label = Label("kind") if group[2] in ("label", "type") else label_of(group[2])
+        return (label or Label(UNPRINTED))._replace(side=f"address {group[1]}")
+    first, *rest = text.splitlines() or [""]
+    if label := _parse(text):
+        return label
+    # 氏名 above (カナ) is a reading, but a sentence of instructions may mention anything.
+    telling = squeeze(first + "".join(line for line in rest[:1] if len(line) <= 8))
+    if any(word in telling for word in _vocabulary()[1]):
+        return Label(UNPRINTED)
+    if label := _parse(first):
+        return label
+    label = _parse(_NOTE.sub("", first))
+    return label and label._replace(doubt=label.doubt + NOTED)
+
+
+def _parse(text: str) -> Label | None:
+    text = squeeze(text)
+    for half, number in _CODE_HALVES.items():
+        text = text.replace(half, number)
+    words = _segment(text) if len(text) <= LONGEST_HEADER else None
+    if not words:
+        return None
+    fields = [word.value for word in words if word.kind == "field"]
+    sides = list(dict.fromkeys(word.value for word in words if word.kind == "side"))
+    numbers = [int(word.value) for word in words if word.kind == "number"]
+    doubt = max(word.doubt for word in words)
+    if {"home", "company"} <= set(sides):
+        return Label("chooser")
+    if "company" in sides and _names_only(text, fields):
+        fields, doubt = ["company"], 0
+    if "company" in sides and len(sides) > 1:  # お届け先会社名
+        sides.remove("company")
+    side = sides[0] if sides else ""
+    joint = "joint" in fields
+    field = _main_field([field for field in fields if field != "joint"]) or ("name" if joint else "")
+    if not field:
+        # The header is only a side, as 送付先 is: the cells will show what it means.
+        return Label("print") if side == "print" else Label("chooser", side) if side else None
+    return Label(field, side, numbers[0] if numbers else 0, joint, doubt)
+
+
+def _names_only(text: str, fields: list[str]) -> bool:
+    """勤務先, 勤務先名 and Organization Name name the company; 勤務先住所 and 会社担当者名 do not."""
+    return fields in ([], ["given_name"]) or (fields == ["name"] and text.endswith(("name", "名称")))
+
+
+def _main_field(fields: list[str]) -> str:
+    """The field that a run of words such as 住所 + 建物 + 名 comes to."""
+    others = [field for field in fields if field not in NAME_FIELDS]
+    if not others:
+        halves = set(fields) - {"name"}
+        return halves.pop() if len(halves) == 1 else "name" if fields else ""
+    if others[0] == "postal_code" and "address" in others:  # both in one cell
+        return "address"
+    if others[0] in OFFICE_FIELDS and fields[-1] == "name" and others == ["title"] and len(fields) > 1:
+        return "name" if fields[0] == "title" else "title"  # 役職・氏名
+    specific = [field for field in others if field != "address"] or others
+    if len(set(specific)) > 1 and specific[0] in ADDRESS_PARTS:
+        if specific[0] == "chome":
+            return "lot"
+        if specific[0] in REGION and specific[-1] not in REGION:  # 市区町村・番地
+            return "town" if specific[0] == "town" else "address"
+        if specific[0] == "prefecture":  # 都道府県・市区町村
+            return "city"
+    return specific[0]
+
+
+def _segment(text: str) -> list[_Word] | None:
+    """The text as known words, preferring long ones."""
+    vocabulary = _vocabulary()[0]
+    tails: dict[int, list[_Word]] = {len(text): []}
+    for start in reversed(range(len(text))):
+        for end in tails:  # the furthest first
+            piece = text[start:end]
+            if word := _Word("number", piece) if piece.isdecimal() else vocabulary.get(piece):
+                tails[start] = [word, *tails[end]]
+                break
+    return tails.get(0)
+
+
+@cache
+def _vocabulary() -> tuple[dict[str, _Word], list[str]]:
+    data = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
+    words = {squeeze(word): _Word("filler", "") for word in data["words"]["filler"]}
+    tables = (
+        ("sides", "side", 0),
+        ("fields", "field", 0),
+        ("second_choice", "field", 1),
+        ("third_choice", "field", 2),
+    )
+    for table, kind, doubt in tables:
+        for value, spellings in data[table].items():
+            words |= {squeeze(spelling): _Word(kind, value, doubt) for spelling in spellings}
+    return words, [squeeze(word) for word in data["words"]["unprinted"]]

@@ -1,0 +1,149 @@
+"""Opens a list: finds its sheet and its mapping, then streams its data rows."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from pluto.findings import Finding, Problem, Refusal
+from pluto.mail.lists import flags, shapes, whole_file
+from pluto.mail.lists.columns import map_columns
+from pluto.mail.lists.mapping import NONE, Mapping
+from pluto.mail.lists.options import ListOptions
+from pluto.mail.lists.orders import mark_further_items
+from pluto.mail.lists.overrides import named_headers
+from pluto.mail.lists.sample import Row, Sample
+from pluto.tables import Sheet, ends_in_mid_line, limits, read_sheets, unguard
+
+SAMPLE_ROWS = 1_000
+PRINTED_CELL_CHARACTERS = 1_000
+
+
+class Listing:
+    """`findings` concern the whole file, and are complete once `rows()` has run out."""
+
+    def __init__(self, path: Path, sheet: Sheet, options: ListOptions, *, nameless: bool) -> None:
+        self._path, self._is_text, self._nameless = path, not sheet.name, nameless
+        self._rest = _filled_rows(sheet)
+        top = list(islice(self._rest, SAMPLE_ROWS))
+        if not top:
+            raise Refusal("list_empty")
+        for row in top:
+            _check_limits(row, [])
+        self._sample = sample = Sample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
+        self.mapping: Mapping
+        self.mapping, self.findings = map_columns(sample, options, nameless=nameless)
+
+        self._top = [row for row in sample.above if self._is_recipient(row[1])] + sample.rows
+        if not self._top and not nameless:
+            raise Refusal("list_empty")
+        if skipped := [str(number) for number, cells in sample.above if not self._is_recipient(cells)]:
+            self.findings.append(Finding("title_rows_skipped", ", ".join(skipped)))
+        if nameless:
+            self.mapping.flags, self.mapping.order = [], NONE
+        for flag in self.mapping.flags:
+            # The first mark may come far down, and it changes what every blank means.
+            rows = self._top if sample.whole else _filled_rows(sheet)
+            flags.settle_blank(
+                flag, (cell for _, cells in rows for cell in cells[flag.column : flag.column + 1])
+            )
+
+    def rows(self) -> Iterator[Row]:
+        """The number and the cells of each data row, with at least a cell for each column. Call it once."""
+        rows = self._data_rows()
+        if self.mapping.status != NONE:
+            rows = ((number, list(map(unguard, cells))) for number, cells in rows)
+        if self.mapping.order != NONE:
+            rows = mark_further_items(rows, self.mapping)
+        if self._nameless and len(self.mapping.places) > 1:
+            rows = _once_for_each_place(rows, self.mapping)
+        return rows
+
+    def _data_rows(self) -> Iterator[Row]:
+        header, width, printed = (
+            self._sample.header_row,
+            len(self.mapping.header),
+            self.mapping.printed_columns(),
+        )
+        last: Row | None = None
+        short = last_short = 0
+        for row in chain(self._top, self._rest):
+            cells = row[1]
+            if cells == header:  # files were joined, or the header is repeated for each page
+                continue
+            if len(cells) < width:
+                short, last_short = short + 1, row[0]
+                cells += [""] * (width - len(cells))
+            if len("".join(cells)) > PRINTED_CELL_CHARACTERS or len(cells) > limits.COLUMNS:
+                _check_limits(row, printed)
+            last = row
+            yield row
+        if last is not None and not self._nameless:
+            alone_short = self._is_text and short == 1 and last_short == last[0]
+            self.findings += whole_file.check_ends(
+                self.mapping,
+                self._top,
+                last,
+                short=alone_short,
+                unended=alone_short and ends_in_mid_line(self._path),
+            )
+
+    def _is_recipient(self, cells: list[str]) -> bool:
+        """A row above the header, or above the first good address, may be data that must not be lost."""
+
+        def texts(columns: list[int]) -> list[str]:
+            return [text for column in columns if column < len(cells) and (text := cells[column].strip())]
+
+        mapping = self.mapping
+        names = texts(mapping.person.name_columns() + mapping.company)
+        address = "".join(texts([column for place in mapping.places for column in place.columns()]))
+        if self._sample.has_header:
+            return bool(names) and shapes.is_address(address)
+        return len(texts(mapping.printed_columns())) > 1 or any(map(shapes.is_full_name, names))
+
+
+def open_list(path: Path, options: ListOptions, *, nameless: bool = False) -> Listing:
+    """The first sheet that is a list. An opt-out list is `nameless`: addresses alone will do, or names alone."""
+    sheets = read_sheets(path, options.sheet)
+    problems: list[Problem] = []
+    for sheet in sheets:
+        try:
+            listing = Listing(path, sheet, options, nameless=nameless)
+        except Problem as problem:
+            if problem.code not in _NOT_A_LIST:
+                raise
+            problems.append(problem)
+            continue
+        if unread := [other.name for other in sheets if other is not sheet and any(_filled_rows(other))]:
+            listing.findings.append(Finding("sheets_unread", ", ".join(unread), sheet.name))
+        return listing
+    raise next((problem for problem in problems if problem.code != "list_empty"), problems[0])
+
+
+_NOT_A_LIST = ("list_empty", "address_column_missing", "name_column_missing", "column_not_found")
+
+
+def _filled_rows(sheet: Sheet) -> Iterator[Row]:
+    for row in enumerate(sheet.rows(), 1):
+        if "".join(row[1]).strip():
+            yield row
+
+
+def _check_limits(row: Row, printed: list[int]) -> None:
+    number, cells = row
+    if len(cells) > limits.COLUMNS:
+        raise Refusal("table_too_many_columns", row=number, limit=f"{limits.COLUMNS:,}")
+    for limit, texts in (
+        (PRINTED_CELL_CHARACTERS, [cells[column] for column in printed]),
+        (limits.CELL_CHARACTERS, cells),
+    ):
+        if max(map(len, texts), default=0) > limit:
+            raise Refusal("table_cell_too_long", row=number, limit=f"{limit:,}")
+
+
+def _once_for_each_place(rows: Iterator[Row], mapping: Mapping) -> Iterator[Row]:
+    """Someone who opts out wants nothing at home and nothing at the office."""
+    columns = [{*place.postal_code, *place.columns()} for place in mapping.places]
+    everywhere = set[int]().union(*columns)
+    for number, cells in rows:
+        for own in [own for own in columns if any(cells[column].strip() for column in own)] or [everywhere]:
+            yield number, ["" if c in everywhere and c not in own else cell for c, cell in enumerate(cells)]

@@ -1,0 +1,93 @@
+"""Which column holds what. A mapping is stored with the job and read by every worker."""
+
+import msgspec
+
+NONE = -1  # no such column: the reader ends each row with an empty cell for it
+# fmt: off
+CLEANED_COLUMNS = (
+    "row", "status", "piece", "file", "page", "postal_code", "line1", "line2", "remarks", "company", "department",
+    "title", "name", "honorific", "barcode",
+)
+# fmt: on
+
+
+class Person(msgspec.Struct):
+    name: int = NONE
+    surname: int = NONE
+    given_name: int = NONE
+    honorific: int = NONE
+
+    def name_columns(self) -> list[int]:
+        return [column for column in (self.surname, self.given_name, self.name) if column != NONE]
+
+    def columns(self) -> list[int]:
+        return self.name_columns() + ([] if self.honorific == NONE else [self.honorific])
+
+
+class Place(msgspec.Struct):
+    """One of a row's addresses. `side` is "home", "company", "other", or "" where the header does not say."""
+
+    side: str
+    postal_code: list[int]  # one column, or the two halves
+    parts: list[tuple[str, int]]  # (field, column) in reading order
+    country: int = NONE
+    kind: int = NONE  # a column that gives the side row by row
+
+    def columns(self) -> list[int]:
+        return [column for _, column in self.parts]
+
+
+class Flag(msgspec.Struct):
+    """A column that says whether to print a row."""
+
+    column: int
+    skips: bool  # a mark means "leave out", as under 除外
+    blank: str = "print"  # or "skip", or "doubt" where both answers are written out in other rows
+
+
+class Mapping(msgspec.Struct):
+    header: list[str]
+    named: int  # columns from this one on have no header and are not expected to hold anything
+    places: list[Place]
+    person: Person
+    joint: list[Person] = []
+    company: list[int] = []
+    department: list[int] = []
+    title: list[int] = []
+    chooser: int = NONE
+    flags: list[Flag] = []
+    order: int = NONE
+    status: int = NONE  # set only for our own cleaned.csv
+    remarks: int = NONE  # likewise: what an earlier round took out of the address
+    joint_at_home: bool = False  # an address book's joint names are family, and stay off a card to the office
+    others: list[int] = []
+    other_names: list[str] = []
+
+    def printed_columns(self) -> list[int]:
+        places = [column for place in self.places for column in (*place.postal_code, *place.columns())]
+        people = [column for person in (self.person, *self.joint) for column in person.columns()]
+        return places + people + self.company + self.department + self.title
+
+    def describe(self) -> list[tuple[str, str]]:
+        """Each field in use, with the names of its source columns."""
+        fields: list[tuple[str, list[list[int]]]] = [
+            ("postal_code", [place.postal_code for place in self.places]),
+            ("address", [place.columns() for place in self.places]),
+            ("country", [[place.country] for place in self.places]),
+            ("chooser", [[self.chooser]]),
+            ("company", [self.company]),
+            ("department", [self.department]),
+            ("title", [self.title]),
+            ("name", [[self.person.surname, self.person.given_name], [self.person.name]]),
+            ("honorific", [[self.person.honorific]]),
+            ("joint", [person.columns() for person in self.joint]),
+            ("print", [[flag.column] for flag in self.flags if not flag.skips]),
+            ("skip", [[flag.column] for flag in self.flags if flag.skips]),
+            ("order", [[self.order]]),
+            ("status", [[self.status]]),
+        ]
+        described = ((field, " / ".join(filter(None, map(self._names, groups)))) for field, groups in fields)
+        return [(field, names) for field, names in described if names]
+
+    def _names(self, columns: list[int]) -> str:
+        return " + ".join(self.header[column].splitlines()[0] for column in columns if column != NONE)

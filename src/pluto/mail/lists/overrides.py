@@ -1,0 +1,129 @@
+"""Applies `--column`: the user's word replaces what the headers say."""
+
+import re
+
+from pluto.findings import UsageError
+from pluto.mail.lists.labels import (
+    ADDRESS_PARTS,
+    NAME_FIELDS,
+    OFFICE_FIELDS,
+    PLACE_FIELDS,
+    PREMISES,
+    UNPRINTED,
+    Label,
+    label_of,
+    squeeze,
+)
+from pluto.mail.lists.sample import Sample, letter
+from pluto.mail.lists.words import fold
+
+FIELDS = (
+    *PLACE_FIELDS,
+    *OFFICE_FIELDS,
+    *NAME_FIELDS,
+    "honorific",
+    "joint",
+    "chooser",
+    "print",
+    "skip",
+    "order",
+)
+BY_USER = -1  # less doubt than any header leaves
+_SEPARATOR = re.compile("[+＋,、]")
+
+
+def named_headers(overrides: dict[str, str]) -> set[str]:
+    """What may be headers among the values, so that a header row of unknown words is found."""
+    names = {name for value in overrides.values() for name in (value, *_SEPARATOR.split(value))}
+    return {name for name in names if not re.fullmatch(r"[a-z]?|\d+", squeeze(name))}
+
+
+def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample) -> set[str]:
+    """Changes the labels, and returns the fields that the user has settled."""
+    chosen = {_field(key): _columns(value, sample) for key, value in overrides.items()}
+    before = dict(labels)
+    for field, columns in chosen.items():
+        for column, label in before.items():
+            if _is_replaced(label, field, [before.get(column) for column in columns]):
+                labels[column] = Label(UNPRINTED)
+
+    # Naming 会社住所 chooses the company's side, so that its postal code comes along.
+    sides = [before[c].side if c in before else "" for c in chosen.get("address", ())][:1]
+    for column, label in labels.items():
+        if sides and label.field in PLACE_FIELDS and label.side not in _companions(sides[0], before):
+            labels[column] = Label(UNPRINTED)
+
+    for field, columns in chosen.items():
+        for number, column in enumerate(columns, 1):
+            side = before[column].side if column in before and field in PLACE_FIELDS else ""
+            side = sides[0] if sides and field in PLACE_FIELDS else side
+            if field == "joint":
+                labels[column] = Label("name", "", number, True, BY_USER)
+            elif field == "name" and len(columns) == 2:
+                labels[column] = Label(NAME_FIELDS[number], doubt=BY_USER)
+            else:
+                labels[column] = Label(field, side, number if len(columns) > 1 else 0, doubt=BY_USER)
+    return set(chosen)
+
+
+def _companions(side: str, labels: dict[int, Label]) -> set[str]:
+    """Plain columns go with any address, unless they are an address of their own."""
+    plain_address = any(label.field in ("address", "lot") and not label.side for label in labels.values())
+    return {side} if plain_address else {side, ""}
+
+
+def _is_replaced(label: Label, field: str, chosen: list[Label | None]) -> bool:
+    if field == "joint":
+        return label.joint or (label.field in (*NAME_FIELDS, "honorific") and label.number > 1)
+    if label.joint:
+        return False
+    if field == "name":
+        return label.field in NAME_FIELDS and label.number <= 1
+    if field in NAME_FIELDS:
+        return label.field in (field, "name") and label.number <= 1
+    if field == "address" and len(chosen) > 1:
+        return label.field in ADDRESS_PARTS and label.field not in PREMISES
+    if field == "address":  # 住所1 keeps 住所2 behind it
+        continued = bool(chosen and chosen[0] and chosen[0].field == "address" and chosen[0].number <= 1)
+        return label.field == "address" and not (continued and label.number > 1)
+    return label.field == field
+
+
+def _field(key: str) -> str:
+    name = fold(key).replace("-", "_")
+    if name in FIELDS:
+        return name
+    label = label_of(key)
+    if label is None or label.field not in FIELDS or label.number:
+        raise UsageError("column_field_unknown", field=key, fields=", ".join(FIELDS))
+    return "joint" if label.joint else label.field
+
+
+def _columns(value: str, sample: Sample) -> list[int]:
+    """An empty value names no column, which switches the field off."""
+    if not value.strip():
+        return []
+    names = [value] if _headed(value, sample) else _SEPARATOR.split(value)
+    return [_column(name, sample) for name in names]
+
+
+def _headed(name: str, sample: Sample) -> list[int]:
+    exact = [column for column, header in enumerate(sample.header) if header and header == name.strip()]
+    return exact or [
+        column
+        for column, header in enumerate(sample.header)
+        if header and squeeze(name) and squeeze(name) in (squeeze(header), squeeze(header.splitlines()[0]))
+    ]
+
+
+def _column(name: str, sample: Sample) -> int:
+    columns = _headed(name, sample) or [
+        column
+        for column in range(sample.width)
+        if fold(name).upper().strip("列") in (letter(column), str(column + 1))
+    ]
+    if not columns:
+        raise UsageError("column_not_found", column=name, columns=sample.names(range(sample.width)))
+    if len(columns) > 1:
+        raise UsageError("column_name_repeated", column=name, columns=sample.names(columns))
+    return columns[0]

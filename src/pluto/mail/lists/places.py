@@ -1,0 +1,129 @@
+"""Reads one of a row's addresses from its columns."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import groupby
+
+from pluto.findings import Finding
+from pluto.mail.lists import damage, shapes, words
+from pluto.mail.lists.labels import LOT, PREMISES, REGION
+from pluto.mail.lists.mapping import Place
+from pluto.mail.lists.recipient import tidy
+
+_SEVERAL_VALUES = " ::: "  # Google Contacts
+_PREFECTURES = {
+    spelling: name
+    for code, (name, latin) in enumerate(words.PREFECTURES.items(), 1)
+    for spelling in (latin, str(code), f"{code:02}", f"jp{code:02}", name[:-1])
+}
+_LATIN_SUFFIX = re.compile(r"[ -](?:prefecture|ken|fu|to)$|[\u0300-\u036f -]")
+
+
+class PlaceReader:
+    def __init__(self, place: Place) -> None:
+        self.place, self.columns = place, place.columns()
+        fields = [field for field, _ in place.parts]
+        self._repairs = [(at, _REPAIRS[field]) for at, field in enumerate(fields) if field in _REPAIRS]
+        self._fields = fields
+        self._main = next((at for at, field in enumerate(fields) if field not in REGION), len(fields) - 1)
+        # Each column is an item, but the lot's columns make one, and so do the building's.
+        kinds = [
+            LOT if field in LOT else PREMISES if field in PREMISES else at for at, field in enumerate(fields)
+        ]
+        self._items = [(kind is LOT, len(list(run))) for kind, run in groupby(kinds)]
+
+    def is_filled(self, cells: list[str]) -> bool:
+        """A prefecture alone is a form's default, not an address."""
+        return any(tidy(cells[column]) for field, column in self.place.parts if field != "prefecture")
+
+    def read(self, cells: list[str], findings: list[Finding]) -> tuple[str, list[str]]:
+        """The postal code, and the address in reading order."""
+        codes = [cells[column].strip() for column in self.place.postal_code]
+        code = f"{codes[0]:0>3}-{codes[1]:0>4}" if len(codes) == 2 and all(codes) else "".join(codes)
+        texts = [tidy(cells[column]) for column in self.columns]
+        if _SEVERAL_VALUES in (whole := " ".join([code, *texts, ""])):
+            findings.append(Finding("address_several", whole.strip()))
+        for at, repair in self._repairs:
+            if texts[at]:
+                texts[at] = repair(texts[at])
+        if len(texts) > 1:
+            self._drop_repeats(texts)
+        if len(self._items) < len(texts):
+            texts = self._merge(texts, findings)
+        if (country := tidy(cells[self.place.country])) and _is_abroad(country, code, "".join(texts)):
+            findings.append(Finding("address_abroad", country))
+            texts[-1] = f"{texts[-1]} {country}".strip()
+        return code, texts
+
+    def _drop_repeats(self, texts: list[str]) -> None:
+        """People type the whole address into 住所 although 都道府県 and 建物名 have columns."""
+        main = texts[self._main]
+        for at in range(self._main):
+            if (
+                len(texts[at]) > 1
+                and main.startswith(texts[at])
+                and not shapes.has_building(main[: len(texts[at]) + 6])
+            ):
+                texts[at : self._main] = [""] * (self._main - at)
+                break
+        else:
+            if self._main > 1 and texts[0] and texts[1].startswith(texts[0]):
+                texts[0] = ""
+        for at in range(self._main + 1, len(texts)):
+            text = texts[at]
+            if len(text) > 2 and not text.isdecimal() and text in main:
+                if (
+                    main.endswith(text)
+                    or self._fields[at] != "building"
+                    or shapes.has_lot(main[: main.index(text)])
+                ):
+                    texts[at] = ""
+
+    def _merge(self, texts: list[str], findings: list[Finding]) -> list[str]:
+        items, start = [], 0
+        for is_lot, count in self._items:
+            run = [text for text in texts[start : start + count] if text]
+            start += count
+            item = run[0] if run else ""
+            for text in run[1:]:
+                numbers_meet = item[-1].isdecimal() and text[0].isdecimal()
+                item += ("-" if numbers_meet else "") + text if is_lot else " " + text
+            if len(run) > 1 and is_lot and not damage.suspect(item):
+                for text in run:
+                    damage.check_lot(text, findings)
+            items.append(item)
+        return items
+
+
+@lru_cache(maxsize=256)
+def _prefecture(text: str) -> str:
+    """Shops export JP-13, 13 or Tōkyō."""
+    return _PREFECTURES.get(_LATIN_SUFFIX.sub("", unicodedata.normalize("NFD", words.fold(text))), text)
+
+
+def _counted(unit: str) -> Callable[[str], str]:
+    return lambda text: text + unit if text.isdecimal() and len(text) < 3 else text
+
+
+def _ending(ending: str) -> Callable[[str], str]:
+    return lambda text: text if text.endswith(("方", "気付")) else text.removesuffix("様") + ending
+
+
+_REPAIRS: dict[str, Callable[[str], str]] = {
+    "prefecture": _prefecture,
+    "chome": _counted("丁目"),
+    "floor": _counted("階"),
+    "care_of": _ending("様方"),
+    "via": _ending("気付"),
+}
+
+
+def _is_abroad(country: str, code: str, address: str) -> bool:
+    """Outlook fills in the country of its own settings, so a plainly Japanese address outweighs it."""
+    if words.fold(country) in words.JAPAN:
+        return False
+    return not (
+        address.startswith(tuple(words.PREFECTURES)) or (shapes.is_code(code) and shapes.is_address(address))
+    )

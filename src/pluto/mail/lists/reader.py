@@ -1,0 +1,152 @@
+"""Turns the cells of a row into a recipient. All that the mapping decides is decided once."""
+
+import re
+from collections.abc import Callable
+from itertools import zip_longest
+
+from pluto.findings import Finding
+from pluto.mail.lists import damage, flags, surplus, words
+from pluto.mail.lists.mapping import NONE, Mapping, Person
+from pluto.mail.lists.options import ListOptions
+from pluto.mail.lists.orders import REPEATS_ROW
+from pluto.mail.lists.places import PlaceReader
+from pluto.mail.lists.recipient import Recipient, make_recipient, tidy
+from pluto.mail.lists.shortcut import with_shortcut
+
+_LEFT_OUT = ("print_flag_off", "order_item_repeated", "excluded_earlier")
+# ・ parts two people, except between katakana, where it parts one foreign name.
+_BETWEEN_PEOPLE = re.compile(r"[/／、,，;；\r\n]+|(?<![ァ-ヶーA-Za-z])・|・(?![ァ-ヶーA-Za-z])")
+_SHIFT_MARK = " | "
+
+
+def recipient_reader(mapping: Mapping, options: ListOptions) -> Callable[[list[str]], Recipient]:
+    return with_shortcut(_RowReader(mapping, options).read, mapping, options)
+
+
+class _RowReader:
+    def __init__(self, mapping: Mapping, options: ListOptions) -> None:
+        self.mapping, self.options = mapping, options
+        self.places = [PlaceReader(place) for place in mapping.places]
+        self.width = len(mapping.header)
+
+    def read(self, cells: list[str]) -> Recipient:
+        mapping = self.mapping
+        findings: list[Finding] = []
+        if cells and cells[-1].startswith(REPEATS_ROW):
+            findings.append(Finding("order_item_repeated", cells[mapping.order], cells[-1][1:]))
+            cells = cells[:-1]
+        shifted = self._shifted(cells, findings) if len(cells) > mapping.named else ""
+        cells = cells + [""] * max(1, self.width + 1 - len(cells))
+
+        place, side = self._choose_place(cells, findings)
+        code, address = place.read(cells, findings) if place else ("", [""])
+        name, honorific = self._name(cells, mapping.person, findings), cells[mapping.person.honorific]
+        company, department, title = (
+            " ".join([tidy(cells[column]) for column in columns]) if columns else ""
+            for columns in (mapping.company, mapping.department, mapping.title)
+        )
+        if side == "home" and name:
+            company = department = title = ""
+        at_office = mapping.joint_at_home and tidy(company + department + title)
+        joint = self._joint(cells, findings) if mapping.joint and not at_office else []
+
+        status = words.fold(cells[mapping.status])
+        if mapping.status == NONE:
+            for flag in mapping.flags:
+                if finding := flags.judge(flag, mapping.header[flag.column], cells[flag.column]):
+                    findings.append(finding)
+        elif status == "printed" and not honorific.strip():
+            honorific = "none"
+        recipient = make_recipient(
+            code, address, company, department, title, name, honorific, joint, self.options
+        )
+        if status == "excluded":
+            findings.append(Finding("excluded_earlier"))
+        elif status == "held":
+            findings += [
+                finding for finding in self._still_held(cells, recipient) if finding not in recipient.findings
+            ]
+        if shifted:
+            # cleaned.csv then keeps the stray cells, and the evidence for the next round.
+            recipient = recipient._replace(name=f"{recipient.name}{_SHIFT_MARK}{shifted}".strip())
+        if not findings:
+            return recipient
+        excluded = any(finding.code in _LEFT_OUT for finding in findings)
+        return recipient._replace(excluded=excluded, findings=(*findings, *recipient.findings))
+
+    def _shifted(self, cells: list[str], findings: list[Finding]) -> str:
+        """The cells after the name, if the row's cells are not under their headers."""
+        mapping = self.mapping
+        extra = [cell for cell in map(tidy, cells[mapping.named :]) if cell]
+        if surplus.has_shifted(cells, mapping) if extra else surplus.may_have_shifted(cells, mapping):
+            findings.append(Finding("row_shifted", ",".join(cells).rstrip(",")))
+            return _SHIFT_MARK.join(extra) or tidy(cells[mapping.named - 1]) or "?"
+        if extra:
+            findings.append(Finding("row_has_surplus", ",".join(extra)))
+        return ""
+
+    def _choose_place(self, cells: list[str], findings: list[Finding]) -> tuple[PlaceReader | None, str]:
+        """The address to print, and its side."""
+        if not self.places:
+            return None, ""
+        choice = cells[self.mapping.chooser].strip()
+        chosen = words.SIDES.get(words.fold(choice), "") if choice else ""
+        if len(self.places) == 1 and not self.places[0].place.side:
+            return self.places[0], chosen or _side(self.places[0], cells)
+        filled = [(place, _side(place, cells)) for place in self.places if place.is_filled(cells)]
+        if not filled:
+            return self.places[0], ""
+        for candidate in filled:
+            if candidate[1] == (chosen or self.options.send_to):
+                return candidate
+        first = filled[0]
+        if chosen:
+            findings.append(Finding("chosen_address_empty", choice))
+        elif len(rivals := [place for place, side in filled if side != "other"]) > 1:
+            unused = "".join(cells[column] for column in rivals[1].columns)
+            findings.append(Finding("address_not_chosen", unused))
+        return first
+
+    def _name(self, cells: list[str], person: Person, findings: list[Finding]) -> str:
+        whole = cells[person.name]
+        if person.surname == NONE:
+            return whole.strip()
+        surname, given = tidy(cells[person.surname]), tidy(cells[person.given_name])
+        halves = f"{surname} {given}".strip()
+        if not (whole := tidy(whole)):
+            return halves
+        if not (surname and given):
+            return whole
+        if not (surname in whole and given in whole):
+            findings.append(Finding("names_disagree", whole, halves))
+        return halves
+
+    def _joint(self, cells: list[str], findings: list[Finding]) -> list[tuple[str, str]]:
+        joint: list[tuple[str, str]] = []
+        for person in self.mapping.joint:
+            # Some programs fill in the family's surname for people who do not exist.
+            if not (cells[person.name].strip() or cells[person.given_name].strip()):
+                continue
+            names = _BETWEEN_PEOPLE.split(self._name(cells, person, findings))
+            asked = re.split("[/／、,，;；・\n]", cells[person.honorific])[: len(names)]
+            joint += zip_longest(names, asked, fillvalue=asked[0] if len(asked) == 1 else "")
+        return joint
+
+    def _still_held(self, cells: list[str], recipient: Recipient) -> list[Finding]:
+        """Damage that cleaned.csv shows less plainly than the source did, in a row that was held."""
+        findings: list[Finding] = []
+        if not any(finding.code == "lot_became_date" for finding in recipient.findings):
+            for text in ("".join(recipient.address), *recipient.address):
+                if not findings:
+                    damage.check_lot(text, findings, held_before=True)
+        if _SHIFT_MARK.strip() in cells[self.mapping.person.name]:
+            findings.append(Finding("row_shifted", cells[self.mapping.person.name]))
+        for flag in self.mapping.flags:
+            finding = flags.judge(flag, self.mapping.header[flag.column], cells[flag.column])
+            if finding and finding.code == "print_flag_unclear":
+                findings.append(finding)
+        return findings
+
+
+def _side(reader: PlaceReader, cells: list[str]) -> str:
+    return reader.place.side or words.SIDES.get(words.fold(cells[reader.place.kind]), "")

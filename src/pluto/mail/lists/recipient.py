@@ -1,0 +1,116 @@
+"""One row as it is to be printed: tidied, with its honorifics decided and its damage found."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pluto.findings import Finding
+from pluto.mail.lists import damage, honorifics
+from pluto.mail.lists.honorifics import Addressed
+from pluto.mail.lists.options import ListOptions
+
+MOST_PEOPLE = 6
+# Joiners and variation selectors stay: they are part of how a name is written.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_CODE_AS_TEXT = re.compile(r"""'(.*)|="(.*)"|(\d+)\.0+|(\d{1,3}(?:,\d{3})+)""")
+_HOST = re.compile(r"(.+?(?:様方|気付)) ?(.+)")
+
+
+class Recipient(NamedTuple):
+    postal_code: str
+    address: tuple[str, ...]
+    company: str
+    department: str
+    title: str
+    name: str
+    honorific: str
+    joint: tuple[tuple[str, str], ...]
+    excluded: bool
+    findings: tuple[Finding, ...]
+
+
+def make_recipient(
+    postal_code: str,
+    address: Sequence[str],
+    company: str,
+    department: str,
+    title: str,
+    name: str,
+    honorific: str,
+    joint: Iterable[tuple[str, str]],
+    options: ListOptions,
+) -> Recipient:
+    """The recipient for values that come from a row, or from a correction."""
+    findings: list[Finding] = []
+    parts = [tidy(part) for part in ([address] if isinstance(address, str) else address)]
+    for part in parts:
+        if damage.suspect(part):
+            damage.check_lot(part, findings)
+            damage.check_text(part, findings)
+
+    name = tidy(name)
+    people = [(tidy(person), tidy(asked)) for person, asked in joint if tidy(person)]
+    if not name and people:
+        name, honorific = people.pop(0)
+    if ("様方" in name or "気付" in name) and (guest := _HOST.fullmatch(name)):
+        host, name = guest.groups()
+        parts = [*parts[:-1], f"{parts[-1]} {host}".strip()] if len(parts) > 1 else [*parts, host]
+    row = Addressed(tidy(company), tidy(department), tidy(title), name, tidy(honorific))
+    company, department, title, name, honorific = honorifics.address(row, options.honorific, findings)
+    if name and options.omit_company:
+        company = department = title = ""
+
+    if name:
+        damage.check_name(name, findings)
+    elif not (company or department):
+        findings.append(Finding("addressee_missing"))
+    if damage.suspect(office := company + department + title) and office:
+        for text in (company, department, title):
+            damage.check_text(text, findings)
+    others = _joint(name, honorific, people, options, findings) if people else ()
+    return Recipient(
+        _code(postal_code),
+        tuple(parts),
+        company,
+        department,
+        title,
+        name,
+        honorific,
+        others,
+        False,
+        tuple(findings),
+    )
+
+
+def tidy(text: str) -> str:
+    """One line with single ASCII spaces. The characters are left as the customer wrote them."""
+    if not text:
+        return text
+    text = " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+    return "" if damage.is_nothing(text) else text
+
+
+def _code(cell: str) -> str:
+    """Without what programs wrap a code in: '0950045, ="0950045", 950045.0, 950,045."""
+    cell = tidy(cell)
+    wrapped = _CODE_AS_TEXT.fullmatch(cell)
+    return "".join(wrapped.groups("")).replace(",", "") if wrapped else cell
+
+
+def _joint(
+    first: str, honorific: str, people: list[tuple[str, str]], options: ListOptions, findings: list[Finding]
+) -> tuple[tuple[str, str], ...]:
+    """A shared surname appears once. 先生 is the first person's alone."""
+    usual = honorific if honorific in ("様", "さま", "殿", "行", "宛", "", options.honorific) else "様"
+    surname = first.partition(" ")[0] + " " if " " in first else " "
+    joint = []
+    for name, asked in people:
+        name, own = honorifics.split_honorific(name)
+        asked = honorifics.stronger(own, honorifics.read_honorific(asked, findings))
+        damage.check_name(name, findings)
+        if name != first:
+            asked = "" if asked == honorifics.NONE else asked if asked not in ("", "御中") else usual
+            joint.append((name.removeprefix(surname), asked.replace("御中", "様")))
+    if len(joint) >= MOST_PEOPLE:
+        findings.append(Finding("joint_too_many", "、".join(name for name, _ in joint[MOST_PEOPLE - 1 :])))
+    return tuple(joint[: MOST_PEOPLE - 1])

@@ -1,0 +1,80 @@
+"""What the text of a cell looks like."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from pluto.mail.lists import words
+from pluto.mail.lists.words import any_of
+
+DASH = r"[-‐-―−－ーｰ]"
+KANA = r"ぁ-ゖァ-ヺーｦ-ﾟ"
+PREFECTURE = any_of(words.PREFECTURES)
+WRITTEN_CODE = rf"〒?\s*\d{{3}}\s*{DASH}\s*\d{{4}}"  # 〒154-0023
+# A letter that is not Latin. A class that listed the kanji would take milliseconds to compile.
+LETTER = r"[^\W\d_a-zA-Zａ-ｚＡ-Ｚ]"
+NAME_LETTER = rf"(?:{LETTER}|[?？_＿〓\ufffd\ufe00-\ufe0f\U000e0100-\U000e01ef])"
+
+is_written_code = re.compile(rf"'?{WRITTEN_CODE}|〒\s*\d{{7}}").fullmatch
+is_code = re.compile(rf"'?(?:{WRITTEN_CODE}|〒?\s*\d{{7}})").fullmatch
+may_be_code = re.compile(rf"'?(?:{WRITTEN_CODE}|〒?\s*\d{{5,7}}(?:\.0)?)").fullmatch
+is_prefecture = re.compile(PREFECTURE).fullmatch
+is_lot = re.compile(rf"\d+(?:(?:{DASH}|丁目|番地?|号|の|/|月)\d*)+日?|\d{{1,5}}").fullmatch
+has_digit = re.compile(r"\d").search
+has_lot = re.compile(rf"\d(?!\d|丁目$|条|線)|番地|[一二三四五六七八九十〇](?:番|号|{DASH})").search
+has_building = re.compile(rf"{any_of(words.BUILDINGS)}|\d(?:[FＦ]|階)|[荘寮館棟]\s*\d").search
+has_legal_form = re.compile(
+    rf"{any_of(words.LEGAL_FORMS)}|[(（]{any_of([*words.SHORT_FORMS, *words.AMBIGUOUS_FORMS])}[)）]|[㈱㈲㈳㈴㈶㈻㈾㍿]"
+).search
+is_kana = re.compile(rf"[{KANA}\s・]+").fullmatch
+_starts_address = re.compile(
+    rf"(?:{WRITTEN_CODE}\s*)?(?:{PREFECTURE}\s*\S{{1,7}}?[市区町村郡]|{LETTER}{{1,6}}[市区郡町村]\s*{LETTER}.*\d)"
+).match
+_starts_place = re.compile(rf"{LETTER}{{1,7}}[市区郡町村](?:{LETTER}*)").fullmatch
+_is_spaced_name = re.compile(rf"{NAME_LETTER}{{1,6}}\s+{NAME_LETTER}{{1,7}}(?:\s*(?:様|先生|殿))?").fullmatch
+_is_solid_name = re.compile(rf"{NAME_LETTER}{{1,7}}").fullmatch
+
+
+def is_address(text: str) -> bool:
+    return bool(_starts_address(text)) and not has_legal_form(text)
+
+
+def is_municipality(text: str) -> bool:
+    return bool(_starts_place(text)) or is_address(text)
+
+
+def is_organisation(text: str) -> bool:
+    return bool(has_legal_form(text)) or text.endswith((*words.ORGANISATIONS, "御中"))
+
+
+def is_unit(text: str) -> bool:
+    return text.endswith(words.UNITS)
+
+
+def is_full_name(text: str) -> bool:
+    """Surname, space, given name: few other things are written so."""
+    return bool(_is_spaced_name(text)) and not _is_something_else(text)
+
+
+def may_be_name(text: str) -> bool:
+    return bool(_is_spaced_name(text) or _is_solid_name(text)) and not _is_something_else(text)
+
+
+def _is_something_else(text: str) -> bool:
+    return (
+        bool(
+            is_organisation(text)
+            or is_unit(text)
+            or has_building(text)
+            or is_prefecture(text)
+            or is_address(text)
+        )
+        or text.endswith(words.TITLES)
+        or text in words.HONORIFICS
+        or text in words.SIDES
+    )
+
+
+def mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
+    """Whether at least half of the filled cells pass, and there are any."""
+    filled = [cell for cell in cells if cell]
+    return bool(filled) and 2 * sum(1 for cell in filled if test(cell)) >= len(filled)

@@ -1,0 +1,39 @@
+"""Judges a row with more cells than the header has: a stray note, or a comma that has shifted the rest."""
+
+from pluto.mail.lists import shapes
+from pluto.mail.lists.mapping import NONE, Mapping
+
+
+def has_shifted(cells: list[str], mapping: Mapping) -> bool:
+    """Something was pushed past the header's end: the row is sound only if it plainly looks so."""
+    cells = [cell.strip() for cell in cells] + [""]
+    for place in mapping.places:
+        if (
+            len(place.postal_code) == 1
+            and (code := cells[place.postal_code[0]])
+            and not shapes.may_be_code(code)
+        ):
+            return True
+        after = cells[max(place.columns()) + 1]
+        if shapes.has_building(after) or (
+            shapes.is_lot(after) and not after.startswith("0") and not shapes.is_code(after)
+        ):
+            return True
+    columns = mapping.person.name_columns() or mapping.company
+    name, after = cells[max(columns, default=NONE)], cells[max(columns, default=NONE) + 1]
+    if shapes.is_full_name(after):
+        return True
+    if shapes.is_full_name(name) or (not mapping.person.name_columns() and shapes.is_organisation(name)):
+        return False
+    return not shapes.may_be_name(name) or shapes.may_be_name(after)
+
+
+def may_have_shifted(cells: list[str], mapping: Mapping) -> bool:
+    """Only empty cells were pushed out, as a trailing comma does too: this needs evidence."""
+    for column in mapping.person.name_columns():
+        name, after = cells[column].strip(), cells[column + 1].strip()
+        if shapes.has_building(name) or shapes.has_digit(name):
+            return True
+        if shapes.is_full_name(after) and not shapes.is_full_name(name) and column + 1 in mapping.others:
+            return not shapes.is_kana(after) and not mapping.joint
+    return False

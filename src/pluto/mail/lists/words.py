@@ -1,0 +1,33 @@
+"""Loads `words.toml`, and folds text for comparing with it."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+
+PREFECTURES: dict[str, str] = dict(_WORDS["prefectures"])
+YES, NO, NEVER, NOTHING, JAPAN = (
+    frozenset[str](_WORDS["answers"][key]) for key in ("yes", "no", "never", "nothing", "japan")
+)
+SIDES: dict[str, str] = {word: side for side, words in _WORDS["sides"].items() for word in words}
+HONORIFICS = frozenset[str](_WORDS["honorifics"]["known"])
+ENGLISH_HONORIFICS = frozenset[str](_WORDS["honorifics"]["english"])
+ORGANISATIONS, UNITS, TITLES, ROLES, BUILDINGS = (
+    tuple[str, ...](_WORDS["endings"][key]) for key in ("organisation", "unit", "title", "role", "building")
+)
+LEGAL_FORMS: list[str] = _WORDS["legal_forms"]["written"]
+SHORT_FORMS: dict[str, str] = _WORDS["legal_forms"]["short"]
+AMBIGUOUS_FORMS: list[str] = _WORDS["legal_forms"]["ambiguous"]
+
+
+def fold(text: str) -> str:
+    """A copy for comparing, never for printing."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of the words that fits."""
+    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
