@@ -28,7 +28,7 @@ class Face:
         self._face = _open(path, index)
         self._font = hb.Font(self._face)
         self._bundled = bundled
-        self._unit = EM / self._face.upem
+        self._unit: float = EM / self._face.upem
         tables = self._face.table_tags
         self._has_vertical_metrics = "vmtx" in tables
         self.is_truetype = "glyf" in tables
@@ -78,7 +78,11 @@ class Face:
         request.drop_table_tag_set.update([int.from_bytes(tag.encode()) for tag in _UNUSED_TABLES])
         flags = hb.SubsetFlags
         request.flags = (
-            flags.RETAIN_GIDS | flags.CFF_IDENTITY_CHARSET | flags.NO_LAYOUT_CLOSURE | flags.DOWNGRADE_CFF2
+            flags.DESUBROUTINIZE
+            | flags.RETAIN_GIDS
+            | flags.CFF_IDENTITY_CHARSET
+            | flags.NO_LAYOUT_CLOSURE
+            | flags.DOWNGRADE_CFF2
         )
         if self._face.has_var_data:
             request.pin_all_axes_to_default(self._face)
