@@ -14,7 +14,7 @@ from pluto.address.place import find_place
 from pluto.address.postal.store import load_index
 from pluto.address.result import Address
 from pluto.address.split import one_line, split
-from pluto.address.tidy import read_tidy
+from pluto.address.tidy import Tidy
 from pluto.address.verify import verify
 from pluto.findings import Finding
 
@@ -27,21 +27,19 @@ class Analyzer:
     def __init__(self, options: AddressOptions) -> None:
         self._extend = choose_extender(options)
         self._index = load_index()
-        self._simple = self._index.tables.simple
         self._apply = options.repair == "apply"
+        self._tidy = Tidy(self._index, apply=self._apply).read
         self._keep_lines = options.keep_lines
         self.postal_data = self._index.tables.date
 
     def analyze(self, text: str, postal_code: str = "") -> Address:
         """Check, repair, split and clean one address."""
-        code = f"{postal_code[:3]}-{postal_code[3:]}" if len(postal_code) == 7 else postal_code
-        place = self._simple.get(code)
-        return (place and read_tidy(text, code, place, self._apply)) or self._analyze(text, postal_code)
+        return self._tidy(text, postal_code) or self._analyze(text, postal_code)
 
     def analyze_lines(self, lines: Sequence[str], postal_code: str = "") -> Address:
         """The same for an address that stands in several columns."""
         if len(lines) == 1:
-            return self.analyze(lines[0], postal_code)
+            return self._tidy(lines[0], postal_code) or self._analyze(lines[0], postal_code)
         keep = self._keep_lines and bool(lines)
         text, findings = join_columns(lines[:-1] if keep else lines)
         address = self._analyze(text, postal_code, lines[-1]) if keep else self.analyze(text, postal_code)

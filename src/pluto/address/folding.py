@@ -27,7 +27,7 @@ _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 K = TypeVar("K")
 
 
-class Memo(dict[K, str]):
+class _Memo(dict[K, str]):
     """A table that fills itself, up to a size that no list of real addresses reaches."""
 
     def __init__(self, compute: Callable[[K], str]) -> None:
@@ -66,8 +66,8 @@ def _fold_token(token: str) -> str:
     return core
 
 
-_CHARACTERS = Memo(_fold_character)
-_TOKENS = Memo(_fold_token)
+_CHARACTERS = _Memo(_fold_character)
+_TOKENS = _Memo(_fold_token)
 
 
 def fold_name(text: str) -> str:

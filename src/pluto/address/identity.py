@@ -3,30 +3,26 @@
 import re
 
 from pluto.address.characters import DASHES, NUMERALS, arabic
-from pluto.address.folding import Memo, fold_name, place_key
+from pluto.address.folding import fold_name, place_key
 from pluto.address.result import Address
 
-_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}+(?=[階号棟番])|(?<=第)[{NUMERALS}]{{1,8}}")
-_PARTS = re.compile(rf"\d+|[^\W\d_{DASHES}]+")
-_FILLER = re.compile(rf"(?<=\d)(?:号室|号|室)|(?<=[ァ-ヶ])[{DASHES}]|[・.']")
-
-
-def _fold_building(building: str) -> str:
-    text = _NUMERAL.sub(lambda numeral: arabic(numeral[0]), "-".join(map(fold_name, _apart(building))))
-    return "".join(f"-{part}" for part in _PARTS.findall(_FILLER.sub("", text).replace("階", "f")))
-
-
-def _apart(building: str) -> list[str]:
-    """Folding drops spaces, but one between digits parts two numbers."""
-    return re.split(r"(?<=\d)\s+(?=\d)", building)
-
-
-_BUILDINGS = Memo(_fold_building)
+_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=[階号棟番])|(?<=第)[{NUMERALS}]{{1,8}}")
+_BETWEEN_NUMBERS = re.compile(rf"(?<=\d)[\s{DASHES}]+(?=\d)")
+_FILLER = re.compile(rf"[{DASHES}・.'()]|号室|(?<=\d)[号室]$")
+_PLAIN = re.compile(rf"[^\s\d{NUMERALS}]++\d*+(?:号室)?").fullmatch  # 架空ハイツ203
 
 
 def address_key(address: Address) -> str:
     """Equal for the spellings of one place and room, different for other lots, buildings and rooms."""
     code, prefecture, city, town, aza, lot, _, line2 = address[:8]
-    if not town or prefecture == "京都府":
-        town += code if city.startswith("京都市") or not city else ""  # Kyoto's wards repeat town names.
-    return f"{prefecture}{city}{town}{aza and place_key(aza)}{lot}{line2 and _BUILDINGS[line2]}"
+    if not city or city.startswith("京都市"):
+        town += code  # Kyoto's wards repeat town names.
+    key = f"{prefecture}{city}{town}{aza and place_key(aza)}{lot}"
+    return f"{key}-{_building_key(line2)}" if line2 else key
+
+
+def _building_key(line2: str) -> str:
+    """Such that 1-2-3 with 101号室 comes out as 1-2-3-101."""
+    if not _PLAIN(line2):
+        line2 = _NUMERAL.sub(lambda numeral: arabic(numeral[0]), _BETWEEN_NUMBERS.sub("/", line2))
+    return _FILLER.sub("", fold_name(line2)).replace("/", "-").replace("階", "f").upper()

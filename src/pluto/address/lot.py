@@ -49,7 +49,7 @@ _NO_NUMBER = r"(?:官有地?|国有地?)?(?:無番地|番外地)"
 LOT = re.compile(rf"第?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
 
 _NUMERALS = re.compile(_NUMERAL)
-_PARTS = re.compile(rf"\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
+_PARTS = re.compile(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
 
 
 def plain_lot(lot: str) -> str:

@@ -42,17 +42,23 @@ _WORD = re.compile(r"\S+")
 _ROOM_END = re.compile(rf".*(?:\d(?:号室|号|階|番地|[{LATIN}](?![{LATIN}]))?|様方|気付)[、,，。]?")
 _PREFECTURE = re.compile(r"\s(?=\S{2,3}[都道府県])")
 
-# Every remark has one of these, and few buildings do.
-HINT = re.compile(
-    r"[※★☆*＊@:：/(（【\[［〔<＜《℡☎📞時曜午夜夕週不留置配渡願要確転越退宛あ旧送郵投拒厳去喪未無な同空変#玄すさでﾅ]|"
-    rf"平日|土日|到着|\d[月日]|ナシ|インターホン|チャイム|おねがい|[DＤ][MＭ]|[NnUu][UuOoAaIiNn]|\s[{DASHES}]|\d(?:{_GAP}?\d){{5}}"
+# Every remark has one of these, and few addresses do. The leading class lets the search skip the rest quickly.
+_SIGNS = (
+    r"※★☆*＊@:：/#(（【\[［〔<＜《℡☎📞時曜午夜夕週不留置配渡願要確転越退宛旧送郵投拒厳去喪未無同変玄電携連欄"
 )
+_PAIRS = "平日|土日|到着|ださ|下さ|です|ます|なし|ナシ|ﾅｼ|いで|ねが|あて|ホン|チャ"
+_FIRSTS = "".join(pair[0] for pair in _PAIRS.split("|"))
+_LATIN_SIGNS = "(?i:(?<=[nu])[uoain]|(?<=[tｔ])[eｅ]|(?<=[fｆ])[aａ]|(?<=p)h)"  # NULL, TEL, FAX
+may_have_remark = re.compile(
+    rf"[{_SIGNS}{_FIRSTS}月日NnUuTtＴｔFfＦｆPp0０+＋{DASHES}](?:(?<=[{_SIGNS}])|(?<=\d[月日])|.(?<={_PAIRS})|{_LATIN_SIGNS}"
+    rf"|(?<=[0０+＋])(?:{_GAP}?\d){{9}}|(?<=[{DASHES}])(?<!\S.))"
+).search
 
 
 def take_remarks(text: str) -> tuple[str, list[Finding]]:
     """The text without its remarks, and a finding for each, whose `suggested` is the remark's gist."""
     findings: list[Finding] = []
-    if not HINT.search(text):
+    if not may_have_remark(text):
         return text, findings
 
     def move(found: str, gist: str) -> str:

@@ -1,55 +1,94 @@
-"""The short way for the nine addresses in ten that begin with exactly the text of their postal code."""
+"""The short way for the great majority: a town as Japan Post spells it, a plain lot, perhaps a plain building.
+
+It gives exactly what the full analysis would, or nothing.
+"""
 
 import re
 from unicodedata import normalize
 
 from pluto.address.barcode import display_number
 from pluto.address.characters import DASHES, KANJI, LATIN, NUMERALS
-from pluto.address.postal.index import FIELD
-from pluto.address.remarks import HINT
-from pluto.address.result import Address
+from pluto.address.code import Given
+from pluto.address.postal.index import FIELD, Index
+from pluto.address.remarks import may_have_remark
+from pluto.address.result import Address, Candidate
+from pluto.address.verify import replaced
 from pluto.findings import Finding
 
-_N = "[0-9０-９]{1,4}+"
+_NUMBER = "([0-9０-９]{1,4}+)"
 _NO_DATE = r"(?!(?:19|20)\d\d-[01]\d-\d\d)"
-_LOT = rf"{_NO_DATE}({_N})(?:(?:[-－]|丁目|番地?)({_N})(?:(?:[-－]|(?<!地)番地?)({_N}))?+)?+(?:号|番地?)?+"
+_LOT = rf"{_NO_DATE}{_NUMBER}(?:(?:[-－]|丁目|番地?){_NUMBER}(?:(?:[-－]|番地?){_NUMBER})?+)?+(?:号|番地?)?+"
 # A building that cannot be taken for more of the lot, and has no punctuation to tidy.
-_FIRST = rf"(?![{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字])[ぁ-んァ-ヶ{KANJI}]"
-_BUILDING = rf"{_FIRST}[ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"
-_REST = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
-_has_remark = HINT.search
+_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字"
+_BUILDING = rf"(?![{_LOT_WORDS}])[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"
+_rest = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
+_first_digit = re.compile("[0-9０-９]").search
 _new = tuple.__new__  # Twice as fast as a NamedTuple's own constructor.
 
 
-def read_tidy(text: str, code: str, place: str, apply: bool) -> Address | None:
-    """What the full analysis would give, or None. `place` is the code's entry among the index's simple codes."""
-    prefecture, city, town = place.split(FIELD)
-    name = f"{prefecture}{city}{town}"
-    findings: tuple[Finding, ...] = ()
-    if not text.startswith(name):
-        written = city + town
-        if not (apply and text.startswith(written)):
+class Tidy:
+    """Reads the addresses of towns that have one code."""
+
+    def __init__(self, index: Index, *, apply: bool) -> None:
+        self._index = index
+        self._simple = index.tables.simple
+        self._apply = apply
+
+    def read(self, text: str, postal_code: str) -> Address | None:
+        code = f"{postal_code[:3]}-{postal_code[3:]}" if len(postal_code) == 7 else postal_code
+        if place := self._simple.get(code):
+            prefecture, city, town = place.split(FIELD)
+            name = f"{prefecture}{city}{town}"
+            if text.startswith(name):
+                return _address(text, len(name), code, prefecture, city, town)
+            if self._apply and text.startswith(written := city + town):
+                added = Finding("prefecture_added", written, name)
+                return _address(prefecture + text, len(name), code, prefecture, city, town, (added,))
+            if text.startswith(written := f"{prefecture}{city}大字{town}"):
+                spelt = Finding("spelling_differs", written, name)
+                return _address(text, len(written), code, prefecture, city, town, (spelt,))
+        return self._by_name(text, postal_code, code)
+
+    def _by_name(self, text: str, written: str, code: str) -> Address | None:
+        """The code is missing, belongs elsewhere, or is shared by several towns."""
+        digit = _first_digit(text)
+        start = digit.start() if digit else 0
+        area = self._index.sole_area(text[:start])
+        if area is None:
             return None
-        findings = (Finding("prefecture_added", written, name),)
-        text = prefecture + text
-    start = len(name)
-    rest = _REST(text, start)
+        if area.code == code:
+            return _address(text, start, *area[:4])
+        if not self._apply or (written and code not in self._simple):
+            return None
+        verdict = replaced(Given(written, code, False, self._index.areas(code)), area)
+        return _address(text, start, *area[:4], verdict.findings, verdict.candidates)
+
+
+def _address(
+    text: str,
+    start: int,
+    code: str,
+    prefecture: str,
+    city: str,
+    town: str,
+    findings: tuple[Finding, ...] = (),
+    candidates: tuple[Candidate, ...] = (),
+) -> Address | None:
+    rest = _rest(text, start)
     if rest is None:
         return None
-    written, first, second, third, building = rest.groups()
+    written, first, second, third, line2 = rest.groups("")
     lot = f"{first}-{second}-{third}" if third else f"{first}-{second}" if second else first
     if not lot.isascii():
         lot = normalize("NFKC", lot)
     barcode = f"{code[:3]}{code[4:]}{lot}"
-    if building is None:
-        return _new(
-            Address, (code, prefecture, city, town, "", lot, text, "", start, barcode, "", findings, ())
-        )
-    if _has_remark(building):
-        return None
-    if room := display_number(building):
-        barcode += f"-{room}" if room[0] <= "9" else room
-    line1 = name + written
+    if line2:
+        if may_have_remark(line2):
+            return None
+        text = text[:start] + written
+        if room := display_number(line2):
+            barcode += f"-{room}" if room[0].isdecimal() else room
     return _new(
-        Address, (code, prefecture, city, town, "", lot, line1, building, start, barcode, "", findings, ())
+        Address,
+        (code, prefecture, city, town, "", lot, text, line2, start, barcode, "", findings, candidates),
     )

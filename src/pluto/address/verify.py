@@ -61,16 +61,16 @@ def _at_business(businesses: list[Area], place: Place, spot: Spot) -> Area | Non
 def _in_town(given: Given, areas: list[Area], spot: Spot, text: str) -> Verdict:
     own = next((area for area in areas if area.code == given.code), None)
     if len(areas) == 1:
-        return _kept(given, own) if own else _replaced(given, areas[0])
+        return _kept(given, own) if own else replaced(given, areas[0])
     floor = floor_area(areas, spot.building)
     if own and own.kind == Kind.FLOOR:
-        return _replaced(given, floor) if floor and floor != own else _kept(given, own)
+        return replaced(given, floor) if floor and floor != own else _kept(given, own)
     best = best_areas(areas, spot)
     codes = {area.code for area in best}
     if own and (own.code in codes or len(codes) > 1 or not _is_elsewhere(own, best[0], spot)):
         return _kept(given, own)
     if floor or len(codes) == 1:
-        return _replaced(given, floor or best[0])
+        return replaced(given, floor or best[0])
     return _doubt("postal_code_ambiguous", given, text, best)
 
 
@@ -96,7 +96,7 @@ def _in_city(given: Given, city: City, near: list[Area], spot: Spot, text: str) 
         return _doubt("town_unknown" if in_city else "address_mismatch", given, text, given.areas + near)
     doubt = _doubt("town_unknown", given, text, near + catch_all)
     if catch_all and not near:
-        verdict = _replaced(given, catch_all[0])
+        verdict = replaced(given, catch_all[0])
         return verdict._replace(findings=verdict.findings + doubt.findings, candidates=doubt.candidates)
     return doubt
 
@@ -106,7 +106,8 @@ def _kept(given: Given, area: Area) -> Verdict:
     return Verdict(given.code, area, findings)
 
 
-def _replaced(given: Given, area: Area) -> Verdict:
+def replaced(given: Given, area: Area) -> Verdict:
+    """The verdict where the address means this area, and the given code does not."""
     if not given.written:
         code = "postal_code_missing"
     elif not given.areas or given.padded:

@@ -1,12 +1,13 @@
 """Compiles postal data into the tables of an index."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 
 from pluto.address.folding import is_number, place_key
 from pluto.address.postal.areas import Area, Kind, business_area, town_areas, without_county
-from pluto.address.postal.index import AREA, ENTRY, FIELD, Tables
+from pluto.address.postal.index import AREA, ENTRY, FIELD, Tables, name_entry
 from pluto.address.postal.rows import PostalData, Row
 
 _GRID = re.compile("(?<=[\U000f0000-\U000ffffd])条(?=[東西南北]$)")  # 北3条西, which people shorten to 北3西
@@ -21,9 +22,9 @@ def build_tables(data: PostalData, *, installed: bool) -> Tables:
     businesses = _respelt(data.businesses, rows)
     for area in businesses:
         rows.setdefault((area.prefecture, area.city), [])
-    tables = Tables(data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {})
+    tables = Tables(data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {}, {}, b"")
     codes: dict[str, list[Area]] = defaultdict(list)
-    self_contained: set[str] = set()
+    self_contained: set[Area] = set()
     for number, (prefecture, city) in enumerate(sorted(rows)):
         areas = sorted(town_areas(rows[prefecture, city]))
         towns = _by_key(areas)
@@ -37,10 +38,15 @@ def build_tables(data: PostalData, *, installed: bool) -> Tables:
     for area in businesses:
         codes[area.code].append(area)
     for code, areas in sorted(codes.items()):
-        if len(areas) == 1 and code in self_contained:
+        if len(areas) == 1 and areas[0] in self_contained:
             tables.simple[code] = FIELD.join(areas[0][1:4])
         else:
             tables.others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
+            tables.sharing |= {
+                "".join(area[1:4]): FIELD.join(area[:4]) for area in areas if area in self_contained
+            }
+    names = (name_entry(place.replace(FIELD, ""), code) for code, place in tables.simple.items())
+    tables.names = array("Q", sorted(names)).tobytes()
     return tables
 
 
@@ -75,12 +81,12 @@ def _pack(towns: dict[str, list[Area]]) -> bytes:
     return ENTRY.join(f"{key}{ENTRY}{pack(areas)}" for key, areas in towns.items()).encode("utf-16-le")
 
 
-def _self_contained(towns: dict[str, list[Area]]) -> Iterable[str]:
-    """The codes of towns that have no other code, and whose name with a number is no other town (東光, 東光1条)."""
+def _self_contained(towns: dict[str, list[Area]]) -> Iterable[Area]:
+    """The towns that have no other code, and whose name with a number is no other town (東光, 東光1条)."""
     stems = {key[:end] for key in towns for end in range(1, len(key)) if _may_begin_lot(key[end:])}
     for key, (area, *more) in towns.items():
         if not more and area.kind == Kind.TOWN and not area.note and key not in stems:
-            yield area.code
+            yield area
 
 
 def _may_begin_lot(key: str) -> bool:

@@ -1,5 +1,7 @@
 """Looks up areas by code and by name. Rows stay packed in strings until they are asked for."""
 
+import zlib
+from bisect import bisect_left
 from functools import cached_property
 
 import msgspec
@@ -7,6 +9,7 @@ import msgspec
 from pluto.address.postal.areas import Area
 
 FIELD, AREA, ENTRY = "\t", "|", "\n"
+_CODE_BITS = 0xFFFFFF
 LONGEST_CITY, LONGEST_TOWN = 12, 24
 
 
@@ -28,6 +31,15 @@ class Tables(msgspec.Struct):
     """Code → prefecture, city and town, where the code and the town mean each other and nothing else."""
     others: dict[str, str]
     """Every other code → its areas."""
+    sharing: dict[str, str]
+    """Full name → code, prefecture, city and town, for towns that are simple but for sharing their code."""
+    names: bytes
+    """The sorted `name_entry` of each simple code, in 64 bits: a twentieth of the memory of a dictionary."""
+
+
+def name_entry(name: str, code: str) -> int:
+    """Sorts by a hash of a town's full name, and carries its code."""
+    return zlib.crc32(name.encode(errors="replace")) << 24 | int(code.replace("-", ""))
 
 
 class City:
@@ -68,6 +80,7 @@ class Index:
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
+        self._names = memoryview(tables.names).cast("Q")
         self._cities = [City(*city) for city in tables.cities]
         self._by_name = {(city.prefecture, city.name): city for city in self._cities}
 
@@ -76,6 +89,15 @@ class Index:
         if place := self.tables.simple.get(code):
             return [Area(code, *place.split(FIELD))]
         return [Area(code, *row.split(FIELD)) for row in self.tables.others.get(code, "").split(AREA) if row]
+
+    def sole_area(self, name: str) -> Area | None:
+        """The area of a town with one code, by its full name in exactly Japan Post's spelling."""
+        if area := self.tables.sharing.get(name):
+            return Area(*area.split(FIELD))
+        at = bisect_left(self._names, name_entry(name, "000-0000"))
+        digits = f"{self._names[at % len(self._names)] & _CODE_BITS:07}"
+        areas = self.areas(f"{digits[:3]}-{digits[3:]}")
+        return areas[0] if "".join(areas[0][1:4]) == name else None
 
     def city_of(self, area: Area) -> City:
         return self._by_name[area.prefecture, area.city]
