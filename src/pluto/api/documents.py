@@ -1,0 +1,163 @@
+"""`pluto.preview`: one file, or all the files of a folder, each as a job of its own."""
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from pluto.api.job import StrPath, run_job, summary_however_it_ends, ticket_from
+from pluto.documents import DOCUMENTS, FORMATS, DocumentsContext, DocumentSettings, SearchIndex, Ticket
+from pluto.documents.viewer import Entry, folder_page
+from pluto.findings import Fault, Finding, Problem, Refusal, UsageError, as_problem
+from pluto.pipeline import Each, FolderStore, Job, Once, Pipeline, Progress, run_locally
+from pluto.results import SUMMARY, OutputFolder, Summary
+from pluto.results.folder import DESKTOP_LITTER
+
+LISTING = "index.html"
+RESERVED = (SUMMARY, LISTING, "text.txt")  # these names would make the folder look like something else
+
+
+class PreviewOptions(Ticket, DocumentSettings):
+    """Whoever runs the command is both the customer and the operator."""
+
+    clamd: str | None = Field(None, description="The socket of a clamd that must pass each file first.")
+
+
+def preview(source: StrPath, out: StrPath, **options: Any) -> Summary:
+    """Write a PDF, page images, text and a viewer of the document `source` into the folder `out`.
+
+    If `source` is a folder, each of its files gets a subfolder.
+    `options` are the ticket's keys, and `ticket` for a ticket file. Wrong ones raise `UsageError`.
+    A document that cannot be shown gives a summary with the status `refused`.
+    """
+    ticket, files = ticket_from(PreviewOptions, options)
+    return summary_however_it_ends(lambda: run_preview(Path(source), Path(out), ticket, files), Path(out))
+
+
+def run_preview(
+    source: Path, out: Path, options: PreviewOptions, also_reads: list[Path], progress: Progress | None = None
+) -> Summary:
+    settings = DocumentSettings(**options.model_dump(include=set(DocumentSettings.model_fields)))
+    context = DocumentsContext(settings, clamd=Path(options.clamd) if options.clamd else None)
+    run = _preview_folder if source.is_dir() and not _is_package(source) else _preview_file
+    return run(source, out, options, context, also_reads, progress)
+
+
+def _is_package(path: Path) -> bool:
+    """Whether a folder is really one document, as macOS keeps large iWork files."""
+    format = FORMATS.get(path.suffix.lower()[1:])
+    indexed = any((path / name).exists() for name in ("Index.zip", "Index", "index.xml.gz", "index.apxl.gz"))
+    return format is not None and format.family == "iwork" and indexed
+
+
+def _preview_file(
+    source: Path,
+    out: Path,
+    ticket: Ticket,
+    context: DocumentsContext,
+    also_reads: list[Path],
+    progress: Progress | None,
+) -> Summary:
+    if not source.is_dir():
+        return run_job(DOCUMENTS, source, out, ticket, context, also_reads=also_reads, progress=progress)
+    with tempfile.TemporaryDirectory() as scratch:
+        packed = Path(shutil.make_archive(f"{scratch}/package", "zip", source))
+        document = packed.rename(packed.with_name(source.name))
+        return _preview_file(document, out, ticket, context, [source, *also_reads], progress)
+
+
+def _preview_folder(
+    source: Path,
+    out: Path,
+    ticket: Ticket,
+    context: DocumentsContext,
+    also_reads: list[Path],
+    progress: Progress | None,
+) -> Summary:
+    """A file that cannot be shown leaves its cause in its own subfolder, and stops no other."""
+    output = OutputFolder(out, [source, *also_reads])
+    names = [str(path.relative_to(source)) for path in _documents(source, out.resolve())]
+    if not names:
+        raise UsageError("no_documents", folder=source)
+    # With a file for each core, pages are drawn by the worker that is warm already.
+    each = ticket.model_copy(update={"workers": 1}) if len(names) > 1 else ticket
+    pipeline = Pipeline(DOCUMENTS.kind, (Once("list", lambda _: names), Each("pages", _preview_one)))
+    with output:
+        work, result = FolderStore(output.work.absolute()), FolderStore(output.result.absolute())
+        run_locally(
+            pipeline, Job("", "", ticket, (each, context), FolderStore(source), work, result), progress
+        )
+        entries = [
+            Entry(_shown(name), _subfolder(name), _summary_of(result, _subfolder(name))) for name in names
+        ]
+        summary = _folder_summary(entries, ticket)
+        result.path(LISTING).write_bytes(folder_page(source.resolve().name, entries, ticket.file_lang))
+        result.path(SUMMARY).write_bytes(summary.to_bytes())
+        SearchIndex.of_folder(result.root).refresh()
+        output.publish()
+    return summary
+
+
+def _documents(folder: Path, out: Path) -> Iterator[Path]:
+    """Without hidden files, Office's lock files, links to folders, and the output folder."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "~$")) or path.name in DESKTOP_LITTER or path.resolve() == out:
+            continue
+        if path.is_file() or _is_package(path):
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from _documents(path, out)
+
+
+def _shown(name: str) -> str:
+    """A name from an old zip file can be Shift_JIS bytes, which no page or summary can hold."""
+    return os.fsencode(name).decode(errors="backslashreplace").replace("\\x", "%")
+
+
+def _subfolder(name: str) -> str:
+    parts = Path(_shown(name)).parts
+    return "/".join(f"{part}_" if part.rstrip("_").lower() in RESERVED else part for part in parts)
+
+
+def _preview_one(job: Job[Ticket, tuple[Ticket, DocumentsContext]], name: str) -> None:
+    folder = _subfolder(name)
+    try:
+        _preview_file(job.inputs.path(name), job.result.path(folder), *job.context, [], None)
+    except Exception as error:
+        with job.result.create(f"{folder}/{SUMMARY}") as file:
+            file.write(Summary.of_problem(DOCUMENTS.kind, as_problem(error), job.ticket.file_lang).to_bytes())
+
+
+def _summary_of(result: FolderStore, folder: str) -> Summary:
+    return Summary.model_validate_json(result.read(f"{folder}/{SUMMARY}"))
+
+
+def _folder_summary(entries: list[Entry], ticket: Ticket) -> Summary:
+    counts = Counter(entry.summary.status for entry in entries)
+    problem: Problem | None = None
+    if counts["failed"]:
+        problem = Fault("documents_failed", count=counts["failed"])
+    elif counts["refused"] == len(entries):
+        problem = Refusal("documents_refused")
+    summary = Summary(kind=DOCUMENTS.kind)
+    if problem:
+        summary = Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang)
+    elif lacking := len(entries) - counts["done"]:
+        message = Finding("documents_incomplete", str(lacking)).message(ticket.file_lang)
+        summary = Summary(
+            kind=DOCUMENTS.kind, status="degraded", code="documents_incomplete", message=message
+        )
+    files = [
+        {
+            "folder": entry.folder,
+            **entry.summary.model_dump(include={"status", "code", "message"}, exclude_none=True),
+        }
+        for entry in entries
+    ]
+    totals = {status: counts[status] for status in ("done", "degraded", "refused", "failed")}
+    return summary.model_copy(update={**totals, "documents": files})

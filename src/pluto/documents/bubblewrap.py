@@ -1,0 +1,44 @@
+"""Builds the sandbox: programs and fonts to read, a folder in memory to write, and nothing else."""
+
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from pluto.findings import Fault
+
+NOBODY = "65534"
+SYSTEM = (
+    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"),
+    *("/usr/local/bin", "/usr/local/lib", "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime"),
+    *("/etc/fonts", "/usr/local/share/fonts", "/var/cache/fontconfig"),
+    *("/etc/libreoffice", "/var/lib/libreoffice", "/var/spool/libreoffice"),
+)
+SCRATCH = "/tmp"
+
+
+def bubblewrap_version() -> str:
+    """The version, once a sandbox has been seen to start. Raises a fault that says what to do."""
+    trial = subprocess.run(
+        [*sandbox_command((), 1 << 20), _program(), "--version"], capture_output=True, text=True, check=False
+    )
+    if trial.returncode:
+        raise Fault("sandbox_failed", cause=trial.stderr.strip())
+    return trial.stdout.strip()
+
+
+def sandbox_command(readable: Iterable[Path], scratch_bytes: int) -> list[str]:
+    """The words to put before a command. Everything that it starts ends with it, or with the calling thread."""
+    words = [_program(), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
+    words += ["--uid", NOBODY, "--gid", NOBODY, "--cap-drop", "ALL", "--hostname", "sandbox"]
+    words += ["--proc", "/proc", "--dev", "/dev", "--size", str(scratch_bytes), "--tmpfs", SCRATCH]
+    for path in (*SYSTEM, _program(), *sorted(map(str, readable))):
+        if path in SYSTEM or not any(map(Path(path).is_relative_to, SYSTEM)):
+            words += ["--ro-bind-try", path, path]
+    return [*words, "--remount-ro", "/", "--remount-ro", "/dev", "--chdir", SCRATCH, "--"]
+
+
+def _program() -> str:
+    if path := shutil.which("bwrap"):
+        return path
+    raise Fault("bubblewrap_missing")

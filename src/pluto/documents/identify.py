@@ -1,0 +1,115 @@
+"""Tells a file's type from its content, whatever its name says."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from pluto.documents.iwork import iwork_type
+from pluto.documents.unpacking import MALFORMED, damaged
+from pluto.findings import Refusal
+
+HEAD_BYTES = 8192
+OLE, ZIP = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"PK\x03\x04"
+SIGNATURES = {
+    "png": rb"\x89PNG\r\n\x1a\n",
+    "jpg": rb"\xff\xd8\xff",
+    "tiff": rb"II[*+]\x00|MM\x00[*+]",
+    "webp": rb"RIFF....WEBP",
+    "heic": rb"....ftyp(?:(?:....)?(?:....)*?(?:hei[cxms]|hev[cx]))",  # the major or a compatible brand
+    "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
+}
+PDF = re.compile(rb"%PDF-\d\.\d[ \t]*[\r\n%]")  # readers allow a mail or web header before it
+OLE_STREAMS = {
+    "worddocument": "doc",
+    "workbook": "xls",
+    "book": "xls",
+    "powerpoint document": "ppt",
+    "visiodocument": "vsd",
+    "quill": "pub",
+}
+OFFICE_PARTS = {
+    r"word/document\d*\.xml": "docx",
+    r"xl/workbook\.xml": "xlsx",
+    r"xl/workbook\.bin": "xlsb",
+    r"ppt/presentation\.xml": "pptx",
+    r"visio/document\.xml": "vsdx",
+}
+OPEN_DOCUMENT = re.compile(rb"application/vnd\.oasis\.opendocument\.(text|spreadsheet|presentation|graphics)")
+OPEN_DOCUMENT_TYPES = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "odp", b"graphics": "odg"}
+XML_ROOTS = {rb"<w:wordDocument\b": "wml", rb"<(?:ss:)?Workbook\b[^>]*office:spreadsheet": "xml"}
+
+
+def identify(path: Path) -> str:
+    """A key of `FORMATS`. Anything else is refused, with its type named."""
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    if not head or OLE.startswith(head) or ZIP.startswith(head):
+        raise damaged(path)
+    try:
+        if head.startswith(OLE):
+            found = _compound_type(path)
+        elif head.startswith(ZIP):
+            found = _archive_type(path)
+        else:
+            found = _plain_type(head)
+    except MALFORMED:
+        raise damaged(path) from None
+    if found is None:
+        raise Refusal("unsupported", type=_foreign_type(head))
+    return found
+
+
+def _plain_type(head: bytes) -> str | None:
+    for name, signature in SIGNATURES.items():
+        if re.match(signature, head[:64], re.DOTALL):
+            return name
+    if head.startswith(b"%PDF-") or PDF.search(head, 0, 1024):
+        return "pdf"
+    if re.search(rb"<office:document\s", head) and (kind := OPEN_DOCUMENT.search(head)):
+        return "f" + OPEN_DOCUMENT_TYPES[kind[1]]
+    return next((name for root, name in XML_ROOTS.items() if re.search(root, head)), None)
+
+
+def _compound_type(path: Path) -> str | None:
+    """Office 97–2003, or the shell around an encrypted newer file."""
+    import olefile
+
+    with olefile.OleFileIO(str(path)) as compound:
+        streams = {entry.name.lower() for entry in compound.root.kids}
+    if "encryptedpackage" in streams:
+        return "xlsx"  # only Excel has a default key; the converter refuses whatever that does not open
+    if not streams:
+        raise damaged(path)
+    if "documenttext" in streams:
+        raise Refusal("unsupported", type="Ichitaro (一太郎)")
+    if "__properties_version1.0" in streams:
+        raise Refusal("unsupported", type="Outlook message")
+    return next((name for stream, name in OLE_STREAMS.items() if stream in streams), None)
+
+
+def _archive_type(path: Path) -> str | None:
+    with zipfile.ZipFile(path) as archive:
+        names = [name.replace("\\", "/").lower() for name in archive.namelist()]
+        if "mimetype" in archive.namelist():
+            with archive.open("mimetype") as member:
+                kind = OPEN_DOCUMENT.match(member.read(100))
+            return OPEN_DOCUMENT_TYPES[kind[1]] if kind else None
+        for part, name in OFFICE_PARTS.items():
+            if any(map(re.compile(part).fullmatch, names)):
+                return name
+        return iwork_type(archive)
+
+
+def _foreign_type(head: bytes) -> str:
+    import filetype
+
+    if head.startswith(OLE):
+        return "application/x-ole-storage"
+    if kind := filetype.guess(head):
+        return f"{kind.mime}, .{kind.extension}"
+    start = head.replace(b"\0", b"").lower()
+    for mark, name in ((b"<svg", "image/svg+xml"), (b"<html", "text/html"), (b"<?xml", "text/xml")):
+        if mark in start:
+            return name
+    binary = re.search(rb"[\x00-\x08]", head) and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return "application/octet-stream" if binary else "text/plain"

@@ -1,0 +1,1 @@
+"""What runs in the sandbox: all code that opens a document's content."""

@@ -1,0 +1,95 @@
+"""Reads PDFs with PDFium: how many pages, whether they are blank, and each one's image and text."""
+
+import mmap
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image
+
+from pluto.documents.converter import Page
+from pluto.documents.messages import Render
+from pluto.documents.unpacking import damaged, too_large
+from pluto.findings import Refusal
+
+THUMBNAIL_PIXELS = 400
+LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+# A form feed would end the page in text.txt. U+FFFE stands for a hyphen at the end of a line.
+NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
+
+
+def count_pages(path: Path, max_pages: int) -> int:
+    """Refuses a PDF that is locked, damaged or too long."""
+    if _cut_short(path):
+        raise damaged(path)
+    with _opened(path) as pdf:
+        if len(pdf) > max_pages:
+            raise too_large("max_pages", max_pages)
+        return len(pdf)
+
+
+def is_blank(path: Path) -> bool:
+    with _opened(path) as pdf:
+        for page in pdf:
+            with closing(page):
+                if _text(page).strip() or _draw(page, THUMBNAIL_PIXELS).convert("L").getextrema() != (
+                    255,
+                    255,
+                ):
+                    return False
+    return True
+
+
+def render(request: Render, path: Path, folder: Path) -> tuple[list[Page], list[Path]]:
+    """The pages, and their image files with the thumbnail last."""
+    pages, files = [], []
+    thumbnail = folder / "thumbnail.webp"
+    with _opened(path) as pdf:
+        pdf.init_forms()  # or else filled-in fields stay empty
+        for number in request.pages:
+            with closing(pdf[number - 1]) as page:
+                image = _draw(page, request.size)
+                pages.append(Page(image.width, image.height, _text(page)))
+            files.append(folder / f"{number}.webp")
+            _save(image, files[-1])
+            if request.thumbnail and number == request.pages[0]:
+                image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
+                image.save(thumbnail, quality=80, method=2)
+    return pages, [*files, thumbnail] if request.thumbnail else files
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
+    try:
+        with closing(pypdfium2.PdfDocument(path)) as pdf:
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        raise Refusal("password_protected") if error.err_code in LOCKED else damaged(path) from None
+
+
+def _cut_short(path: Path) -> bool:
+    """PDFium would show what is left, with pages or pictures missing. A whole file ends with its trailer."""
+    if not path.stat().st_size:
+        return True
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        end = max(map(data.rfind, (b"startxref", b"trailer", b"%%EOF")))
+        return end < 0 or data.find(b" 0 obj", end) >= 0
+
+
+def _draw(page: pypdfium2.PdfPage, pixels: int) -> Image.Image:
+    # PDFium rounds sizes up, so aim just below.
+    image: Image.Image = page.render(
+        (pixels - 0.01) / max(page.get_size()), rev_byteorder=True, prefer_bgrx=True
+    ).to_pil()
+    return image
+
+
+def _save(image: Image.Image, path: Path) -> None:
+    image.save(path, quality=80, method=0)
+
+
+def _text(page: pypdfium2.PdfPage) -> str:
+    with closing(page.get_textpage()) as text:
+        return NOT_TEXT.sub("", text.get_text_range())

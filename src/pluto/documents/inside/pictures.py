@@ -1,0 +1,96 @@
+"""Makes a PDF of a picture, upright and in sRGB, with a page for each frame of a TIFF."""
+
+import io
+import warnings
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import pi_heif
+import pikepdf
+from PIL import Image, ImageCms, ImageOps
+
+from pluto.documents.converter import Converted
+from pluto.documents.unpacking import MALFORMED, damaged, too_large
+
+READERS = ("PNG", "JPEG", "TIFF", "WEBP", "HEIF")
+PHOTOS = ("JPEG", "MPO", "HEIF")
+DEFAULT_DPI = 96
+MAX_PAGE_POINTS = 14_400  # PDF's limit
+
+pi_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = None  # the operator's limit is checked for each frame instead
+
+
+def picture_to_pdf(source: Path, target: Path, max_pages: int, max_pixels: int) -> Converted:
+    longest = 0
+    try:
+        with warnings.catch_warnings(), Image.open(source, formats=READERS) as picture, pikepdf.new() as pdf:
+            frames = 1
+            if picture.format == "TIFF":
+                # Pillow only warns of a TIFF that ends before its last frame.
+                warnings.filterwarnings("error", "(?i).*(corrupt exif|truncated file)")
+                frames = getattr(picture, "n_frames", 1)
+            if frames > max_pages:
+                raise too_large("max_pages", max_pages)
+            for frame in range(frames):
+                picture.seek(frame)
+                if picture.width * picture.height > max_pixels:
+                    raise too_large("max_pixels", max_pixels)
+                longest = max(longest, *picture.size)
+                _add_page(pdf, picture)
+            pdf.save(target, deterministic_id=True)
+    except (*MALFORMED, SyntaxError, TypeError, UserWarning):
+        raise damaged(source) from None
+    return Converted(frames, pixels=longest)
+
+
+def _add_page(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
+    # A fax has twice as many dots across as down.
+    across, down = (float(dpi) if dpi > 1 else DEFAULT_DPI for dpi in picture.info.get("dpi", (0, 0)))
+    if picture.getexif().get(Image.ExifTags.Base.Orientation) in (5, 6, 7, 8):
+        across, down = down, across
+    image = _plain(ImageOps.exif_transpose(picture))
+    width, height = image.width * 72 / across, image.height * 72 / down
+    scale = min(1, MAX_PAGE_POINTS / max(width, height))
+    width, height = max(3, width * scale), max(3, height * scale)
+
+    if picture.format in PHOTOS:  # encoded anew, which also drops where the photo was taken
+        photo = io.BytesIO()
+        image.save(photo, "JPEG", quality=92, subsampling=0)
+        data, encoding = photo.getvalue(), "/DCTDecode"
+    else:
+        data, encoding = zlib.compress(image.tobytes(), 3), "/FlateDecode"
+    stream = pdf.make_stream(
+        data,
+        Subtype=pikepdf.Name.Image,
+        Width=image.width,
+        Height=image.height,
+        BitsPerComponent=1 if image.mode == "1" else 8,
+        ColorSpace=pikepdf.Name.DeviceRGB if image.mode == "RGB" else pikepdf.Name.DeviceGray,
+        Filter=pikepdf.Name(encoding),
+    )
+    page = pdf.add_blank_page(page_size=(width, height))
+    page.obj.Resources = pikepdf.Dictionary(XObject=pikepdf.Dictionary(Picture=stream))
+    page.obj.Contents = pdf.make_stream(f"{width:.4f} 0 0 {height:.4f} 0 0 cm /Picture Do".encode())
+
+
+def _plain(image: Image.Image) -> Image.Image:
+    """Black and white, grey or sRGB, as it looks on white paper."""
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith(("I", "F")):  # convert() would clip these greys, not scale them
+        image = image.convert("I" if image.mode != "F" else "F")
+        brightest = max(image.getextrema())
+        white = next((top for top in (1, 255, 65_535) if brightest <= top), brightest)  # type: ignore[operator]
+        return image.point(lambda value: value * (255 / white)).convert("L")  # type: ignore[operator]
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    if image.mode in ("1", "L"):
+        return image
+    if image.mode not in ("RGB", "CMYK"):
+        image = image.convert("RGB")
+    if profile:
+        with suppress(ImageCms.PyCMSError):  # a broken profile is no reason to refuse the picture
+            srgb = ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+    return image if image.mode == "RGB" else image.convert("RGB")

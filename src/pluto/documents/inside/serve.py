@@ -1,0 +1,79 @@
+"""The worker's loop: a request and its file in, a reply and its files out."""
+
+import os
+import select
+import shutil
+import signal
+import threading
+from pathlib import Path
+from typing import IO, cast
+
+import pylopdf_fonts_jp
+
+from pluto.documents import messages
+from pluto.documents.inside.convert import Conversion
+from pluto.documents.inside.pdfs import render
+from pluto.documents.soffice import PROFILE
+from pluto.documents.unpacking import too_large
+from pluto.findings import Problem
+
+Request = cast("type[messages.Convert | messages.Render]", messages.Convert | messages.Render)
+
+
+def serve(memory_mb: int) -> None:
+    """Any exception but a `Problem` ends the worker, which Pluto reports as a crash."""
+    home = _make_home()
+    requests, replies = _take_pipes()
+    threading.Thread(target=_end_with, args=(requests, home.parent), daemon=True).start()
+    replies.write(b"\0")
+    replies.flush()
+    conversion, task, source = Conversion(home), home / "task", home / "source"
+    while True:
+        request = messages.receive(requests, Request)
+        if isinstance(request, messages.Convert) or not request.has_pdf:
+            with source.open("wb") as file:
+                messages.receive_file(requests, file)
+        task.mkdir()
+        try:
+            if isinstance(request, messages.Convert):
+                pdf, converted = conversion.run(request, source.rename(task / f"document.{request.format}"))
+                reply, files = messages.Reply(converted=converted), [pdf]
+            else:
+                pages, files = render(request, source, task)
+                reply = messages.Reply(pages=pages)
+        except (Problem, MemoryError) as error:
+            problem = error if isinstance(error, Problem) else too_large("convert_memory_mb", memory_mb)
+            reply, files = messages.Reply(code=problem.code, values=problem.values), []
+        messages.send(replies, reply)
+        for path in files:
+            with path.open("rb") as output:
+                messages.send_file(replies, output)
+        shutil.rmtree(task)
+
+
+def _make_home() -> Path:
+    """A home folder in which LibreOffice finds Japanese fonts on any machine."""
+    home = Path(os.environ["TMPDIR"], "home")
+    (home / ".config/fontconfig").mkdir(parents=True)
+    shutil.copyfile(PROFILE / "fonts.conf", home / ".config/fontconfig/fonts.conf")
+    (home / ".fonts").symlink_to(Path(pylopdf_fonts_jp.__file__).parent)
+    os.environ["HOME"] = str(home)
+    return home
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Keep the pipes from libraries and child processes, which print what they like."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    return requests, replies
+
+
+def _end_with(requests: IO[bytes], scratch: Path) -> None:
+    """Without a sandbox, nothing else would clear up after a Pluto that was killed."""
+    hangup = select.poll()
+    hangup.register(requests, select.POLLHUP)
+    hangup.poll()
+    shutil.rmtree(scratch / "home", ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)

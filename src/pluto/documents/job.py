@@ -1,0 +1,45 @@
+"""A document job: what the customer chooses, what the operator provides, and how it ended."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import Field
+
+from pluto.documents.converter import Converter
+from pluto.documents.settings import DocumentSettings
+from pluto.pipeline import Job, JobTicket
+from pluto.results import Summary
+
+KIND = "documents"
+
+
+class Ticket(JobTicket):
+    """The options that a customer may choose."""
+
+    strict: bool = Field(False, description="Exit with 4 if any file of a folder is refused.")
+    block_rows: int = Field(20, ge=1, le=10_000_000, description="Pages in one unit of work.")
+    image_size: int = Field(1600, ge=200, le=4000, description="Pixels on the longer side of a page image.")
+
+
+@dataclass(frozen=True)
+class DocumentsContext:
+    """What the operator provides."""
+
+    settings: DocumentSettings = field(default_factory=DocumentSettings)
+    owner: str = ""  # a warm converter serves one owner only
+    scanned: bool = False  # the runner has scanned the source already
+    clamd: Path | None = None  # or else the pipeline scans it through this socket
+    converter: Converter | None = None  # by default, one on this machine
+
+
+class DocumentsSummary(Summary):
+    """The summary of one document that has pages."""
+
+    kind: str = KIND
+    name: str
+    type: str
+    pages: int
+    scanned: bool
+
+
+DocumentsJob = Job[Ticket, DocumentsContext]

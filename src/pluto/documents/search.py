@@ -1,0 +1,201 @@
+"""Finds text in a folder of results, through an index that follows the folder by itself.
+
+Japanese has no spaces to split at, so each character is a token and a word is a phrase of them. That finds
+words of any length, also across the end of a line, and needs no dictionary.
+"""
+
+import json
+import os
+import re
+import sqlite3
+import stat
+import string
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from pluto.documents.job import KIND
+from pluto.pipeline import in_blocks
+from pluto.results import SUMMARY
+
+INDEX_SUFFIX = "search-1.sqlite"  # a new format takes a new name, and is built afresh
+PAGE_BITS = 20  # a page's row id is its document's id, then its number
+CONTEXT = 30  # characters on each side of a match
+WAIT_SECONDS = 600  # for another process that is indexing
+_TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''")).replace('"', '""')
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS result (id INTEGER PRIMARY KEY, folder BLOB UNIQUE, stamp TEXT, name TEXT);
+CREATE VIRTUAL TABLE IF NOT EXISTS page USING fts5(characters, columnsize=0, tokenize="{_TOKENIZER}");
+"""
+
+
+class Hit(NamedTuple):
+    """One page that has every word of the query."""
+
+    folder: Path
+    name: str
+    page: int
+    snippet: str
+
+
+@dataclass(frozen=True)
+class SearchIndex:
+    """The documents under `results`. `file` is only a cache: it can be removed at any time."""
+
+    results: Path
+    file: Path | None
+
+    @classmethod
+    def of_folder(cls, results: Path) -> Self:
+        """A single document needs no file."""
+        single = (results / "text.txt").is_file() and (results / SUMMARY).is_file()
+        return cls(results, None if single else results / f".pluto-{INDEX_SUFFIX}")
+
+    @classmethod
+    def of_tenant(cls, home: Path, tenant: str) -> Self:
+        return cls(home / "tenants" / tenant / "out", home / "state" / "search" / f"{tenant}.{INDEX_SUFFIX}")
+
+    def add(self, result: Path) -> None:
+        """Index one finished result under `results` now, so that no search has to. Other kinds are ignored."""
+        with self._connect() as database:
+            self._apply(database, dict(_finished(str(result), os.fsencode(result.relative_to(self.results)))))
+
+    def refresh(self) -> None:
+        """Take in what is new or remade, and drop what is gone."""
+        with self._connect() as database:
+            self._refresh(database)
+
+    def search(self, query: str, limit: int) -> list[Hit]:
+        """The first `limit` pages that match: the documents indexed last come first."""
+        words = [word for word in map(fold, query.split()) if word]
+        if not words:
+            return []
+        phrases = " AND ".join('"{}"'.format(" ".join(word).replace('"', '""')) for word in words)
+        with self._connect() as database:
+            self._refresh(database)
+            rows = database.execute(
+                f"SELECT folder, name, hit.rowid & {(1 << PAGE_BITS) - 1} FROM"
+                " (SELECT rowid FROM page WHERE page MATCH ? ORDER BY rowid DESC LIMIT ?) AS hit"
+                f" JOIN result ON id = hit.rowid >> {PAGE_BITS} ORDER BY hit.rowid DESC",
+                (phrases, limit),
+            ).fetchall()
+        hits: list[Hit] = []
+        texts: list[str] = []
+        for key, name, from_end in rows:
+            folder = self.results / os.fsdecode(key)
+            if not hits or hits[-1].folder != folder:
+                texts = _page_texts(folder)
+            if from_end < len(texts):  # unless it has just been removed
+                page = len(texts) - from_end
+                hits.append(Hit(folder, name, page, snippet(texts[page - 1], words[0])))
+        return hits
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        with closing(self._open_file() or _open(":memory:")) as database:
+            yield database
+
+    def _open_file(self) -> sqlite3.Connection | None:
+        """None where this user may not write: the search is then slow, but right."""
+        if self.file is None:
+            return None
+        with suppress(OSError, sqlite3.OperationalError):
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            if all(os.access(path, os.W_OK) for path in (self.file.parent, self.file) if path.exists()):
+                try:
+                    return _open(self.file)
+                except sqlite3.DatabaseError as error:
+                    if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                        raise
+                    self.file.unlink()
+                    return _open(self.file)
+        return None
+
+    def _refresh(self, database: sqlite3.Connection) -> None:
+        known = dict(database.execute("SELECT folder, stamp FROM result"))
+        present = dict(_finished(str(self.results), b""))
+        changes: dict[bytes, str | None] = dict.fromkeys(known.keys() - present.keys())
+        changes |= {key: stamp for key, stamp in present.items() if known.get(key) != stamp}
+        self._apply(database, changes)
+
+    def _apply(self, database: sqlite3.Connection, changes: Mapping[bytes, str | None]) -> None:
+        """Each folder's new stamp, or None if it is gone."""
+        for block in in_blocks(sorted(changes, reverse=True), 500):
+            with database:
+                for key in block:
+                    for (id,) in database.execute("DELETE FROM result WHERE folder = ? RETURNING id", (key,)):
+                        first, last = id << PAGE_BITS, (id + 1 << PAGE_BITS) - 1
+                        database.execute("DELETE FROM page WHERE rowid BETWEEN ? AND ?", (first, last))
+                    if stamp := changes[key]:
+                        self._insert(database, key, stamp)
+
+    def _insert(self, database: sqlite3.Connection, key: bytes, stamp: str) -> None:
+        folder = self.results / os.fsdecode(key)
+        name = _document_name(folder)
+        id = database.execute("INSERT INTO result VALUES (NULL, ?, ?, ?)", (key, stamp, name)).lastrowid or 0
+        # Pages count from the end, so that one pass down the row ids gives late documents and early pages first.
+        pages = enumerate(reversed(_page_texts(folder) if name else []))
+        rows = ((id << PAGE_BITS | from_end, " ".join(fold(text))) for from_end, text in pages)
+        database.executemany("INSERT INTO page (rowid, characters) VALUES (?, ?)", rows)
+
+
+def fold(text: str) -> str:
+    """Without differences of width, case and white space."""
+    return "".join(unicodedata.normalize("NFKC", text).lower().replace("ς", "σ").replace("\0", "").split())
+
+
+def snippet(text: str, word: str) -> str:
+    """The folded `word` with what stands around it, on one line."""
+    spaced = re.compile(" ?".join(map(re.escape, word)), re.IGNORECASE)
+    text = " ".join(text.split())
+    if not (match := spaced.search(text)):
+        text = unicodedata.normalize("NFKC", text)
+        match = spaced.search(text)
+    start, end = match.span() if match else (0, 0)
+    start, end = max(0, start - CONTEXT), end + CONTEXT
+    return ("…" if start else "") + text[start:end].strip() + ("…" if end < len(text) else "")
+
+
+def _open(file: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(file, timeout=WAIT_SECONDS, isolation_level="IMMEDIATE")
+    database.executescript(SCHEMA)
+    return database
+
+
+def _finished(folder: str, key: bytes) -> Iterator[tuple[bytes, str]]:
+    """Each result with text under `folder`, and a stamp that changes when it is made again.
+
+    This runs for every result in every search, so it keeps to plain strings and two system calls.
+    """
+    try:
+        text = os.lstat(f"{folder}/text.txt")
+        if stat.S_ISREG(text.st_mode):
+            summary = os.lstat(f"{folder}/{SUMMARY}")
+            yield key, f"{text.st_size} {text.st_mtime_ns} {summary.st_ino} {summary.st_mtime_ns}"
+            return
+    except OSError:
+        pass
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if not entry.name.startswith(".") and entry.is_dir(follow_symlinks=False):
+                yield from _finished(entry.path, os.path.join(key, os.fsencode(entry.name)))  # noqa: PTH118
+
+
+def _document_name(folder: Path) -> str | None:
+    """None for whatever is not a document's result."""
+    with suppress(OSError, ValueError, AttributeError):
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        if summary.get("kind") == KIND:
+            name = summary.get("name") or summary.get("source") or folder.name
+            return str(name).encode(errors="replace").decode()
+    return None
+
+
+def _page_texts(folder: Path) -> list[str]:
+    try:
+        return (folder / "text.txt").read_text("utf-8", "replace").removesuffix("\f").split("\f")
+    except OSError:
+        return []

@@ -1,0 +1,93 @@
+"""The pipeline: convert once, draw blocks of pages in parallel, then write the text and the viewer."""
+
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from pluto.documents.clamd import scan
+from pluto.documents.converter import Converted, Converter, Page, Stored
+from pluto.documents.identify import identify
+from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, DocumentsSummary
+from pluto.documents.local import LocalConverter
+from pluto.documents.unpacking import too_large
+from pluto.documents.viewer import viewer_page
+from pluto.findings import Finding, Refusal
+from pluto.pipeline import Each, FolderStore, Once, Pipeline, load, save
+from pluto.results import SUMMARY
+
+PDF, PLAN = "document.pdf", "plan"
+
+
+class Plan(NamedTuple):
+    """What the first stage tells the others."""
+
+    type: str
+    converted: Converted
+
+    def blocks(self, job: DocumentsJob) -> dict[str, range]:
+        """Each block's id, and its pages."""
+        pages, size = range(1, self.converted.pages + 1), job.ticket.block_rows
+        return {f"{first:04}": pages[first - 1 : first - 1 + size] for first in pages[::size]}
+
+
+def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
+    """Convert one document, such as a mail piece's artwork. A mere preview picture is refused."""
+    source, pdf = (Stored(FolderStore(file.parent), file.name) for file in (path, target))
+    if _convert(source, pdf, context).converted.preview_only:
+        target.unlink()
+        raise Refusal("blank")
+
+
+def convert(job: DocumentsJob) -> Iterator[str]:
+    plan = _convert(Stored(job.inputs, job.source), Stored(job.result, PDF), job.context)
+    save(job.work, PLAN, plan)
+    yield from plan.blocks(job)
+
+
+def draw_pages(job: DocumentsJob, block: str) -> None:
+    plan = load(job.work, PLAN, Plan)
+    images = {page: Stored(job.result, f"pages/{page:04}.webp") for page in plan.blocks(job)[block]}
+    thumbnail = Stored(job.result, "thumbnail.webp") if 1 in images else None
+    size = min(job.ticket.image_size, plan.converted.pixels or job.ticket.image_size)
+    pages = _converter(job.context).render(Stored(job.result, PDF), size, images, thumbnail)
+    save(job.work, f"pages/{block}", pages)
+
+
+def finish(job: DocumentsJob) -> tuple[()]:
+    plan, lang = load(job.work, PLAN, Plan), job.ticket.file_lang
+    pages = [page for block in plan.blocks(job) for page in load(job.work, f"pages/{block}", list[Page])]
+    summary = DocumentsSummary(
+        name=PurePath(job.source).name.encode(errors="replace").decode(),
+        type=plan.type,
+        pages=len(pages),
+        scanned=job.context.scanned or job.context.clamd is not None,
+    )
+    if plan.converted.preview_only:
+        cause = {"code": "preview_only", "message": Finding("preview_only").message(lang)}
+        summary = summary.model_copy(update={"status": "degraded", **cause})
+    files = {
+        "text.txt": "".join(f"{page.text}\n\f" if page.text else "\f" for page in pages).encode(),
+        "index.html": viewer_page(summary, pages, lang),
+        SUMMARY: summary.to_bytes(),
+    }
+    for key, content in files.items():
+        with job.result.create(key) as file:
+            file.write(content)
+    return ()
+
+
+def _convert(source: Stored, pdf: Stored, context: DocumentsContext) -> Plan:
+    path, limit = source.store.path(source.key), context.settings.max_document_mb
+    if path.stat().st_size > limit << 20:
+        raise too_large("max_document_mb", limit)
+    if context.clamd and not context.scanned:
+        scan(path, context.clamd)
+    type = identify(path)
+    return Plan(type, _converter(context).convert(source, type, pdf))
+
+
+def _converter(context: DocumentsContext) -> Converter:
+    return context.converter or LocalConverter(context.settings, context.owner)
+
+
+DOCUMENTS = Pipeline(KIND, (Once("convert", convert), Each("pages", draw_pages), Once("finish", finish)))

@@ -1,0 +1,5 @@
+"""`index.html`: one document's viewer, and a folder's list of documents."""
+
+from pluto.documents.viewer.pages import Entry, folder_page, viewer_page
+
+__all__ = ["Entry", "folder_page", "viewer_page"]

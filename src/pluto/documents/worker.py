@@ -1,0 +1,112 @@
+"""Starts the process that opens documents, holds it to its time, and ends it with all that it started."""
+
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from multiprocessing.util import Finalize
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from pluto.documents.bubblewrap import SCRATCH, sandbox_command
+from pluto.findings import Fault
+
+PACKAGE = Path(__file__).resolve().parent
+LIBRARIES = ("PIL", "msgspec", "pikepdf", "pylopdf_fonts_jp", "pypdfium2")
+START_SECONDS = 60
+
+
+class Worker:
+    """One process, with a folder of its own. Files reach it through its pipes only."""
+
+    def __init__(self, memory_mb: int, sandboxed: bool, readable: Iterable[Path] = ()) -> None:
+        python = Path(sys.executable).resolve()
+        libraries = _library_folders()
+        words = [str(python), "-I", "-S", str(PACKAGE / "inside" / "start.py"), str(memory_mb)]
+        words += map(str, libraries)
+        if sandboxed:
+            own = [python, Path(sys.base_prefix, "lib"), Path(sysconfig.get_path("stdlib")), PACKAGE.parent]
+            words = [*sandbox_command({*own, *libraries, *readable}, memory_mb << 20), *words]
+        folder = None if sandboxed else tempfile.mkdtemp(prefix="pluto-")
+        self._process = subprocess.Popen(
+            words,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder or "/",
+            env={"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8", "TMPDIR": folder or SCRATCH},
+            start_new_session=True,
+        )
+        self.memory_bytes = memory_mb << 20
+        # Unlike atexit, this also runs when a pool's process ends, and never in a forked copy.
+        self.close = Finalize(self, _end, (self._process, folder), exitpriority=0)
+        self._await_start(sandboxed)
+
+    @property
+    def alive(self) -> bool:
+        return self.close.still_active() and self._process.poll() is None
+
+    @contextmanager
+    def task(self, seconds: float) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The pipes to and from the worker. Whatever interrupts the exchange ends the worker."""
+        assert self._process.stdin
+        assert self._process.stdout
+        late = threading.Event()
+
+        def give_up() -> None:
+            late.set()
+            _kill(self._process)
+
+        timer = threading.Timer(seconds, give_up)
+        timer.start()
+        try:
+            yield self._process.stdin, self._process.stdout
+        except BaseException as error:
+            timer.cancel()
+            self.close()
+            if not isinstance(error, EOFError | BrokenPipeError | msgspec.DecodeError):
+                raise
+            raise Fault("timed_out", seconds=f"{seconds:g}") if late.is_set() else Fault("crashed") from None
+        finally:
+            timer.cancel()
+            timer.join()
+
+    def _await_start(self, sandboxed: bool) -> None:
+        """The worker sends one byte once it is ready."""
+        assert self._process.stderr
+        with self.task(START_SECONDS) as (_, replies):
+            if not replies.read(1):
+                complaint = self._process.stderr.read().decode(errors="replace").strip()
+                cause = complaint.rpartition("\n")[2]
+                raise Fault("sandbox_failed" if sandboxed else "system_error", cause=cause)
+
+
+def _library_folders() -> list[Path]:
+    """Only these are shown to the worker: the rest of `sys.path` can be anybody's working folder."""
+    origins = (spec.origin for spec in map(find_spec, LIBRARIES) if spec and spec.origin)
+    return list(dict.fromkeys(Path(origin).resolve().parents[1] for origin in origins))
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def _end(process: subprocess.Popen[bytes], folder: str | None) -> None:
+    _kill(process)
+    if process.stderr:
+        select.select([process.stderr], [], [], 5)  # the sandbox's first process holds it open to the last
+    with suppress(BrokenPipeError), process:
+        pass
+    if folder:
+        shutil.rmtree(folder, ignore_errors=True)
