@@ -50,11 +50,8 @@ class Chooser:
         first = self._person(groups.pop((False, 1), []))
         joint = {key: self._person(groups[key]) for key in sorted(groups)}
         second = joint.get((False, 2))
-        if second and first.name_columns() == [first.name] and second.columns() == [second.name]:
-            if is_half(self.sample.filled[first.name]) and is_half(
-                self.sample.filled[second.name]
-            ):  # 氏名1, 氏名2
-                first = Person(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
+        if second and self._is_half(first) and self._is_half(second):  # 氏名1 and 氏名2 may be 姓 and 名
+            first = Person(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
         return first, [person for person in joint.values() if person.name_columns()]
 
     def series(self, field: str, columns: list[int] | None = None) -> list[int]:
@@ -83,6 +80,9 @@ class Chooser:
         if len({tuple(map(squeeze, self.sample.columns[column])) for column in columns}) > 1:
             raise Refusal("columns_ambiguous", field=field, columns=self.sample.names(columns))
         return columns[0]
+
+    def _is_half(self, person: Person) -> bool:
+        return person.name_columns() == [person.name] and is_half(self.sample.filled[person.name])
 
     def _address_sides(self) -> list[str]:
         fields = ("address", "city", "town", "lot")

@@ -33,6 +33,8 @@ def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tupl
     if guesser.guessed:
         code = "columns_guessed" if sample.has_header else "columns_guessed_without_header"
         findings.append(Finding(code, sample.names(guesser.guessed)))
+    if sample.has_header and guesser.guessed and not any(map(label_of, sample.header)):
+        findings.append(Finding("header_assumed", str(sample.header_number)))
     if guesser.passed_over:
         findings.append(Finding("name_column_unused", sample.names(guesser.passed_over)))
     return mapping, findings
@@ -80,6 +82,8 @@ def _has_two_sides(labels: dict[int, Label]) -> bool:
 
 def _named_width(sample: Sample, labels: dict[int, Label]) -> int:
     """Up to the last column that has a header or a use, or is filled in most rows."""
+    if not sample.has_header:
+        return max(min(sample.usual_length, sample.width), 1 + max(labels, default=0))
     return 1 + max(
         (
             column

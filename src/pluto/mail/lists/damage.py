@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from pluto.findings import Finding
-from pluto.mail.lists import shapes, words
+from pluto.mail.lists import shapes
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = r"(?:1[0-2]|0?[1-9])"
@@ -26,8 +26,10 @@ DATE_FORMS = (
     rf"(?<![a-z]){MONTH_NAME}-\d\d",  # Jan-35
 )
 _DATE = re.compile(rf"(?<!\d)(?:{'|'.join(DATE_FORMS)})(?!\d){TIME}", re.IGNORECASE)
-# These are dates only as a whole cell, or in a row that an earlier round held.
-_BARE_DATE = re.compile(rf"(?<![\d-])(?:{YEAR}-{MONTH}-{DAY}|{MONTH}/{DAY}|\d{{5}})(?![\d-]){TIME}")
+# These are dates only as a whole cell.
+_BARE_DATE = re.compile(rf"{YEAR}-1[0-2]-[1-3]\d{TIME}|{MONTH}/{DAY}|\d{{5}}")
+# What is left of any of them once the address has been analysed and written to cleaned.csv.
+_DATE_TRACE = re.compile(rf"(?<![\d-])(?:{YEAR}-{MONTH}-{DAY}|{MONTH}/{DAY}|\d{{5}})(?![\d-])")
 _EPOCH = datetime.date(1899, 12, 30)
 # 1-1-1 to 29-12-31 become these serial numbers. Real lots of five digits lie mostly below them.
 SERIALS = range(36_526, 47_484)
@@ -38,8 +40,10 @@ _lost_in_name = re.compile(rf"[?？_＿■□]|{LOST_CHARACTER}").search
 _lost = re.compile(LOST_CHARACTER).search
 _error = re.compile(SPREADSHEET_ERROR).search
 _is_number = re.compile(r"[\d\s.,/:〒()-]+|\S+@\S+\.\w+|TRUE|FALSE").fullmatch
-# Whether a cell needs any of the checks below.
-suspect = re.compile(r"[/.月#&?？〓\ufffd]|-0|-[A-Z][a-z]|[a-z]-|^[\d-]{5}").search
+# Whether a cell needs the checks below at all: a rare sign, -0, a dash by a letter, or five digits first.
+suspect = re.compile(
+    r"[-\d/.月#&?？〓\ufffd](?:(?<![-\d])|(?<=-)[0A-Za-z]|(?<=[a-z]-)|(?<=^\d)[\d-]{4})"
+).search
 
 
 def check_name(name: str, findings: list[Finding]) -> None:
@@ -64,14 +68,15 @@ def check_text(text: str, findings: list[Finding]) -> None:
 
 
 def check_lot(part: str, findings: list[Finding], *, held_before: bool = False) -> None:
-    match = _DATE.search(part) or (_BARE_DATE.search if held_before else _BARE_DATE.fullmatch)(part)
+    text = unicodedata.normalize("NFKC", part).removesuffix(".0")
+    match = _DATE.search(text) or (_DATE_TRACE.search if held_before else _BARE_DATE.fullmatch)(text)
     if match and (not match[0].isdecimal() or int(match[0]) in SERIALS):
         findings.append(Finding("lot_became_date", part, _lot(match[0])))
 
 
 def _lot(date: str) -> str:
     """What was typed to get this date."""
-    date = unicodedata.normalize("NFKC", re.sub(r"[ T]\d+:.*", "", date)).lower()
+    date = re.sub(r"[ T]\d+:.*", "", date).lower()
     if date.isdecimal():
         date = f"{_EPOCH + datetime.timedelta(int(date))}"
     numbers = [int(number) for number in re.findall(r"\d+", date)]
@@ -82,10 +87,7 @@ def _lot(date: str) -> str:
     elif date.startswith(("h", "平成")):
         numbers[0] += 1988
     lot = "-".join(str(number % 100 if len(numbers) == 3 else number) for number in numbers)
+    if len(numbers) == 3 and 1932 <= numbers[0] < 2000 and numbers[2] == 1:  # 1-35 is taken for January 1935
+        return f"{lot} / {numbers[1]}-{numbers[0] % 100}"
     # 1-2 gets the year in which it was typed, which a workbook then shows.
     return f"{lot} / {numbers[1]}-{numbers[2]}" if len(numbers) == 3 and 2015 <= numbers[0] < 2050 else lot
-
-
-def is_nothing(text: str) -> bool:
-    """NULL, nan or なし, written for an empty cell."""
-    return len(text) < 10 and words.fold(text) in words.NOTHING and text not in ("Nan", "Null")

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
 from pluto.mail.lists.labels import ADDRESS_PARTS, NAME_FIELDS, PREMISES, Label
-from pluto.mail.lists.sample import Sample
+from pluto.mail.lists.sample import CONTENT_ROWS, Sample
 from pluto.mail.lists.shapes import mostly
 
+LAST_LINE = 9
 HALF_A_NAME = 3  # the mean length that a column of surnames or of given names stays within
 
 
@@ -79,10 +80,10 @@ class Guesser:
         column, side = max(parts) + 1, self.labels[max(parts)].side
         if not any(mostly(self.sample.filled[part], shapes.has_lot) for part in parts):
             lots = self._free(lambda cell: shapes.has_lot(cell) and not _is_number(cell))
-            if column not in lots and column + 1 in lots and column in self._free(shapes.may_be_name):
-                if not mostly(self.sample.filled[column], shapes.is_full_name):
-                    self._label(column, Label("address", side, 8))
-                    column += 1
+            towns = self._free(lambda cell: shapes.may_be_name(cell) and not shapes.is_full_name(cell))
+            if column in towns and column + 1 in lots:
+                self._label(column, Label("address", side, LAST_LINE))
+                column += 1
             for number in range(3):  # 丁目, 番地 and 号 may have a column each
                 if column in lots and (not number or mostly(self.sample.filled[column - 1], str.isdecimal)):
                     self._label(column, Label("lot", side, number))
@@ -106,6 +107,7 @@ class Guesser:
         filled = self.sample.filled
         names = [column for column in self._free(shapes.may_be_name) if not self._is_category(column)]
         names = [column for column in names if not all(map(shapes.is_kana, filled[column]))] or names
+        names = names or self._free(shapes.is_latin_name)
         if full := [column for column in names if mostly(filled[column], shapes.is_full_name)]:
             names = full
         elif len(names) == 2 and names[0] + 1 == names[1] and all(is_half(filled[c]) for c in names):
@@ -127,12 +129,12 @@ class Guesser:
                 self._label(column, Label(field))
 
     def _is_category(self, column: int) -> bool:
-        """男 and 女, or 友人 and 親戚, repeat as names do not."""
+        """A column of words such as 男 and 友人, or a note here and there."""
         cells = self.sample.filled[column]
         if mostly(cells, shapes.is_full_name):
             return False
-        sparse = 2 * len(cells) < min(len(self.sample.rows), 200)
-        return sparse or set(cells) <= {"男", "女", "男性", "女性", "友人", "親戚", "同僚"}
+        sparse = 2 * len(cells) < min(len(self.sample.rows), CONTENT_ROWS)
+        return sparse or mostly(cells, words.CATEGORIES.__contains__)
 
     def _has(self, *fields: str) -> bool:
         present = {label.field for label in self.labels.values() if not label.joint}

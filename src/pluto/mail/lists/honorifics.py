@@ -66,14 +66,13 @@ def address(row: Addressed, default: str, findings: list[Finding]) -> Addressed:
     """Moves words to the fields they belong in, and decides the honorific."""
     company, department, title, name, asked = row
     asked = read_honorific(asked, findings)
-    name, own = split_honorific(name)
-    if name in words.HONORIFICS and len(name) > 1 or name == "様":
-        name = ""
     company, after_company = split_honorific(company)
     department, after_department = split_honorific(department)
-    title = "" if words.fold(title).rstrip(".") in words.ENGLISH_HONORIFICS else split_honorific(title)[0]
-    asked = stronger(own, asked)
-    if name:
+    if title:
+        title = "" if title.lower().rstrip(".") in words.ENGLISH_HONORIFICS else split_honorific(title)[0]
+    if name and (not shapes.is_plain_name(name) or "御中" in (asked, default)):
+        name, own = split_honorific(name)
+        asked = stronger(own, asked)
         company, department, title, name = _sort_name(
             company, department, title, name, asked or default, findings
         )
@@ -98,17 +97,23 @@ def address(row: Addressed, default: str, findings: list[Finding]) -> Addressed:
     if asked and asked != honorific and (name or company or department):
         findings.append(Finding("honorific_changed", asked, honorific))
     honorific = "" if honorific == NONE or not (name or company or department) else honorific
-    return Addressed(write_out(company, findings), department, title, name, honorific)
+    return Addressed(company and write_out(company, findings), department, title, name, honorific)
 
 
 def _sort_name(
     company: str, department: str, title: str, name: str, asked: str, findings: list[Finding]
 ) -> tuple[str, str, str, str]:
     """A name cell may hold an organisation instead, or a company or a title beside the name."""
-    *before, last = name.split(" ")
-    if before and last.endswith(words.TITLES) and not shapes.is_organisation(before[-1]):
-        findings.append(Finding("title_moved", name, last))  # never 部長様
-        title, name = title if last in title else f"{title} {last}".strip(), " ".join(before)
+    if name in ("様", "殿", "御中", "先生", "各位"):
+        return company, department, title, ""
+    if name.endswith(words.TITLES):  # never 部長様
+        person, _, last = name.rpartition(" ")
+        if shapes.is_full_name(person) or (shapes.may_be_name(person) and last in words.TITLES):
+            findings.append(Finding("title_moved", name, last))
+            title, name = title if last in title else f"{title} {last}".strip(), person
+        else:
+            findings.append(Finding("title_in_name", name))
+            return company, department, title, name
     if shapes.has_legal_form(name) and (parted := _part_company_from_person(name)):
         findings.append(Finding("company_in_name", name, " / ".join(parted)))
         if not company or parted[0] == company:

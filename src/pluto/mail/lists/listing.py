@@ -48,7 +48,7 @@ class Listing:
             )
 
     def rows(self) -> Iterator[Row]:
-        """The number and the cells of each data row, with at least a cell for each column. Call it once."""
+        """The number and the cells of each data row. Call it once."""
         rows = self._data_rows()
         if self.mapping.status != NONE:
             rows = ((number, list(map(unguard, cells))) for number, cells in rows)
@@ -60,8 +60,8 @@ class Listing:
 
     def _data_rows(self) -> Iterator[Row]:
         header, width, printed = (
-            self._sample.header_row,
-            len(self.mapping.header),
+            list(self._sample.header_row),
+            self.mapping.named,
             self.mapping.printed_columns(),
         )
         last: Row | None = None
@@ -70,9 +70,12 @@ class Listing:
             cells = row[1]
             if cells == header:  # files were joined, or the header is repeated for each page
                 continue
-            if len(cells) < width:
-                short, last_short = short + 1, row[0]
-                cells += [""] * (width - len(cells))
+            if len(cells) != width:
+                if len(cells) < width:
+                    short, last_short = short + 1, row[0]
+                    cells += [""] * (width - len(cells))
+                elif len(cells) == self._sample.usual_length and not any(cells[width:]):
+                    del cells[width:]  # every line is padded, so this is no sign of a shift
             if len("".join(cells)) > PRINTED_CELL_CHARACTERS or len(cells) > limits.COLUMNS:
                 _check_limits(row, printed)
             last = row

@@ -50,7 +50,12 @@ def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample
     # Naming 会社住所 chooses the company's side, so that its postal code comes along.
     sides = [before[c].side if c in before else "" for c in chosen.get("address", ())][:1]
     for column, label in labels.items():
-        if sides and label.field in PLACE_FIELDS and label.side not in _companions(sides[0], before):
+        whole_side = label.side == "shipping"  # a shipping name goes with its address
+        if (
+            sides
+            and (label.field in PLACE_FIELDS or whole_side)
+            and label.side not in _companions(sides[0], before)
+        ):
             labels[column] = Label(UNPRINTED)
 
     for field, columns in chosen.items():
@@ -67,9 +72,9 @@ def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample
 
 
 def _companions(side: str, labels: dict[int, Label]) -> set[str]:
-    """Plain columns go with any address, unless they are an address of their own."""
-    plain_address = any(label.field in ("address", "lot") and not label.side for label in labels.values())
-    return {side} if plain_address else {side, ""}
+    """Columns such as 郵便番号 and お届け先名 go with any address, unless they have one of their own."""
+    addressed = {label.side for label in labels.values() if label.field in ("address", "lot")}
+    return {side} | ({"", "shipping"} - addressed)
 
 
 def _is_replaced(label: Label, field: str, chosen: list[Label | None]) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pluto.findings import Finding
-from pluto.mail.lists import damage, honorifics
+from pluto.mail.lists import damage, honorifics, shapes, words
 from pluto.mail.lists.honorifics import Addressed
 from pluto.mail.lists.options import ListOptions
 
 MOST_PEOPLE = 6
 # Joiners and variation selectors stay: they are part of how a name is written.
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_NOTHING = {spelling for word in words.NOTHING for spelling in (word, word.upper())} | {"None", "NaN", "－"}
 _CODE_AS_TEXT = re.compile(r"""'(.*)|="(.*)"|(\d+)\.0+|(\d{1,3}(?:,\d{3})+)""")
 _HOST = re.compile(r"(.+?(?:様方|気付)) ?(.+)")
 
@@ -49,22 +50,23 @@ def make_recipient(
             damage.check_text(part, findings)
 
     name = tidy(name)
-    people = [(tidy(person), tidy(asked)) for person, asked in joint if tidy(person)]
+    people = [(tidy(person), asked.strip()) for person, asked in joint if tidy(person)]
     if not name and people:
         name, honorific = people.pop(0)
     if ("様方" in name or "気付" in name) and (guest := _HOST.fullmatch(name)):
         host, name = guest.groups()
         parts = [*parts[:-1], f"{parts[-1]} {host}".strip()] if len(parts) > 1 else [*parts, host]
-    row = Addressed(tidy(company), tidy(department), tidy(title), name, tidy(honorific))
+    row = Addressed(tidy(company), tidy(department), tidy(title), name, honorific.strip())
     company, department, title, name, honorific = honorifics.address(row, options.honorific, findings)
     if name and options.omit_company:
         company = department = title = ""
 
     if name:
-        damage.check_name(name, findings)
+        if not shapes.is_plain_name(name):
+            damage.check_name(name, findings)
     elif not (company or department):
         findings.append(Finding("addressee_missing"))
-    if damage.suspect(office := company + department + title) and office:
+    if (office := company + department + title) and damage.suspect(office):
         for text in (company, department, title):
             damage.check_text(text, findings)
     others = _joint(name, honorific, people, options, findings) if people else ()
@@ -87,13 +89,13 @@ def tidy(text: str) -> str:
     if not text:
         return text
     text = " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
-    return "" if damage.is_nothing(text) else text
+    return "" if text in _NOTHING else text
 
 
 def _code(cell: str) -> str:
     """Without what programs wrap a code in: '0950045, ="0950045", 950045.0, 950,045."""
     cell = tidy(cell)
-    wrapped = _CODE_AS_TEXT.fullmatch(cell)
+    wrapped = None if cell[3:4] == "-" else _CODE_AS_TEXT.fullmatch(cell)
     return "".join(wrapped.groups("")).replace(",", "") if wrapped else cell
 
 

@@ -1,10 +1,11 @@
 """The top of a table: where its header is, and what its columns hold."""
 
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 from itertools import zip_longest
 
-from pluto.mail.lists import shapes
+from pluto.mail.lists import shapes, words
 from pluto.mail.lists.labels import UNPRINTED, label_of, squeeze
 
 HEADER_WITHIN = 100  # filled rows
@@ -20,8 +21,10 @@ class Sample:
         self.whole = whole
         at, header = _find_header(rows, {squeeze(name) for name in named_by_user})
         self.has_header = bool(header)
-        self.header_row = rows[at][1] if header else []
+        self.header_number, self.header_row = rows[at] if header else (0, [])
         self.above, self.rows = rows[:at], rows[at + self.has_header :]
+        lengths = Counter(len(cells) for _, cells in self.rows)
+        self.usual_length = len(self.header_row) or max(lengths, key=lengths.__getitem__)
         self.width = max(_filled_width(cells) for cells in (header, *(cells for _, cells in self.rows)))
         self.header = [name.strip() for name in header[: self.width]] + [""] * (self.width - len(header))
 
@@ -60,13 +63,11 @@ def _filled_width(cells: list[str]) -> int:
 def _find_header(rows: list[Row], named_by_user: set[str]) -> tuple[int, list[str]]:
     """The header's index among the rows, and its cells; without a header, the first data row's index."""
     top = [[cell.strip() for cell in cells] for _, cells in rows[:HEADER_WITHIN]]
-    is_data = [any(shapes.is_code(cell) or shapes.is_address(cell) for cell in cells) for cells in top]
+    is_data = [any(map(_is_data, cells)) for cells in top]
     first_data = is_data.index(True) if any(is_data) else len(top)
     best, at, header = 0, 0, list[str]()
     for index, cells in enumerate(top):
-        if is_data[index] and not all(label_of(cell) for cell in cells if shapes.is_address(cell)):
-            continue
-        if any(map(shapes.is_code, cells)):
+        if is_data[index]:
             continue
         tiers = [_under(top[index - 1], cells)] if index and not is_data[index - 1] else []
         for candidate in (cells, *tiers):
@@ -78,6 +79,11 @@ def _find_header(rows: list[Row], named_by_user: set[str]) -> tuple[int, list[st
     if first_data and _is_unknown_header(top[first_data - 1], top[first_data]):
         return first_data - 1, top[first_data - 1]
     return first_data, []
+
+
+def _is_data(cell: str) -> bool:
+    """A header such as 市区町村1 passes for an address too."""
+    return bool(shapes.is_code(cell)) or (shapes.is_address(cell) and not label_of(cell))
 
 
 def _known(cells: list[str], named_by_user: set[str]) -> int:
@@ -108,10 +114,10 @@ def _is_unknown_header(cells: list[str], data: list[str]) -> bool:
     """Words, and no name, over each of the cells that hold the postal code and the address."""
     return (
         sum(map(bool, cells)) > 1
-        and not any(map(shapes.is_full_name, cells))
+        and not any(shapes.is_full_name(cell) or cell in words.CATEGORIES for cell in cells)
         and all(
             above and not shapes.may_be_code(above) and not shapes.is_lot(above) and len(above) <= 20
             for above, below in zip_longest(cells, data, fillvalue="")
-            if shapes.is_code(below) or shapes.is_address(below)
+            if _is_data(below)
         )
     )

@@ -34,6 +34,29 @@ _is_spaced_name = re.compile(rf"{NAME_LETTER}{{1,6}}\s+{NAME_LETTER}{{1,7}}(?:\s
 _is_solid_name = re.compile(rf"{NAME_LETTER}{{1,7}}").fullmatch
 
 
+is_latin_name = re.compile(r"[A-Z][A-Za-z'.-]*(?: [A-Z][A-Za-z'.-]*){1,3}").fullmatch
+_SPECIAL_ENDINGS = (
+    *words.HONORIFICS,
+    *words.ORGANISATIONS,
+    *words.UNITS,
+    *words.TITLES,
+    *words.NOTHING,
+    "樣",
+    "宛て",
+)
+_SPECIAL_LAST_LETTERS = frozenset(ending[-1] for ending in _SPECIAL_ENDINGS)
+# Without the letters that 会社, 法人, 様方, 気付 and an address cannot do without.
+_PLAIN_LETTER = r"[^\W\d_a-zA-Zａ-ｚＡ-Ｚ社法様付県府区郡]"
+_is_plain = re.compile(rf"(?!北海道|東京都){_PLAIN_LETTER}++(?: {_PLAIN_LETTER}++)?").fullmatch
+
+
+def is_plain_name(text: str) -> bool:
+    """A name that needs no tidying, no moving and no second look, as nearly all do."""
+    return _is_plain(text) is not None and (
+        text[-1] not in _SPECIAL_LAST_LETTERS or not text.endswith(_SPECIAL_ENDINGS)
+    )
+
+
 def is_address(text: str) -> bool:
     return bool(_starts_address(text)) and not has_legal_form(text)
 

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable
 
-from pluto.mail.lists import words
 from pluto.mail.lists.mapping import NONE, Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.recipient import Recipient
+from pluto.mail.lists.shapes import is_plain_name
 
 Reader = Callable[[list[str]], Recipient]
-MOST_WORDS = 200_000
 
-# Neither a lot that became a date, nor damage, nor spacing to tidy.
-_odd_address = re.compile(r"[/.月#&?？〓\ufffd:a-z]|-0").search
+
+# What a date, damage or a second value would leave in an address.
+_odd_address = re.compile(r"[/.月#&?？〓\ufffd:a-z]").search
 _plain_code = re.compile(r"\d{3}-?\d{4}|").fullmatch
 
 
@@ -38,33 +38,15 @@ def with_shortcut(read: Reader, mapping: Mapping, options: ListOptions) -> Reade
             code, address = cells[code_at], " ".join(cells[address_at].split())
             name = cells[name_at].replace("\u3000", " ")
             if (
-                _plain_name(name)
+                is_plain_name(name)
                 and _plain_code(code)
                 and address > "あ"
                 and len(address) > 4
                 and address.isprintable()
                 and not _odd_address(address)
+                and "-0" not in address
             ):
                 return new(Recipient, (code, (address,), "", "", "", name, honorific, (), False, ()))
         return read(cells)
 
     return read_plain
-
-
-_ENDINGS = (
-    *words.HONORIFICS,
-    *words.ORGANISATIONS,
-    *words.UNITS,
-    *words.TITLES,
-    *words.NOTHING,
-    "樣",
-    "宛て",
-)
-_LETTERS = "[々ぁ-ゖァ-ヺ\u4e00-\u9fff\ufa0e-\ufa2d]"
-_NOT_ENDING = "".join(
-    f"(?<!{words.any_of(word for word in _ENDINGS if len(word) == length)})"
-    for length in {*map(len, _ENDINGS)}
-)
-_plain_name = re.compile(
-    rf"(?!.*(?:会社|法人|様方|気付|[都道府県].+[市区町村郡])){_LETTERS}+ ?{_LETTERS}+{_NOT_ENDING}"
-).fullmatch

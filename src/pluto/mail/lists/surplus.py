@@ -23,7 +23,11 @@ def has_shifted(cells: list[str], mapping: Mapping) -> bool:
     name, after = cells[max(columns, default=NONE)], cells[max(columns, default=NONE) + 1]
     if shapes.is_full_name(after):
         return True
-    if shapes.is_full_name(name) or (not mapping.person.name_columns() and shapes.is_organisation(name)):
+    if (
+        shapes.is_full_name(name)
+        or (shapes.is_latin_name(name) and not shapes.is_latin_name(after))
+        or (not mapping.person.name_columns() and shapes.is_organisation(name))
+    ):
         return False
     return not shapes.may_be_name(name) or shapes.may_be_name(after)
 
