@@ -9,6 +9,7 @@ from pluto.address.columns import join_columns
 from pluto.address.extenders import choose_extender
 from pluto.address.flaws import SPOILT, flaws
 from pluto.address.lines import write_lines
+from pluto.address.lot import in_digits
 from pluto.address.options import AddressOptions
 from pluto.address.place import find_place
 from pluto.address.postal.store import load_index
@@ -66,12 +67,13 @@ class Analyzer:
         area = verdict.area
         barcode = ""
         if area and area.code == code and not any(fault.code in SPOILT for fault in faults):
-            barcode = barcode_data(area, text[place.end :])
+            barcode = barcode_data(area, f"{parts.aza} {in_digits(parts.lot)}{text[parts.lot_end :]}")
         return Address(
             code,
             *place.names,
             one_line(text[place.end if place.city else 0 : parts.lot_start]),
             parts.plain_lot,
+            parts.building,
             lines.first,
             lines.second,
             lines.lot_start,

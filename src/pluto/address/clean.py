@@ -12,7 +12,11 @@ from pluto.findings import Finding
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"
 _COUNTRY = re.compile(
-    rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))|[\n、,，]\s?{_JAPAN}$"
+    rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))|(?:[\n、,，]\s?|(?<=\d{{4}})\s){_JAPAN}$"
+)
+# Web forms fill in Japan Post's notes along with the town.
+_POSTAL_NOTE = re.compile(
+    r"[(（](?:その他|次のビルを除く|丁目|番地)[)）]|以下に掲載が[な無]い場合|の次に番地が[く来]る場合"
 )
 _MAY_NEED_CLEANING = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
 
@@ -30,9 +34,8 @@ def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> C
     findings: list[Finding] = []
     text = _drop(_INVISIBLE, text, findings).strip()
     given = _given(index, postal_code.strip())
-    if _MAY_NEED_CLEANING(text) or text[:3].isdecimal():
-        text, inside = take_code(_drop(_COUNTRY, text, findings) if text[:1] in "日Jj" else text)
-        text = _drop(_COUNTRY, text, findings)
+    if _MAY_NEED_CLEANING(text) or text[:3].isdecimal() or text[-4:].isdecimal():
+        text, inside = take_code(index, _drop(_COUNTRY, text, findings))
         if inside:
             other = _given(index, inside)
             differs = given.written and given.code != other.code
@@ -40,7 +43,7 @@ def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> C
                 Finding("postal_codes_differ" if differs else "postal_code_moved", inside, other.code)
             )
             given = given if given.areas else other
-    text, remarks = take_remarks(text)
+    text, remarks = take_remarks(_drop(_POSTAL_NOTE, text, findings, "postal_note_dropped"))
     cut = None
     if own_line2 is not None:
         own_line2, more = take_remarks(_drop(_INVISIBLE, own_line2, findings).strip())
@@ -59,8 +62,10 @@ def _given(index: Index, written: str) -> Given:
     return Given(written, code, padded, index.areas(code))
 
 
-def _drop(pattern: re.Pattern[str], text: str, findings: list[Finding]) -> str:
+def _drop(
+    pattern: re.Pattern[str], text: str, findings: list[Finding], code: str = "punctuation_dropped"
+) -> str:
     rest = pattern.sub("", text)
     if rest != text:
-        findings.append(Finding("punctuation_dropped", text, rest))
+        findings.append(Finding(code, text, rest))
     return rest

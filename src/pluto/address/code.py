@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from pluto.address.characters import DASHES
 from pluto.address.postal.areas import Area
+from pluto.address.postal.index import Index
 
 _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
-_IN_TEXT = re.compile(
-    rf"{_MARK}({_SEVEN})|^({_SEVEN})(?![番号])|(?<=\s)(\d{{3}}[{DASHES}]\d{{4}})(?=\s+(?:日本|Japan)$)"
-)
+_IN_TEXT = re.compile(rf"{_MARK}{_SEVEN}|^{_SEVEN}(?![番号])|(?<=\s)(?P<last>\d{{3}}[{DASHES}]\d{{4}})$")
 _NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
 
 
@@ -43,9 +42,12 @@ def read_code(written: str) -> tuple[str, bool]:
     return f"{code[:3]}-{code[3:]}", len(digits) < 7
 
 
-def take_code(text: str) -> tuple[str, str]:
+def take_code(index: Index, text: str) -> tuple[str, str]:
     """The text without a postal code that stands in it, and that code as written."""
     found = _IN_TEXT.search(text)
     if not found:
+        return text, ""
+    # At the end, and unmarked, it may as well be a block and a room.
+    if found["last"] and not any(area.city[-3:] in text for area in index.areas(read_code(found[0])[0])):
         return text, ""
     return f"{text[: found.start()]} {text[found.end() :]}".strip(), found[0]

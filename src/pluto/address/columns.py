@@ -18,7 +18,9 @@ def join_columns(cells: Iterable[str]) -> tuple[str, tuple[Finding, ...]]:
         cell = cell.strip()
         if not (text and cell):
             text = text or cell
-        elif _DIGIT.search(text):
+        elif len(cell) > 3 and not cell.isascii() and text.endswith(cell) and _DIGIT.search(cell):
+            findings += (Finding("place_repeated", f"{text} {cell}", text),)
+        elif _DIGIT.search(text) and not (cell.startswith(text) and not cell[len(text) :][:1].isdecimal()):
             text = f"{text}\n{cell}"
         elif cell.startswith(text):
             findings += (Finding("place_repeated", text + cell, cell),)

@@ -24,7 +24,7 @@ def flaws(place: Place, parts: Parts, area: Area | None, lines: Lines) -> list[F
     ):
         findings.append(date)
     elif not parts.lot and (place.areas or parts.aza or parts.building):
-        excused = "私書箱" in parts.text or (area and area.is_business and place.city)
+        excused = "私書箱" in parts.text or (area and area.is_business)
         if not excused:
             findings.append(Finding("lot_missing", parts.text))
     if _UNREADABLE.search(lines.first + lines.second):

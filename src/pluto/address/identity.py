@@ -14,15 +14,17 @@ _PLAIN = re.compile(rf"[^\s\d{NUMERALS}]++\d*+(?:号室)?").fullmatch  # 架空�
 
 def address_key(address: Address) -> str:
     """Equal for the spellings of one place and room, different for other lots, buildings and rooms."""
-    code, prefecture, city, town, aza, lot, _, line2 = address[:8]
+    code, prefecture, city, town, aza, lot, building, line1, line2 = address[:9]
     if not city or city.startswith("京都市"):
         town += code  # Kyoto's wards repeat town names.
     key = f"{prefecture}{city}{town}{aza and place_key(aza)}{lot}"
-    return f"{key}-{_building_key(line2)}" if line2 else key
+    if building and (line2 or building in line1):
+        return f"{key}-{_building_key(building)}"
+    return key
 
 
-def _building_key(line2: str) -> str:
+def _building_key(building: str) -> str:
     """Such that 1-2-3 with 101号室 comes out as 1-2-3-101."""
-    if not _PLAIN(line2):
-        line2 = _NUMERAL.sub(lambda numeral: arabic(numeral[0]), _BETWEEN_NUMBERS.sub("/", line2))
-    return _FILLER.sub("", fold_name(line2)).replace("/", "-").replace("階", "f").upper()
+    if not _PLAIN(building):
+        building = _NUMERAL.sub(lambda numeral: arabic(numeral[0]), _BETWEEN_NUMBERS.sub("/", building))
+    return _FILLER.sub("", fold_name(building)).replace("/", "-").replace("階", "f").upper()

@@ -27,7 +27,8 @@ def write_lines(repaired: str, parts: Parts, cut: int | None, *, apply: bool) ->
         rest = text[lot_end:].strip()
         dropped = rest != parts.building and "".join(rest.split()) != "".join(parts.building.split())
         findings = (Finding("punctuation_dropped", rest, parts.building),) if dropped else ()
-        return Lines(name + _close_up(text[lot_start:lot_end], apply), parts.building, len(name), findings)
+        first = name + _close_up(text[lot_start:lot_end], apply)
+        return Lines(first or parts.building, parts.building if first else "", len(name), findings)
 
     if cut >= place_end:
         first = _close_up(place + text[place_end : min(cut, lot_end)], apply) + text[lot_end:cut]

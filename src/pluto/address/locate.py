@@ -7,6 +7,7 @@ from pluto.address.folding import Folded
 from pluto.address.lot import LOT
 from pluto.address.postal.areas import Area
 from pluto.address.postal.index import City, Index
+from pluto.address.postal.notes import note_names
 
 # Kyoto gives a crossing before the town: 寺町通御池上る上本能寺前町. The lot is the first number that is no part of it.
 _BEFORE_KYOTO_LOT = re.compile(r"(?:\D|\d+(?=[丁町筋条]))*+")
@@ -70,26 +71,34 @@ def best_readings(readings: list[Reading], given: list[Area]) -> list[Reading]:
 def read_town(city: City, folded: Folded, start: int, given: list[Area]) -> Reading:
     """The reading of a town that follows its city at `start`."""
     key = folded.key
-    ends = city.towns_at(key, start)
     if city.name.startswith("京都市") and (reading := _after_street(city, folded, start, given)):
         return reading
-    ends = [end for end in ends if not _cuts_lot(folded, start, end, given, city)]
-    if not ends:
+    readings = [
+        Reading(city, start, start, end, city.areas(key[start:end])) for end in city.towns_at(key, start)
+    ]
+    readings = [reading for reading in readings if not _cuts_lot(folded, reading)]
+    if not readings:
         return Reading(city, start, start, start)
-    longest = Reading(city, start, start, ends[0], city.areas(key[start : ends[0]]))
-    if given and len(ends) > 1 and not longest.has_code(given) and not lot_follows(folded, ends[0]):
-        # The longer name may only happen to begin a 字 name of the town that the code means.
-        for end in ends[1:]:
-            shorter = Reading(city, start, start, end, city.areas(key[start:end]))
-            if shorter.has_code(given):
-                return shorter
+    longest, *shorter = readings
+    if not shorter or longest.has_code(given):
+        return longest
+    # The longer name may only happen to begin a 字 name of a shorter town: 生野屋西 in 生野屋西村.
+    whole = lot_follows(folded, longest.town_end)
+    for reading in shorter:
+        end = reading.town_end
+        names = (name for area in reading.areas for name in note_names(area) if key.startswith(name, end))
+        reach = end + max(map(len, names), default=0)
+        if reach > longest.town_end or (reading.has_code(given) and (not whole or reach == longest.town_end)):
+            return reading
     return longest
 
 
-def _cuts_lot(folded: Folded, start: int, end: int, given: list[Area], city: City) -> bool:
+def _cuts_lot(folded: Folded, reading: Reading) -> bool:
     """Whether the name ends in what is really the lot's first number: the town 中央一 in 中央1-2."""
-    last = folded.text[folded.offsets[end] - 1]
-    return last.isdecimal() and not city.areas(folded.key[start:end])[0].town[-1].isdecimal()
+    return (
+        folded.text[folded.offsets[reading.town_end] - 1].isdecimal()
+        and not reading.areas[0].town[-1].isdecimal()
+    )
 
 
 def _without_city(index: Index, folded: Folded, given: list[Area], *, named: bool) -> list[Reading]:

@@ -14,13 +14,13 @@ _DIGITS = rf"\d++{_NOT_BUILDING}"
 _NUMERAL = rf"[{NUMERALS}ニ]{{1,8}}+"
 _UNIT = r"(?:丁目|番地|地割|番(?![町丁館街割地堀沢場])|号(?![室棟館]))"
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
-_KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})(?:\d|{_NUMERAL}(?:{_UNIT}|{_DASH}|{_END})))"
+_KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})[\d{NUMERALS}])"
 _NUMBER = rf"(?:{_DIGITS}|{_KANJI})"
-_LATER_NUMBER = (
-    rf"(?:{_NUMBER}|{_NUMERAL}{_END}|(?<!\d番地|\d丁目)[{NUMERALS}]{{1,8}}+(?=[ァ-ヴ]{{2}}))"  # 五番地一
-)
+_LAST_NUMERAL = rf"{_NUMERAL}{_END}|(?<!\d番地|\d丁目)[{NUMERALS}]{{1,8}}+(?=[ァ-ヴ]{{2}})"
+_CHAINED_NUMERAL = rf"(?:(?<=[{NUMERALS}][{DASHES}のノ之])|(?<=番地の))[{NUMERALS}]{{1,8}}+"
+_LATER_NUMBER = rf"(?:{_NUMBER}|{_LAST_NUMERAL}|{_CHAINED_NUMERAL})"  # 五番地一, but not 5番地三愛ビル
 
-_DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部)"
+_DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部|字|番[目号])"
 _SIDE = (
     rf"(?:[東西南北中左右上下甲乙丙丁第]{{1,2}}|[ァ-ン]|字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?)"
 )
@@ -32,6 +32,8 @@ _STEP = "|".join(
         rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??(?!\d++号室){_LATER_NUMBER}",  # 3丁目北2
         rf"(?:番地?|号)?{_DASH}{_LATER_NUMBER}",  # 1-2, 5番地の3
         rf"番地?(?:第|\s++(?=\d\d?(?!\d)|\d++号|\D))?(?!\d++号?室){_LATER_NUMBER}",  # 5番3, but 5番地 101 is a room
+        rf"(?:番地?)?[{KANJI}]{{0,3}}?(?=\d++街区){_DIGITS}",  # 380番地中央69街区, in land under readjustment
+        rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END})){_DIGITS}",  # 633番地 634番地
         rf"号{_SIDE}?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
         rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
     )
@@ -46,14 +48,21 @@ _LAST_UNIT = "|".join(
 )
 _NO_NUMBER = r"(?:官有地?|国有地?)?(?:無番地|番外地)"
 
-LOT = re.compile(rf"第?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
+_SPACED = rf"\d\d?\s\d\d?\s\d\d?{_END}"  # 丁目, 番 and 号 from three columns
+
+LOT = re.compile(rf"{_SPACED}|第?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
 
 _NUMERALS = re.compile(_NUMERAL)
 _PARTS = re.compile(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
 
 
+def in_digits(lot: str) -> str:
+    """The lot with Arabic digits for its kanji numerals."""
+    if lot.isascii():
+        return lot
+    return _NUMERALS.sub(lambda numeral: arabic(numeral[0]), unicodedata.normalize("NFKC", lot))
+
+
 def plain_lot(lot: str) -> str:
     """1-2-3 for 一丁目２番３号. What tells lots apart besides numbers stays: 3-北-2."""
-    if not lot.isascii():
-        lot = _NUMERALS.sub(lambda numeral: arabic(numeral[0]), unicodedata.normalize("NFKC", lot))
-    return "-".join(_PARTS.findall(lot.upper()))
+    return "-".join(_PARTS.findall(in_digits(lot).upper()))

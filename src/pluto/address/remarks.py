@@ -19,6 +19,10 @@ _EMAIL = rf"{_AFTER_LOT}{_MAILBOX}{{1,64}}+@[\w\-]++\.[A-Za-z0-9.\-]+"
 _CONTACT = re.compile(rf"[(（]?(?:{_PHONE}|{_EMAIL}|https?://[!-~]+)(?:[)）](?!\S))?")
 
 _DAY = r"午前中?|午後|夜間|夕方|平日|土日祝?|週末|[月火水木金土日]曜日?|\d{1,2}時|\d{1,2}[月/]\d{1,2}日?"
+_UNWANTED = (
+    r"転居|引っ?越し?済|退去|退職|宛先不明|あて所|旧住所|受取拒否|返送|死去|逝去|"
+    r"(?:DM|ＤＭ|送付|発送|郵送|投函)(?:不[要可]|停止|禁止)"
+)
 _WISH = re.compile(
     "|".join(
         (
@@ -26,9 +30,9 @@ _WISH = re.compile(
             r"\d{1,2}時?[~〜～\-]\d{1,2}時|午前中",
             r"不在|留守|置き?配|宅配(?:ボックス|BOX|ＢＯＸ|ロッカー)|再配達|手渡し|インターホン|チャイム|玄関前に",
             r"お願い|おねがい|(?:くだ|下)さい|願います|しないで|(?:です|ます)[。!！]?(?!\S)",
-            r"要(?:確認|連絡|電話|注意|再送)|確認(?:中|済)|転居|転送|引っ?越し?(?:済|予定)|退去|退職|宛先不明|あて所",
-            r"(?:住所|番地|部屋番号|号室)(?:不明|未定|変更)|旧住所|(?:DM|ＤＭ|送付|発送|郵送|投函)(?:不[要可]|停止|禁止)",
-            r"受取拒否|返送|厳禁|死去|逝去|喪中",
+            r"要(?:確認|連絡|電話|注意|再送)|確認(?:中|済)|転送|引っ?越し?予定|厳禁|喪中",
+            r"(?:住所|番地|部屋番号|号室)(?:不明|未定|変更)",
+            _UNWANTED,
         )
     )
 )
@@ -40,6 +44,7 @@ _NOTE = re.compile(r"(?:※|(?<!\S)[★☆*＊](?=\w)|(?:備考|メモ|注)[:：
 _BRACKETED = re.compile(r"[(（【\[［〔<＜《]([^(（【\[［〔<＜《)）】\]］〕>＞》]*+)[)）】\]］〕>＞》]")
 _WORD = re.compile(r"\S+")
 _ROOM_END = re.compile(rf".*(?:\d(?:号室|号|階|番地|[{LATIN}](?![{LATIN}]))?|様方|気付)[、,，。]?")
+_PROSE = re.compile(r"[^\d都道府県市区]*[へにでをはがい][。、]?")
 _PREFECTURE = re.compile(r"\s(?=\S{2,3}[都道府県])")
 
 # Every remark has one of these, and few addresses do. The leading class lets the search skip the rest quickly.
@@ -62,7 +67,8 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
         return text, findings
 
     def move(found: str, gist: str) -> str:
-        findings.append(Finding("remark_moved", found.strip(), gist.strip()))
+        code = "remark_warns" if re.search(_UNWANTED, gist) else "remark_moved"
+        findings.append(Finding(code, found.strip(), gist.strip()))
         return " "
 
     def note(found: re.Match[str]) -> str:
@@ -84,18 +90,35 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
         return found[0]
 
     def word(found: re.Match[str]) -> str:
-        if _PLACEHOLDER.fullmatch(found[0]) and (found[0].isalpha() or found[0][0] == "#" or _is_last(found)):
+        nonlocal wish_end
+        if _is_placeholder(found):
             return move(found[0], found[0])
-        start = _wish_start(found[0])
-        return found[0] if start is None else found[0][:start] + move(found[0][start:], found[0][start:])
+        goes_on = (
+            found.start() == wish_end + 1 and _PROSE.fullmatch(found[0]) and not BUILDING.search(found[0])
+        )
+        start = 0 if goes_on else _wish_start(found[0])
+        if start is None:
+            return found[0]
+        wish_end = found.end()
+        return found[0][:start] + move(found[0][start:], found[0][start:])
 
+    rest, wish_end = text, -2
     for pattern, take in ((_NOTE, note), (_CONTACT, contact), (_BRACKETED, bracketed), (_WORD, word)):
-        text = pattern.sub(take, text)
-    return text.strip(), findings
+        rest = pattern.sub(take, rest)
+    return rest.strip(), sorted(findings, key=lambda finding: text.find(finding.found))
 
 
-def _is_last(found: re.Match[str]) -> bool:
-    return not _WORD.search(found.string, found.end())
+def _is_placeholder(word: re.Match[str]) -> bool:
+    """But the dash of 1 - 2 is none, nor the None of Maison None."""
+    if not _PLACEHOLDER.fullmatch(word[0]):
+        return False
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    if not re.search(r"\w", word[0]):
+        return not after.strip()
+    previous = re.search(r"[A-Za-z]+ $", before[-30:])
+    return not (previous and word[0].isascii()) or bool(
+        previous and _PLACEHOLDER.fullmatch(previous[0].strip())
+    )
 
 
 def _wish_start(word: str) -> int | None:

@@ -13,6 +13,7 @@ from pluto.address.postal.notes import note_names
 
 _LONGEST_HEAD = 16  # prefecture, county and municipality
 _OPTIONAL = re.compile("[ノケツ・]|[町リ]$|(?<=条)通$")  # On keys: 霞関 for 霞が関, 山下 for 山下町.
+_DOUBTFUL = "doubtful"  # In place of a repair: a candidate only.
 _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  # These tell real neighbours apart.
 
 
@@ -43,7 +44,7 @@ def repair(
     near = [each for reading in readings for each in _near_towns(folded, reading)]
     if len(readings) != 1:
         near += _towns_elsewhere(index, folded, readings)
-    sure = [reading for reading in near if reading.repair != "doubtful"]
+    sure = [reading for reading in near if reading.repair != _DOUBTFUL]
     spelt = [reading for reading in sure if not reading.repair]
     # A valid code that says otherwise, even a catch-all, outweighs a likeness.
     trusted = spelt or ([] if any(reading.has_city(given) for reading in readings) else sure)
@@ -132,7 +133,8 @@ def _wrong_prefecture(index: Index, folded: Folded, given: list[Area]) -> Iterat
         ]
         found = best_readings([reading for reading in found if reading.areas], given)
         if len(found) == 1 and found[0].city.prefecture != prefecture:
-            yield replace(found[0], repair="prefecture_repaired")
+            shortened = place_key(found[0].city.prefecture)[:-1] == folded.key[:start]
+            yield replace(found[0], repair="prefecture_added" if shortened else "prefecture_repaired")
 
 
 def _city_by_code(
@@ -186,9 +188,9 @@ def _near_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
             if _OPTIONAL.sub("", town) == loose:
                 verdict = ""
             elif _distance(written, town) == 1:
-                verdict = "character_repaired" if _is_slip(written, town) else "doubtful"
+                verdict = "character_repaired" if _is_slip(written, town) else _DOUBTFUL
             elif written in town:
-                verdict = "doubtful"
+                verdict = _DOUBTFUL
             else:
                 continue
             yield Reading(city, start, start, end, city.areas(town), verdict)
@@ -206,27 +208,28 @@ def _towns_elsewhere(index: Index, folded: Folded, readings: list[Reading]) -> l
     """Looks for the town in the whole country, where the city is left out, mistyped or no more."""
     key = folded.key
     prefecture, start = index.prefecture_at(key, 0)
-    found: dict[tuple[City, str], Reading] = {}
+    ends = list(_name_ends(folded, start))
+    found: dict[City, Reading] = {}
 
     def search(town: str, begin: int, end: int, code: str) -> None:
         for city in index.cities_with(town):
-            if prefecture in ("", city.prefecture) and (
-                not readings or any(city is each.city for each in readings)
+            if prefecture not in ("", city.prefecture) or (
+                readings and all(city is not each.city for each in readings)
             ):
-                akin = begin == start or readings or _is_akin(key[start:begin], city)
-                found.setdefault(
-                    (city, town),
-                    Reading(city, begin, begin, end, city.areas(town), code if akin else "doubtful"),
-                )
+                continue
+            akin = begin == start or readings or _is_akin(key[start:begin], city)
+            if akin or end in ends:
+                found[city] = Reading(city, begin, begin, end, city.areas(town), code if akin else _DOUBTFUL)
 
-    for end in _name_ends(folded, start):
-        if not readings:
-            search(key[start:end], start, end, "city_inferred")
-            for town in _merged_names(key[start:end]):
-                search(town, start, end, "city_merged")
-        for begin in range(start + 2, min(end, _LONGEST_HEAD)):
-            if key[begin - 1] in "市区町村" + UNREADABLE:
-                search(key[begin:end], begin, end, "city_repaired")
+    for begin in range(start + 2, min(len(key), _LONGEST_HEAD)):
+        if key[begin - 1] in "市区町村" + UNREADABLE:
+            for end in range(begin + 1, max(ends, default=0) + 1):
+                if end in ends or end > begin + 1:
+                    search(key[begin:end], begin, end, "city_repaired")
+    for end in [] if readings else ends:
+        search(key[start:end], start, end, "city_inferred")
+        for town in _merged_names(key[start:end]):
+            search(town, start, end, "city_merged")
     return list(found.values())
 
 

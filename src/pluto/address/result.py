@@ -32,10 +32,11 @@ class Address(NamedTuple):
     """The rest of the place name, which the postal data does not list (字 names), as written."""
     lot: str = ""
     """The lot number in one spelling: 1-2-3 for 一丁目２番３号."""
+    building: str = ""
+    """All that follows the lot: the same as `line2`, unless the customer's own split was kept."""
     line1: str = ""
     """Through the lot number."""
     line2: str = ""
-    """The building."""
     lot_start: int = 0
     """Where the place name ends in `line1`, and the numbers begin."""
     barcode: str = ""

@@ -19,8 +19,8 @@ _NUMBER = "([0-9０-９]{1,4}+)"
 _NO_DATE = r"(?!(?:19|20)\d\d-[01]\d-\d\d)"
 _LOT = rf"{_NO_DATE}{_NUMBER}(?:(?:[-－]|丁目|番地?){_NUMBER}(?:(?:[-－]|番地?){_NUMBER})?+)?+(?:号|番地?)?+"
 # A building that cannot be taken for more of the lot, and has no punctuation to tidy.
-_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字"
-_BUILDING = rf"(?![{_LOT_WORDS}])[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"
+_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字耕目"
+_BUILDING = rf"(?![{_LOT_WORDS}]|.*街区)[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"
 _rest = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
 _first_digit = re.compile("[0-9０-９]").search
 _new = tuple.__new__  # Twice as fast as a NamedTuple's own constructor.
@@ -90,5 +90,5 @@ def _address(
             barcode += f"-{room}" if room[0].isdecimal() else room
     return _new(
         Address,
-        (code, prefecture, city, town, "", lot, text, line2, start, barcode, "", findings, candidates),
+        (code, prefecture, city, town, "", lot, line2, text, line2, start, barcode, "", findings, candidates),
     )

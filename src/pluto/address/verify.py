@@ -71,6 +71,8 @@ def _in_town(given: Given, areas: list[Area], spot: Spot, text: str) -> Verdict:
         return _kept(given, own)
     if floor or len(codes) == 1:
         return replaced(given, floor or best[0])
+    if _is_catch_all(given, best[0]):
+        return _unlisted(given, text, best)
     return _doubt("postal_code_ambiguous", given, text, best)
 
 
@@ -88,9 +90,7 @@ def _in_city(given: Given, city: City, near: list[Area], spot: Spot, text: str) 
     if direct and (not spot.aza or not catch_all or any(area.code == given.code for area in direct)):
         return _in_town(given, direct, spot, text)
     if catch_all and given.code == catch_all[0].code:
-        verdict = _kept(given, catch_all[0])
-        unlisted = _doubt("town_unlisted", given, text, near)
-        return verdict._replace(findings=verdict.findings + unlisted.findings, candidates=unlisted.candidates)
+        return _unlisted(given, text, near)
     in_city = [area for area in given.areas if city.has(area)]
     if given.areas and not (given.padded and not in_city):
         return _doubt("town_unknown" if in_city else "address_mismatch", given, text, given.areas + near)
@@ -99,6 +99,22 @@ def _in_city(given: Given, city: City, near: list[Area], spot: Spot, text: str) 
         verdict = replaced(given, catch_all[0])
         return verdict._replace(findings=verdict.findings + doubt.findings, candidates=doubt.candidates)
     return doubt
+
+
+def _is_catch_all(given: Given, area: Area) -> bool:
+    """Whether the given code is the catch-all of this area's municipality."""
+    return any(each.kind == Kind.CATCH_ALL and each[1:3] == area[1:3] for each in given.areas)
+
+
+def _unlisted(given: Given, text: str, near: list[Area]) -> Verdict:
+    """The catch-all stays, as no other code is sure."""
+    kept, candidates = _kept(given, given.areas[0]), _candidates(near)
+    finding = Finding("town_unlisted", text, _listed(candidates))
+    return kept._replace(findings=(*kept.findings, finding), candidates=candidates)
+
+
+def _listed(candidates: tuple[Candidate, ...]) -> str:
+    return " / ".join(map(str, candidates))
 
 
 def _kept(given: Given, area: Area) -> Verdict:
@@ -112,7 +128,7 @@ def replaced(given: Given, area: Area) -> Verdict:
         code = "postal_code_missing"
     elif not given.areas or given.padded:
         code = "postal_code_unknown"
-    elif any(each.kind == Kind.CATCH_ALL and each[1:3] == area[1:3] for each in given.areas):
+    elif _is_catch_all(given, area):
         code = "postal_code_refined"
     else:
         code = "postal_code_mismatch"
@@ -123,7 +139,7 @@ def replaced(given: Given, area: Area) -> Verdict:
 def _doubt(code: str, given: Given, text: str, areas: list[Area]) -> Verdict:
     """Nothing is changed, and nothing is vouched for."""
     candidates = _candidates(areas)
-    findings: tuple[Finding, ...] = (Finding(code, text, " / ".join(map(str, candidates))),)
+    findings: tuple[Finding, ...] = (Finding(code, text, _listed(candidates)),)
     if given.written and (given.padded or not given.areas):
         findings += (Finding("postal_code_unusable", given.written),)
     return Verdict(given.unrepaired, None, findings, candidates)

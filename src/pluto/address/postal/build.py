@@ -71,6 +71,8 @@ def _by_key(areas: list[Area]) -> dict[str, list[Area]]:
         towns.setdefault(place_key(area.town), []).append(area)
     for key in [key for key in towns if "条" in key]:
         towns.setdefault(_GRID.sub("", key), towns[key])
+        if len(key) > 2 and key[-1] == "条" and is_number(key[-2]) and key[:-2] not in towns:
+            towns.setdefault(f"{key[:-1]}-", towns[key])  # 東光1-2-3 for 東光1条2丁目3
     return towns
 
 

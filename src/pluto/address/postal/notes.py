@@ -9,13 +9,14 @@ from pluto.address.characters import NUMERALS, arabic
 from pluto.address.folding import place_key
 from pluto.address.postal.areas import Area, Kind
 
+_MOST_CHOME = 50
 _ENDLESS = (10**9,)
 _ITEM = re.compile(r"(?:[^、・「]|「[^」]*」)+")
 _QUOTED = re.compile(r"「([^」]*)」(以外)?|〔.*〕")
 _UNITS = "丁目|番地|地割|以上|以降|以下|以内|[-~番号の第区線]"
 _NUMBERED = re.compile(rf"(\D*?)第?(\d(?:\d|{_UNITS})*)")
 _DIRECTION = re.compile("(?<=[上下入])[ケ]?ル|(?<=通)リ|通")  # On keys: 上る, 上ル and 上がる are one.
-_FLOOR = re.compile(rf"(?<![B\d下])(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
+_FLOOR = re.compile(rf"(?<![\d下])(?<!(?<!タワー)B)(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
 _REST = ("", "その他", "次のビルを除く")
 
 
@@ -36,13 +37,24 @@ class Spot(NamedTuple):
 
     @property
     def has_chome(self) -> bool | None:
-        """None where hyphens leave it open."""
+        """None where bare numbers leave it open."""
         if "丁" in self.lot or "町目" in self.lot:
             return True
+        return None if () < self.numbers < (_MOST_CHOME,) and not re.match(r"\d+番", self.lot) else False
+
+
+class _Names(NamedTuple):
+    """The keys of a spot's names."""
+
+    street: str
+    after_town: str
+
+    def hold(self, name: str) -> bool:
+        """A short name counts only directly after the town: 原 is not in 大原, nor 本町 in 本町ビル."""
         return (
-            None
-            if len(self.numbers) > 1 and self.numbers[0] < 50 and not re.match(r"\d+番", self.lot)
-            else False
+            self.after_town.startswith(name)
+            or name in self.street
+            or (len(name) > 3 and name in self.after_town)
         )
 
 
@@ -55,9 +67,9 @@ class _Item(NamedTuple):
     chome: bool = False
     unless: "tuple[_Item, ...]" = ()
 
-    def fit(self, names: str, spot: Spot) -> int:
+    def fit(self, names: _Names, spot: Spot) -> int:
         """0 if the spot is outside; otherwise the more exact the entry, the higher."""
-        if self.name not in names or any(item.fit(names, spot) for item in self.unless):
+        if not names.hold(self.name) or any(item.fit(names, spot) for item in self.unless):
             return 0
         if not self.high:
             return 1 + 4 * len(self.name)
@@ -86,7 +98,7 @@ def fit(area: Area, spot: Spot) -> int:
     if area.note in ("丁目", "番地", "大字", "大字、番地"):
         chome = len(spot.numbers) > 2 if spot.has_chome is None else spot.has_chome
         return int(chome == (area.note == "丁目"))
-    names = _street_key(f"{spot.street}{spot.aza}{spot.lot}{spot.building}")
+    names = _Names(_street_key(spot.street), _street_key(spot.aza + spot.lot + spot.building))
     return max((item.fit(names, spot) for item in _items(area.note)), default=0)
 
 
@@ -148,7 +160,7 @@ def _items(note: str) -> tuple[_Item, ...]:
         if (
             items[at + 1].chome
             and len(items[at + 1].low) == len(items[at].low) == 1
-            and items[at].high < (50,)
+            and items[at].high < (_MOST_CHOME,)
         ):
             items[at] = items[at]._replace(chome=True)
     return tuple(items)
