@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint bench constraints
+.PHONY: demo test lint bench docs constraints
 
 demo: .venv/installed
 	$(BIN)/pluto typeset examples/addresses.csv --ticket examples/job.toml -o out/demo
@@ -20,6 +20,9 @@ lint: .venv/installed-test
 bench: .venv/installed-bench
 	.ci/install-packages benchmarks/debian-packages.txt
 	$(BIN)/python benchmarks/typeset.py $(ARGS)
+
+docs: .venv/installed
+	$(BIN)/python docs/reference.py
 
 # Pins what is installed now.
 constraints:

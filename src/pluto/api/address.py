@@ -12,4 +12,4 @@ def analyze(text: str, postal_code: str | int | None = None) -> Address:
 
 @cache
 def _analyzer() -> Analyzer:
-    return Analyzer(AddressOptions.model_validate({}))
+    return Analyzer(AddressOptions())

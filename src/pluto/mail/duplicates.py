@@ -4,15 +4,24 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
 from pluto.address import fold_name
 from pluto.findings import Finding
-from pluto.mail.records import Joint, Person
+from pluto.mail.records import Joint
 from pluto.mail.ticket import Unit
 
 KEYS_AT_ONCE = 200_000
+
+
+class Person(NamedTuple):
+    place: int  # the hash of the address
+    company: str
+    department: str
+    name: str
+    joint: Joint
 
 
 def shared_places(blocks: Sequence["array[int]"]) -> set[int]:
@@ -74,5 +83,5 @@ class Duplicates:
         return (Finding("duplicate_household", str(kin[0])) if kin else None), False
 
 
-def _key(*parts: str) -> int:
-    return xxh3_128_intdigest("\x1f".join(parts).encode())
+def _key(place: int, kind: str, name: str) -> int:
+    return xxh3_128_intdigest(f"{place} {kind} {name}".encode())

@@ -4,10 +4,10 @@ from array import array
 from itertools import compress
 
 from pluto.findings import Finding
-from pluto.mail.duplicates import Duplicates, shared_places
+from pluto.mail.duplicates import Duplicates, Person, shared_places
 from pluto.mail.job import MailJob
 from pluto.mail.optouts import OptOuts
-from pluto.mail.records import Keys, Person, Source, Status
+from pluto.mail.records import Keys, Lines, Source, Status
 from pluto.mail.review import Carried
 from pluto.pipeline import load
 
@@ -48,13 +48,15 @@ class Exclusions:
                 if not entries.isdisjoint(row_keys):
                     note(index, *self.optouts.judge(row_keys))
 
-        rows = array("I", keys.rows)
-        if sharing := list(
-            compress(range(len(rows)), map(self._shared.__contains__, array("Q", keys.places)))
-        ):
-            people = load(self._work, f"people/{block}", list[Person])
+        places = array("Q", keys.places)
+        if sharing := list(compress(range(len(places)), map(self._shared.__contains__, places))):
+            lines = load(self._work, f"lines/{block}", Lines)
             for index in sharing:
-                if statuses[index] != Status.EXCLUDED and people[index][0]:
+                if statuses[index] != Status.EXCLUDED and (cells := lines.cells(index))["line1"]:
+                    joint = lines.joint.get(index, ())
+                    person = Person(
+                        places[index], cells["company"], cells["department"], cells["name"], joint
+                    )
                     printable = statuses[index] == Status.PRINTED
-                    note(index, *self._duplicates.judge(rows[index], people[index], printable))
+                    note(index, *self._duplicates.judge(lines.rows[index], person, printable))
         return statuses, findings

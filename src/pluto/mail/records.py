@@ -4,20 +4,20 @@ A row's *index* counts from 0 in its block; its *position* counts from 0 in the 
 Long runs of numbers are the bytes of an `array`.
 """
 
+import csv
 from enum import IntEnum
 
 from msgspec import Struct
 
 from pluto.findings import Finding, Level
-from pluto.mail.lists import Mapping
+from pluto.mail.lists.mapping import CLEANED_COLUMNS, Mapping
 from pluto.results import Tally
+from pluto.tables import unguard
 
-LINE_COLUMNS = "postal_code line1 line2 remarks company department title name honorific barcode".split()
-CLEANED_COLUMNS = ["row", "status", "piece", "file", "page", *LINE_COLUMNS]
+LINE_COLUMNS = CLEANED_COLUMNS[CLEANED_COLUMNS.index("postal_code") :]
 
 Rows = list[tuple[int, list[str]]]  # `rows/PART`: a block of the source, with spreadsheet row numbers
 Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
-Person = tuple[str, str, str, str, Joint]  # `people/BLOCK`: address key, company, department, name, joint
 
 
 class Status(IntEnum):
@@ -78,9 +78,15 @@ class Lines(Struct):
     """`lines/BLOCK`: each row's line of `cleaned.csv` from `postal_code` on, and the findings by index."""
 
     rows: list[int]
-    lines: list[str]
+    lines: list[bytes]
     joint: dict[int, Joint]
     findings: list[tuple[int, Finding]]
+
+    def cells(self, index: int) -> dict[str, str]:
+        """A row's own columns, by name."""
+        line = self.lines[index].decode()
+        cells = next(csv.reader([line])) if '"' in line else line.split(",")
+        return dict(zip(LINE_COLUMNS, map(unguard, cells) if "'" in line else cells, strict=False))
 
 
 class Verdicts(Struct):

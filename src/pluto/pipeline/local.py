@@ -1,5 +1,6 @@
 """Runs a pipeline on this machine, with the parts spread over a pool of processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,6 +22,8 @@ def run_locally(pipeline: Pipeline, job: Job[Any, Any], progress: Progress | Non
     """Run every stage. The first exception of any part ends the job."""
     pool = _Pool(job, progress or (lambda *_: None))
     parts: Iterable[str] = ()
+    usual = gc.get_threshold()
+    collect_rarely()
     try:
         for stage in pipeline.stages:
             if isinstance(stage, Once):
@@ -34,6 +37,12 @@ def run_locally(pipeline: Pipeline, job: Job[Any, Any], progress: Progress | Non
         raise Fault("worker_died") from None
     finally:
         pool.close()
+        gc.set_threshold(*usual)
+
+
+def collect_rarely() -> None:
+    """A block is many small objects without cycles, and looking for cycles among them costs a tenth of its time."""
+    gc.set_threshold(200_000)
 
 
 def usable_cores() -> int:
@@ -78,6 +87,7 @@ def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    collect_rarely()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

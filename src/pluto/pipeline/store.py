@@ -12,6 +12,7 @@ import msgspec
 from pluto.findings import Fault
 
 T = TypeVar("T")
+BUFFER = 1 << 18
 WORK_FORMAT = b"\x01"  # the first byte of every work file
 
 
@@ -46,7 +47,7 @@ class FolderStore:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{os.urandom(8).hex()}.part")
         try:
-            with draft.open("wb") as file:
+            with draft.open("wb", BUFFER) as file:
                 yield file
                 if self.durable:
                     file.flush()

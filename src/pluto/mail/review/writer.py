@@ -1,13 +1,12 @@
 """Writes `review.xlsx`."""
 
-import csv
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from pluto.findings import Finding, Level, phrase
 from pluto.mail.job import MailJob
-from pluto.mail.records import LINE_COLUMNS, Lines, Outcome, Status, Verdicts, all_findings
+from pluto.mail.records import Lines, Outcome, Status, Verdicts, all_findings
 from pluto.mail.review.sheet import (
     BETWEEN_NAMES,
     CELL_LENGTH,
@@ -19,7 +18,6 @@ from pluto.mail.review.sheet import (
     seal,
 )
 from pluto.pipeline import load
-from pluto.tables import unguard
 
 WIDTHS = {
     "row": 8, "accept": 9, "status": 9, "message": 56, "found": 22, "suggested": 22,
@@ -88,9 +86,9 @@ def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
         for index, finding in all_findings(lines, verdicts):
             if index in doubts and finding.level >= Level.WARNING:
                 doubts[index].append(finding)
-        for index, cleaned in zip(indexes, csv.reader(lines.lines[index] for index in indexes), strict=True):
+        for index in indexes:
             row, findings = lines.rows[index], sorted(doubts[index], key=lambda finding: -finding.level)
-            values = dict(zip(LINE_COLUMNS, map(unguard, cleaned), strict=False))
+            values = lines.cells(index)
             joint = lines.joint.get(index, ())
             values["joint_names"] = BETWEEN_NAMES.join(name for name, _ in joint)
             values["joint_honorifics"] = BETWEEN_NAMES.join(honorific for _, honorific in joint)

@@ -1,20 +1,18 @@
 """For each block: analyse the addresses, lay the pieces out, and leave fragments, lines and keys."""
 
-import gc
 from array import array
 from itertools import accumulate
-from pathlib import Path
 
 from xxhash import xxh3_64_intdigest
 
-from pluto.address import address_key
+from pluto.address import Address, address_key
 from pluto.findings import Finding, Level, catalogue
 from pluto.layout import Addressee
 from pluto.mail import optouts, samples
 from pluto.mail.job import MailJob, analyzer, composer, press
-from pluto.mail.lists import ListOptions, Mapping, recipient_reader
+from pluto.mail.lists import ListOptions, Mapping, Recipient, recipient_reader
 from pluto.mail.presort import sort_key
-from pluto.mail.records import Keys, Lines, Person, Rows, Setup, Status
+from pluto.mail.records import Joint, Keys, Lines, Rows, Setup, Status
 from pluto.mail.review import Corrections, fingerprint, with_joint
 from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
@@ -22,146 +20,166 @@ from pluto.pipeline import load, save
 from pluto.results import Tally
 from pluto.tables import csv_line
 
+BATCH = 500  # each step runs over this many rows at a time, which then stay in the processor's cache
+
 
 def check(job: MailJob, part: str) -> None:
-    # A block makes many small objects and no cycles: collecting among them costs a tenth of its time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        rows: Rows = load(job.work, f"rows/{part}", Rows)
-        if part.startswith(OPTOUT_PART):
-            _check_optouts(job, part, rows)
-        else:
-            block = _Block(job, rows)
-            block.check_rows()
-            block.save(part)
-    finally:
-        if collecting:
-            gc.enable()
+    rows: Rows = load(job.work, f"rows/{part}", Rows)
+    if part.startswith(OPTOUT_PART):
+        _check_optouts(job, part, rows)
+        return
+    block = _Block(job, rows)
+    for start in range(0, len(rows), BATCH):
+        block.check(start, [cells for _, cells in rows[start : start + BATCH]])
+    block.save(part)
 
 
 class _Block:
     """Each list has one item for each row, unless its items start with a row's index."""
 
     def __init__(self, job: MailJob, rows: Rows) -> None:
-        self.job, self.rows = job, rows
-        self.setup = load(job.work, "setup", Setup)
+        self.job, self.setup = job, load(job.work, "setup", Setup)
+        self.read, self.corrections = recipient_reader(self.setup.mapping, job.ticket), Corrections(job)
+        self.rows, self.fingerprint = [row for row, _ in rows], fingerprint(rows)
         self.statuses = bytearray(len(rows))
+        self.places, self.codes = array("Q"), array("I")
         self.addressees: list[Addressee] = []
         self.sizes: list[float] = []
         self.fragments: list[bytes] = []
-        self.lines: list[str] = []
-        self.people: list[Person] = []
+        self.lines: list[bytes] = []
         self.optout_keys: list[list[int]] = []
+        self.joint: dict[int, Joint] = {}
         self.findings: list[tuple[int, Finding]] = []
         self.replaced_codes: list[tuple[int, int]] = []
         self.doubtful: list[int] = []
         self.failing = 0
 
-    def check_rows(self) -> None:
-        job, setup = self.job, self.setup
-        read, analyze = recipient_reader(setup.mapping, job.ticket), analyzer(job).analyze_lines
-        compose, fragment = composer(job).compose, press(job).fragment
-        corrections = Corrections(job)
-        others, width, barcoded = setup.mapping.others, len(setup.mapping.header), job.ticket.barcode
-        earlier_remarks = setup.mapping.remarks
+    def check(self, start: int, table: list[list[str]]) -> None:
+        """Take the rows from index `start` through every step."""
+        ticket, analyze = self.job.ticket, analyzer(self.job).analyze_lines
+        recipients = list(map(self.read, table))
+        addresses = [analyze(one.address, one.postal_code) for one in recipients]
+        self._amend(start, table, recipients, addresses)
+        addressees = self._addressees(table, recipients, addresses)
+        pieces = list(map(composer(self.job).compose, addressees))
+        for index, (who, where, piece) in enumerate(zip(recipients, addresses, pieces, strict=True), start):
+            if who.joint:
+                self.joint[index] = who.joint
+            if who.findings or where.findings or piece.findings:
+                self._judge(index, who, where, piece.findings)
 
-        for index, (row, cells) in enumerate(self.rows):
-            recipient = read(cells)
-            address = analyze(recipient.address, recipient.postal_code)
-            if len(cells) < width:
-                cells = cells + [""] * (width - len(cells))
-            if earlier_remarks >= 0:  # the list is a cleaned.csv
-                address = address._replace(remarks=f"{cells[earlier_remarks]} {address.remarks}".strip())
-            if setup.suppressing:
-                self.optout_keys.append(optouts.row_keys(recipient, address))
-            if row in corrections.fixes:
-                joint = recipient.joint
-                recipient, address = corrections.apply(row, recipient, address)
-                if recipient.joint != joint:
-                    cells = with_joint(cells, setup.mapping, recipient.joint)
-                if setup.suppressing:
-                    self.optout_keys[-1] += optouts.row_keys(recipient, address)
-
-            given_code, _, company, department, title, name, honorific, joint, excluded, findings = recipient
-            code, line1, line2, barcode = address.postal_code, address.line1, address.line2, address.barcode
-            addressee = Addressee(
-                code, line1, line2, address.lot_start, company, department, title, name, honorific, joint, barcode,
-                tuple([cells[column] for column in setup.fields]) if setup.fields else (),
-            )  # fmt: skip
-            piece = compose(addressee)
-            findings += address.findings + piece.findings
-            if findings or excluded:
-                self._judge(index, findings, excluded)
-                if (written := written_code(given_code)) and written != written_code(code):
-                    self.replaced_codes.append((index, written))
-
-            fixed = [
-                code,
-                line1,
-                line2,
-                address.remarks,
-                company,
-                department,
-                title,
-                name,
-                honorific,
-                barcode,
-            ]
-            self.lines.append(csv_line(fixed + [cells[column] for column in others] if others else fixed))
-            self.people.append((address_key(address), company, department, name, joint))
-            self.addressees.append(addressee)
-            self.sizes.append(piece.smallest)
-            self.fragments.append(fragment(piece) if job.ticket.pdf and not self.statuses[index] else b"")
-        self.codes = array(
-            "I", [sort_key(a.postal_code, barcoded and a.barcode != "") for a in self.addressees]
+        self.lines += self._lines(table, recipients, addresses)
+        self.places.extend([xxh3_64_intdigest(key.encode()) for key in map(address_key, addresses)])
+        self.codes.extend(
+            [sort_key(one.postal_code, ticket.barcode and one.barcode != "") for one in addresses]
         )
+        self.addressees += addressees
+        self.sizes += [piece.smallest for piece in pieces]
+        fragment, skipped = press(self.job).fragment, self.statuses[start : start + len(table)]
+        self.fragments += [
+            b"" if skip or not ticket.pdf else fragment(piece)
+            for piece, skip in zip(pieces, skipped, strict=True)
+        ]
 
-    def _judge(self, index: int, findings: tuple[Finding, ...], excluded: bool) -> None:
-        if excluded:
-            # The list itself leaves the row out, so its faults need nobody's time.
-            findings = tuple(finding for finding in findings if finding.level < Level.WARNING)
-            self.statuses[index] = Status.EXCLUDED
-        worst, failing = Level.INFO, False
-        for finding in findings:
+    def _amend(
+        self, start: int, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
+    ) -> None:
+        """Bring in what earlier rounds left. An opt-out is matched both before and after its correction."""
+        mapping, suppressing = self.setup.mapping, self.setup.suppressing
+        width = len(mapping.header)
+        for cells in table:
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+        if mapping.remarks >= 0:  # the list is a cleaned.csv
+            for at, (cells, address) in enumerate(zip(table, addresses, strict=True)):
+                addresses[at] = address._replace(
+                    remarks=f"{cells[mapping.remarks]} {address.remarks}".strip()
+                )
+        if suppressing:
+            self.optout_keys += map(optouts.row_keys, recipients, addresses)
+        for at, row in enumerate(self.rows[start : start + len(table)] if self.corrections.fixes else ()):
+            if row in self.corrections.fixes:
+                joint = recipients[at].joint
+                recipients[at], addresses[at] = self.corrections.apply(row, recipients[at], addresses[at])
+                if recipients[at].joint != joint:
+                    table[at] = with_joint(table[at], mapping, recipients[at].joint)
+                if suppressing:
+                    self.optout_keys[start + at] += optouts.row_keys(recipients[at], addresses[at])
+
+    def _addressees(
+        self, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
+    ) -> list[Addressee]:
+        fields = self.setup.fields
+        return [
+            Addressee(
+                to.postal_code, to.line1, to.line2, to.lot_start,
+                who.company, who.department, who.title, who.name, who.honorific, who.joint,
+                to.barcode, tuple([cells[column] for column in fields]) if fields else (),
+            )
+            for cells, who, to in zip(table, recipients, addresses, strict=True)
+        ]  # fmt: skip
+
+    def _lines(
+        self, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
+    ) -> list[bytes]:
+        lines = [
+            [
+                to.postal_code, to.line1, to.line2, to.remarks,
+                who.company, who.department, who.title, who.name, who.honorific, to.barcode,
+            ]
+            for who, to in zip(recipients, addresses, strict=True)
+        ]  # fmt: skip
+        if others := self.setup.mapping.others:
+            for line, cells in zip(lines, table, strict=True):
+                line += map(cells.__getitem__, others)
+        return [csv_line(line).encode() for line in lines]
+
+    def _judge(
+        self, index: int, recipient: Recipient, address: Address, of_layout: tuple[Finding, ...]
+    ) -> None:
+        worst, failing, entries = Level.INFO, False, catalogue()
+        for finding in recipient.findings + address.findings + of_layout:
+            topic, level, _ = entries[finding.code]
+            if level >= Level.WARNING:
+                if recipient.excluded:  # the list itself leaves the row out, so its faults need nobody's time
+                    continue
+                worst = max(worst, level)
+                failing |= level >= Level.ERROR or (topic == "address" and finding.found != "")
             self.findings.append((index, finding))
-            entry = catalogue()[finding.code]
-            worst = max(worst, entry.level)
-            failing |= entry.topic == "address" and entry.level >= Level.WARNING and bool(finding.found)
-        if worst >= Level.WARNING:
+        if recipient.excluded:
+            self.statuses[index] = Status.EXCLUDED
+        elif worst >= Level.WARNING:
+            self.statuses[index] = Status.HELD if worst >= Level.ERROR else Status.PRINTED
             self.doubtful.append(index)
-        if worst >= Level.ERROR:
-            self.statuses[index] = Status.HELD
-        self.failing += failing or worst >= Level.ERROR
+            self.failing += failing
+            if (written := written_code(recipient.postal_code)) and written != written_code(
+                address.postal_code
+            ):
+                self.replaced_codes.append((index, written))
 
     def save(self, block: str) -> None:
-        work, numbers = self.job.work, [row for row, _ in self.rows]
-        tally = Tally()
+        work, tally = self.job.work, Tally()
         for index, finding in self.findings:
-            tally.add(numbers[index], finding.level, *finding)
-        places = array("Q", [xxh3_64_intdigest(person[0].encode()) for person in self.people])
-        extremes = samples.extremes(
-            self.job, numbers, self.statuses, self.addressees, self.sizes, self.findings
-        )
+            tally.add(self.rows[index], finding.level, *finding)
         keys = Keys(
-            rows=array("I", numbers).tobytes(),
+            rows=array("I", self.rows).tobytes(),
             statuses=bytes(self.statuses),
-            places=places.tobytes(),
-            sorted_places=array("Q", sorted(places)).tobytes(),
+            places=self.places.tobytes(),
+            sorted_places=array("Q", sorted(self.places)).tobytes(),
             codes=self.codes.tobytes(),
             starts=self._save_fragments(block).tobytes(),
             lengths=array("I", map(len, self.fragments)).tobytes(),
             replaced_codes=self.replaced_codes,
             doubtful=self.doubtful,
             failing=self.failing,
-            fingerprint=fingerprint(self.rows),
+            fingerprint=self.fingerprint,
             tally=tally,
-            samples=extremes,
+            samples=samples.extremes(
+                self.job, self.rows, self.statuses, self.addressees, self.sizes, self.findings
+            ),
         )
         save(work, f"keys/{block}", keys)
-        joint = {index: person[-1] for index, person in enumerate(self.people) if person[-1]}
-        save(work, f"lines/{block}", Lines(numbers, self.lines, joint, self.findings))
-        save(work, f"people/{block}", self.people)
+        save(work, f"lines/{block}", Lines(self.rows, self.lines, self.joint, self.findings))
         if self.setup.suppressing:
             save(work, f"optout-keys/{block}", self.optout_keys)
 
@@ -170,9 +188,9 @@ class _Block:
         order: list[int] | range = range(len(self.fragments))
         if self.job.ticket.presort:
             order = sorted(order, key=self.codes.__getitem__)
-        ordered = [self.fragments[index] for index in order]
+        ordered = list(map(self.fragments.__getitem__, order))
         with self.job.work.create(f"fragments/{block}") as file:
-            file.write(b"".join(ordered))
+            file.writelines(ordered)
         starts = array("Q", bytes(8 * len(ordered)))
         for index, start in zip(order, accumulate(map(len, ordered), initial=0), strict=False):
             starts[index] = start
@@ -181,8 +199,8 @@ class _Block:
 
 def _check_optouts(job: MailJob, part: str, rows: Rows) -> None:
     number = int(part.split("-")[1])
-    name = Path(job.ticket.suppress[number]).name.encode(errors="replace").decode()
-    read = recipient_reader(load(job.work, f"mappings/{number}", Mapping), ListOptions.model_validate({}))
+    name = job.ticket.suppress[number].name.encode(errors="replace").decode()
+    read = recipient_reader(load(job.work, f"mappings/{number}", Mapping), ListOptions())
     entries = optouts.OptOuts()
     for row, cells in rows:
         entry = read(cells)

@@ -5,7 +5,8 @@ from itertools import chain
 
 from pluto.findings import Finding
 from pluto.mail.job import MailJob
-from pluto.mail.records import CLEANED_COLUMNS, Outcome, Setup, Source
+from pluto.mail.lists.mapping import CLEANED_COLUMNS
+from pluto.mail.records import Outcome, Setup, Source
 from pluto.pipeline import load
 from pluto.results import FINDING_COLUMNS, SUMMARY, Summary, finding_line, write_csv
 

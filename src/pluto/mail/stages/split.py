@@ -46,7 +46,7 @@ def split(job: MailJob) -> Iterator[str]:
 
 def _split_optouts(job: MailJob, number: int, path: Path) -> Iterator[str]:
     try:
-        listing = open_list(job.inputs.path(str(path)), ListOptions.model_validate({}), nameless=True)
+        listing = open_list(job.inputs.path(str(path)), ListOptions(), nameless=True)
         save(job.work, f"mappings/{number}", listing.mapping)
         for block, rows in enumerate(in_blocks(listing.rows(), job.ticket.block_rows), 1):
             part = f"{OPTOUT_PART}-{number}-{block:04}"

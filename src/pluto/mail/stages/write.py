@@ -60,16 +60,17 @@ def _write_rows(job: MailJob, block: str) -> None:
     pieces, files, pages = (
         array("I", column) for column in (verdicts.pieces, verdicts.files, verdicts.pages)
     )
-    names, statuses = {number: file_name(number) for number in set(files)}, list(map(str, Status))
+    statuses = [str(status).encode() for status in Status]
+    names = {number: file_name(number).encode() for number in set(files)}
     columns = zip(lines.rows, verdicts.statuses, pieces, files, pages, lines.lines, strict=True)
-    cleaned = [
-        f"{row},{statuses[status]},,,,{line}\r\n" if status
-        else f"{row},printed,{piece},{names[file]},{page},{line}\r\n" if job.ticket.pdf
-        else f"{row},printed,{piece},,,{line}\r\n"
-        for row, status, piece, file, page, line in columns
-    ]  # fmt: skip
     with job.work.create(f"cleaned/{block}") as part:
-        part.write("".join(cleaned).encode())
+        for row, status, piece, file, page, line in columns:
+            if status:
+                part.write(b"%d,%b,,,,%b\r\n" % (row, statuses[status], line))
+            elif job.ticket.pdf:
+                part.write(b"%d,printed,%d,%b,%d,%b\r\n" % (row, piece, names[file], page, line))
+            else:
+                part.write(b"%d,printed,%d,,,%b\r\n" % (row, piece, line))
     lang = job.ticket.file_lang
     findings = [
         finding_line([str(lines.rows[at])], finding, lang) for at, finding in all_findings(lines, verdicts)
