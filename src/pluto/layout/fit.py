@@ -1,5 +1,6 @@
 """Fits lines into a box by arithmetic: shrink to the floor, then condense."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pluto.fonts import EM
@@ -44,14 +45,20 @@ class Track(NamedTuple):
         return (floor, fitting / floor) if fitting / floor >= self.least_squeeze else None
 
     def fit(self, slot: Slot, advance: int) -> Pen | None:
-        scale = self.scale(advance, slot.length, slot.size)
-        if scale is None:
-            return None
-        size, squeeze = scale
-        spare = slot.length - advance / EM * size * PT * squeeze
-        return self.pen(slot.start + spare * slot.align, slot.across, size, squeeze)
+        """The pen for a line of this advance; None if it cannot fit."""
+        return _fit(self, slot, advance)
 
     def pen(self, along: float, across: float, size: float, squeeze: float = 1, spacing: float = 0) -> Pen:
         if self.vertical:
             return Pen(self.box.right - across, self.box.top + along, size, True, 1, squeeze, spacing)
         return Pen(self.box.left + along, self.box.top + across, size, False, squeeze, 1, spacing)
+
+
+@lru_cache(8192)
+def _fit(track: Track, slot: Slot, advance: int) -> Pen | None:
+    scale = track.scale(advance, slot.length, slot.size)
+    if scale is None:
+        return None
+    size, squeeze = scale
+    spare = slot.length - advance / EM * size * PT * squeeze
+    return track.pen(slot.start + spare * slot.align, slot.across, size, squeeze)

@@ -42,6 +42,9 @@ class Line(NamedTuple):
     findings: tuple[Finding, ...] = ()
 
 
+NO_LINE = Line()
+
+
 class Codebook:
     """Glyph codes for `str.translate`, learnt as characters appear.
 
@@ -89,16 +92,15 @@ class Setter:
 
     def line(self, text: str) -> Line:
         if not text:
-            return Line()
-        findings: list[Finding] = []
+            return NO_LINE
+        spreads = not _HAS_WORDS.search(text)
         if codes := self._plain.encode(text):
-            spans = [Span(codes, self._plain.advance(text))]
-        elif self.vertical:
-            spans = self._posed(text, findings)
-        else:
-            spans = self._spans(text, "along", findings)
-        gaps = 0 if _HAS_WORDS.search(text) else sum(map(_squares, spans)) - 1
-        return Line(tuple(spans), sum([span.advance for span in spans]), max(gaps, 0), tuple(findings))
+            advance = self._plain.advance(text)
+            return Line((Span(codes, advance),), advance, (len(text) - 1) * spreads)
+        findings: list[Finding] = []
+        spans = self._posed(text, findings) if self.vertical else self._spans(text, "along", findings)
+        gaps = max(sum(map(_squares, spans)) - 1, 0) * spreads
+        return Line(tuple(spans), sum([span.advance for span in spans]), gaps, tuple(findings))
 
     def _posed(self, text: str, findings: list[Finding]) -> list[Span]:
         spans: list[Span] = []
@@ -107,10 +109,7 @@ class Setter:
             spans += self._spans(upright, "along", findings)
             if pair:
                 digits = self._spans(pair, "across", findings)
-                whole = len(digits) == 1
-                spans += [
-                    span._replace(advance=EM, width=span.advance) for span in digits[: 1 if whole else 2]
-                ]
+                spans += [span._replace(advance=EM, width=span.advance) for span in digits]
             if word:
                 pad = Span("", _AROUND_WORDS, "turned")
                 spans += [pad, *self._spans(word, "turned", findings), pad]

@@ -41,6 +41,7 @@ class Places:
             design
         )
         self.window = self._all.get("window")
+        self.is_compact = bool(paper.labels or self.window)  # flush left, and not the mail's own surface
         self.code = self._frame(self.side.code, design.code_offset_x, design.code_offset_y)
         self.sender_code = self._frame(
             self.side.sender_code, design.sender_code_offset_x, design.sender_code_offset_y
@@ -109,8 +110,7 @@ class Places:
 
     def _allowed(self, room: Box) -> Box:
         """The part of `room` where Japan Post lets a barcode lie."""
-        on_the_mail = not (self.paper.labels or self.window)
-        room = room.within(self._face.grown(-EDGE_DISTANCE if on_the_mail else -CLEAR_SPACE))
+        room = room.within(self._face.grown(-CLEAR_SPACE if self.is_compact else -EDGE_DISTANCE))
         return room.without(self.postmark) if self.postmark and not self._design.postage else room
 
     def _gauged(self, length: float, depth: float) -> Gauge:

@@ -13,6 +13,7 @@ Role = Literal["line1", "line2", "care_of", "company", "department", "title", "n
 _CODE_SIZES = (9.5, 20.0)  # the digits of a postal code without boxes must be 2.4 to 6 mm high
 _UNDER_CODE = 2.0
 _LOOSEST, _TIGHTEST = 1.5, 1.16  # line pitch in ems
+_ADDRESS = ("line1", "line2")
 _STEPS = 40
 _KEEP_CENTRED = 0.8  # the lines shrink this far before the name leaves the centre line
 
@@ -61,7 +62,7 @@ class Planner:
             "company": sizes.company,
             "department": sizes.company * 0.85,
             "title": sizes.company * 0.78,
-            "name": sizes.name * max(0.62, 1.08 - 0.08 * roles.count("name")),
+            "name": max(sizes.address * 1.15, sizes.name * (1.08 - 0.08 * roles.count("name"))),
         }[role]
 
     def _code_size(self, sizes: list[float]) -> float:
@@ -75,9 +76,15 @@ class Planner:
         centres = []
         for number, (role, size) in enumerate(zip(roles, sizes, strict=True)):
             if number:
-                among_names = role == roles[number - 1] == "name"
-                between = (size + sizes[number - 1]) / 2 * PT * (leading - 1)
-                edge += max(between * 0.6, size * PT * (_TIGHTEST - 1)) if among_names else between
+                before = roles[number - 1]
+                share = (
+                    0.6
+                    if role == before == "name"
+                    else 1.6
+                    if before in _ADDRESS and role not in _ADDRESS
+                    else 1
+                )
+                edge += (size + sizes[number - 1]) / 2 * PT * max(share * (leading - 1), _TIGHTEST - 1)
             centres.append(edge + size * PT / 2)
             edge += size * PT
         return centres, edge + sizes[-1] * PT * (_TIGHTEST - 1)  # Latin descenders hang below the square
@@ -87,7 +94,8 @@ class Planner:
     ) -> Plan:
         """Most of the slack goes after the address; a title stays with its name."""
         track = self._track
-        shifts = {"line1": 0, "line2": 0, "title": slack, "name": slack}
+        inset = min(slack * 0.15, sizes[0] * PT * 0.6) if track.vertical else 0
+        shifts = {"line1": inset, "line2": inset, "title": slack, "name": slack}
         between = slack - min(slack * 0.3, sizes[-1] * PT * 0.3)
         slots: list[Slot] = []
         for role, size, centre in zip(roles, sizes, centres, strict=True):
@@ -99,7 +107,7 @@ class Planner:
 
     def _indent(self, role: Role, earlier: int) -> tuple[float, float]:
         """Each line starts a little after the one before, and a vertical line 2 ends with the box."""
-        if self._places.paper.labels or self._places.window:
+        if self._places.is_compact:
             return 0, 0
         step = min(self._sizes.address * PT, self._track.length / 22)
         if self._track.vertical:
@@ -120,5 +128,5 @@ class Planner:
             turned = box.height > box.width
             return Pen(box.centre[0], box.top, 1, turned=True) if turned else Pen(box.left, box.centre[1], 1)
         top = max(self._track.box.top + names_end + CLEAR_SPACE, box.top)
-        left = box.left if places.paper.labels or places.window else box.centre[0] - gauge.length / 2
+        left = box.left if places.is_compact else box.centre[0] - gauge.length / 2
         return Pen(left, min(top + 0.8, box.bottom - gauge.height) + gauge.height / 2, 1)

@@ -16,6 +16,8 @@ _DIGIT_CENTRE = 0.015  # ems by which the middle of a digit lies below that of a
 
 def digits_of(code: str) -> str:
     """The seven digits of a code, however it is typed; empty if it is not one."""
+    if _CODE.fullmatch(code):
+        return code[:3] + code[4:]
     digits = re.sub(r"[\s〒‐-―−ー-]", "", unicodedata.normalize("NFKC", code))
     return digits if re.fullmatch("[0-9]{7}", digits) else ""
 
@@ -62,7 +64,7 @@ class CodeBoxes:
         try:
             return [self._heads[code[:4]], self._tails[code[4:]]]
         except KeyError:
-            digits = code[:3] + code[4:] if _CODE.fullmatch(code) else digits_of(code)
+            digits = digits_of(code)
         if self.findings or not digits:
             return [
                 run

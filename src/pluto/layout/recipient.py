@@ -1,11 +1,12 @@
-"""Sets the recipient's lines: spell them, measure them, plan the box, and fit each into its slot."""
+"""Sets the recipient's lines: collect them, plan the box, and fit each into its slot."""
 
-import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from pluto.findings import Finding
 from pluto.fonts import EM
+from pluto.layout.collect import Collector, Lines, Row
 from pluto.layout.design import Design
 from pluto.layout.fit import Slot, Track
 from pluto.layout.geometry import PT
@@ -14,28 +15,20 @@ from pluto.layout.names import Measure, NamePens, Person, place_names
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.places import Places
 from pluto.layout.plan import Plan, Planner, Role
-from pluto.layout.spelling import Speller, tidy
+from pluto.layout.spelling import Speller
 from pluto.layout.wrap import wrap
 
 MOST_NAMES = 6
 _CACHED = 4096
-_LONGEST = 600  # no paper holds more, and measuring it would only waste time
+LONGEST = 600  # no paper holds more, and measuring it would only waste time
 _JOIN_GAP = EM // 2
-_FOLLOWS: dict[Role, Role] = {"line2": "line1", "department": "company"}
-_CARE_OF = re.compile(
-    r"(?P<building>.*[0-9０-９][号室階棟FＦ]*+ ?|\S{5,} )?"  # 架空ハイツ203
-    r"(?P<host>[^ ].*(?:様方|気付))"  # 見本様方
-)
-
-
-class Row(NamedTuple):
-    role: Role
-    text: str
-    line: Line
+_NO_LARGER_THAN: dict[Role, Role] = {"line2": "line1", "department": "company"}
+_MAY_SHARE_A_LINE = (("department", "title"), ("company", "department"), ("company", "title"))
+_WRAPPED_LENGTH = 0.9  # of the box, which leaves room for any indent
 
 
 class Address(NamedTuple):
-    """The pens of the lines before the names, None where one does not fit, and the plan that they follow."""
+    """The pens of the rows, None where one does not fit, and the plan that they follow."""
 
     pens: tuple[Pen | None, ...]
     plan: Plan
@@ -52,122 +45,100 @@ class Recipient:
     """The geometry depends on the lines' lengths alone, so `address` and `names` remember their answers."""
 
     def __init__(self, design: Design, places: Places, speller: Speller, setter: Setter) -> None:
-        self._design, self._speller, self._setter = design, speller, setter
+        self._speller, self._setter, self._may_wrap = speller, setter, design.allow_wrap
+        self.collector = Collector(speller, setter, design.short_title)
         floor = design.min_size or places.side.type.floor
         self.track = Track(places.recipient, places.vertical, floor, design.min_condense)
         self._full_line = self.track.length / (max(floor, places.side.type.address) * PT) * EM
-        self._centred = not (places.paper.labels or places.window)
+        self._centred = not places.is_compact
         self._plan = lru_cache(256)(Planner(places, self.track).plan)
         self.address = lru_cache(_CACHED)(self._address)
         self.names = lru_cache(_CACHED)(self._names)
 
     def set(self, to: Addressee) -> Setting:
         texts = (to.line1, to.line2, to.company, to.department, to.title, to.name, *map("".join, to.joint))
-        if len(longest := max(texts, key=len)) > _LONGEST:
+        if len(longest := max(texts, key=len)) > LONGEST:
             return Setting([], [Finding("line_too_long", f"{longest[:60]}…")])
         if len(to.joint) >= MOST_NAMES:
             return Setting([], [Finding("too_many_names", str(len(to.joint) + 1))])
-        rows, title, people, is_unit = self._collect(to)
-        findings = [found for line in (title, *(row.line for row in rows)) for found in line.findings]
-        findings += [found for person in people for line in person for found in line.findings]
-        if self._design.allow_wrap:
-            rows = [part for row in rows for part in self._wrapped(row, to, findings)]
-        address = self.address(tuple([(row.role, row.line.advance) for row in rows]), len(people))
-        if address is None:
-            return Setting([], [*findings, Finding("too_many_lines", str(len(rows) + len(people)))])
-        placed = [(row.line, pen) for row, pen in zip(rows, address.pens, strict=True)]
-        findings += [
-            Finding("line_too_long", _source(row, to))
-            for row, pen in zip(rows, address.pens, strict=True)
-            if not pen
+        lines = self.collector.collect(to)
+        every = [
+            *[row.line for row in lines.rows],
+            lines.title,
+            *[line for name in lines.names for line in name],
         ]
-        if people:
-            measures = tuple(
-                [Person(*[Measure(line.advance, line.gaps) for line in lines]) for lines in people]
-            )
-            pens = self.names(address.plan.slots[-len(people) :], measures, title.advance, is_unit)
-            if pens is None:
-                findings.append(Finding("line_too_long", to.name or to.department or to.company or to.title))
-            else:
-                placed.append((title, pens.title))
-                for lines, own in zip(people, pens.people, strict=True):
-                    placed += zip(lines, own, strict=True)
-        drawn = [(line, pen) for line, pen in placed if pen and line.spans]
-        runs = [run for line, pen in drawn for run in hang(line, pen)]
-        return Setting(runs, findings, min([pen.apparent_size for _, pen in drawn], default=0), address.plan)
-
-    def _collect(self, to: Addressee) -> tuple[list[Row], Line, list[tuple[Line, ...]], bool]:
-        """The lines before the names, a short title, the names, and whether a unit stands in their place."""
-        spell = self._speller.spell
-        building, host = tidy(to.line2), ""
-        if building.endswith(("様方", "気付")) and (parts := _CARE_OF.fullmatch(building)):
-            building, host = parts["building"] or "", parts["host"]
-        texts: dict[Role, str] = {
-            "line1": spell(to.line1[: to.lot_start]) + spell(to.line1[to.lot_start :], "lot"),
-            "line2": building and spell(building, "building"),
-            "care_of": host and spell(host),
-            "company": to.company and spell(to.company),
-            "department": to.department and spell(to.department),
-            "title": to.title and spell(to.title),
-        }
-        none = Line()
-        names = [(tidy(name), honorific) for name, honorific in ((to.name, to.honorific), *to.joint)]
-        people = [
-            self._person(name, honorific, first=not number)
-            for number, (name, honorific) in enumerate(names)
-            if name
-        ]
-        units: list[Role] = ["department", "company"]
-        units.insert(2 if to.honorific == "御中" else 0, "title")
-        unit = None if people else next((role for role in units if texts[role]), None)
-        if unit:
-            people = [(self._setter.line(texts.pop(unit)), none, none, self._word(to.honorific))]
-        title = self._setter.line(texts.get("title", ""))
-        if title.advance <= self._design.short_title * EM and not unit and people:
-            del texts["title"]
+        findings = [finding for line in every for finding in line.findings]
+        if self._may_wrap:
+            lines = self._wrapped(lines, to, findings)
+        for rows in self._ever_fewer(lines.rows):
+            if address := self.address(
+                tuple([(row.role, self.coarse(row.line.advance)) for row in rows]), len(lines.names)
+            ):
+                break
         else:
-            title = none
-        rows = [Row(role, text, self._setter.line(text)) for role, text in texts.items() if text]
-        if unit and self._design.allow_wrap:
-            *earlier, last = self._wrapped(Row(unit, spell(getattr(to, unit)), people[0][0]), to, [], 4 * EM)
-            rows, people = rows + earlier, [(last.line, *people[0][1:])]
-        return rows, title, people, unit is not None
-
-    def _person(self, name: str, honorific: str, first: bool) -> tuple[Line, ...]:
-        none, closing = Line(), self._word(honorific)
-        surname, _, given = name.partition(" ")
-        if not given:
-            return (
-                (self._word(name), none, none, closing) if first else (none, none, self._word(name), closing)
-            )
-        if name.isascii():
-            return self._word(name), none, none, closing
-        return none, self._word(surname), self._word(given), closing
-
-    def _word(self, text: str) -> Line:
-        return self._setter.line(self._speller.spell(text))
-
-    def _wrapped(self, row: Row, to: Addressee, findings: list[Finding], reserve: int = 0) -> list[Row]:
-        def fits(text: str, length: float = self.track.length * 0.9) -> bool:
-            return (
-                self.track.scale(self._setter.line(text).advance + reserve, length, self.track.floor)
-                is not None
+            return Setting(
+                [], [*findings, Finding("too_many_lines", str(len(lines.rows) + len(lines.names)))]
             )
 
-        alone = self.address(((row.role, row.line.advance + reserve),), 0)
-        if alone is None or alone.pens[0]:
-            return [row]
-        lot = len(self._speller.spell(to.line1[: to.lot_start])) if row.role == "line1" else 0
-        parts = wrap(row.text, fits, lot)
-        if parts is None:
-            return [row]
-        findings.append(Finding("line_wrapped", _source(row, to), " / ".join(parts)))
-        return [Row(row.role, part, self._setter.line(part)) for part in parts]
+        placed: list[tuple[Line, Pen]] = []
+        for row, pen in zip(rows, address.pens, strict=True):
+            if pen:
+                placed.append((row.line, pen))
+            else:
+                findings.append(Finding("line_too_long", _source(row, to)))
+        if lines.names and not self._place_names(lines, address.plan, placed):
+            findings.append(Finding("line_too_long", _source(lines.unit, to) if lines.unit else to.name))
+        runs = [run for line, pen in placed for run in hang(line, pen)]
+        return Setting(runs, findings, min([pen.apparent_size for _, pen in placed], default=0), address.plan)
+
+    def coarse(self, advance: int) -> int:
+        """Horizontal lengths are rounded up to half an em, or hardly two rows would share their geometry."""
+        return advance if self.track.vertical else advance + -advance % (EM // 2)
+
+    def _place_names(self, lines: Lines, plan: Plan, placed: list[tuple[Line, Pen]]) -> bool:
+        people = tuple([Person(*[Measure(line.advance, line.gaps) for line in name]) for name in lines.names])
+        pens = self.names(plan.slots[-len(people) :], people, lines.title.advance, lines.unit is not None)
+        if pens is None:
+            return False
+        if lines.title.spans:
+            placed.append((lines.title, pens.title))
+        for name, own in zip(lines.names, pens.people, strict=True):
+            placed += [(line, pen) for line, pen in zip(name, own, strict=True) if line.spans]
+        return True
+
+    def _ever_fewer(self, rows: list[Row]) -> Iterator[list[Row]]:
+        """Where there are too many, as on a small label, company, department and title close up."""
+        yield rows
+        for pair in _MAY_SHARE_A_LINE:
+            if len(rows) > 1 and (rows[-2].role, rows[-1].role) == pair:
+                rows = [*rows[:-2], self.collector.row(rows[-2].role, f"{rows[-2].text} {rows[-1].text}")]
+                yield rows
+
+    def _wrapped(self, lines: Lines, to: Addressee, findings: list[Finding]) -> Lines:
+        def parts(row: Row, after: int = 0) -> list[Row]:
+            def fits(text: str) -> bool:
+                advance = self._setter.line(text).advance + after
+                return bool(self.track.scale(advance, self.track.length * _WRAPPED_LENGTH, self.track.floor))
+
+            alone = self.address(((row.role, self.coarse(row.line.advance + after)),), 0)
+            lot = len(self._speller.spell(to.line1[: to.lot_start])) if row.role == "line1" else 0
+            texts = wrap(row.text, fits, lot) if alone and not alone.pens[0] else None
+            if texts is None:
+                return [row]
+            findings.append(Finding("line_wrapped", _source(row, to), " / ".join(texts)))
+            return [self.collector.row(row.role, text) for text in texts]
+
+        rows = [part for row in lines.rows for part in parts(row)]
+        if lines.unit is None:
+            return lines._replace(rows=rows)
+        _, surname, given, honorific = lines.names[0]
+        *earlier, last = parts(lines.unit, after=honorific.advance + 2 * EM)
+        return lines._replace(rows=rows + earlier, names=[(last.line, surname, given, honorific)])
 
     def _address(self, rows: tuple[tuple[Role, int], ...], people: int) -> Address | None:
         roles = [role for role, _ in rows]
-        joined = roles[:2] == ["line1", "line2"] and roles.count("line2") == 1
-        joined = joined and rows[0][1] + _JOIN_GAP + rows[1][1] <= self._full_line
+        # Two short address lines join, if that needs no shrinking.
+        joined = roles[:2] == ["line1", "line2"] and rows[0][1] + _JOIN_GAP + rows[1][1] <= self._full_line
         if joined:
             del roles[1]
         roles += ["name"] * people
@@ -180,12 +151,15 @@ class Recipient:
             before = pens[-1] if pens else None
             if joined and number == 1 and before:
                 along = (rows[0][1] + _JOIN_GAP) / EM * before.size * PT
-                pens.append(self.track.pen(along, plan.slots[0].across, before.size))
-                continue
-            slot = next(slots)
-            # A line that had to shrink takes the lesser line after it along.
-            if before and rows[number - 1][0] in (role, _FOLLOWS.get(role)):
-                slot = slot._replace(size=min(slot.size, before.size))
+                slot = Slot(plan.slots[0].across, along, self.track.length, before.size)
+            else:
+                slot = next(slots)
+                if (
+                    before
+                    and before.size < slot.size
+                    and rows[number - 1][0] in (role, _NO_LARGER_THAN.get(role))
+                ):
+                    slot = slot._replace(size=before.size)
             pens.append(self.track.fit(slot, advance))
         return Address(tuple(pens), plan)
 

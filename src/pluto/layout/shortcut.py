@@ -1,108 +1,163 @@
-"""The fast path for the usual row: an address, one name, and no character that needs thought.
+"""The fast path for the usual row: one name, and an address with no character that needs thought.
 
 It decides nothing itself. Its codes come from the speller and its pens from the recipient's layout.
 """
 
-from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from pluto.fonts import EM, Chain
-from pluto.layout.lines import Codebook
-from pluto.layout.names import Measure, Person
+from pluto.layout.fit import Slot
+from pluto.layout.lines import Codebook, hang
+from pluto.layout.names import Measure, NamePens, Person
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.plan import Plan, Role
-from pluto.layout.recipient import Recipient
+from pluto.layout.recipient import LONGEST, Recipient
 from pluto.layout.spelling import NEEDS_CONTEXT, Speller
 
-_Pens = tuple[Pen, Pen, Pen, Pen, Run, float, Plan]
 _CACHED = 8192
+
+
+class _Pens(NamedTuple):
+    line1: Pen
+    line2: Pen
+    surname: Pen
+    given: Pen
+    honorific: Run
+    smallest: float
+    plan: Plan
+    units: list[Pen]  # company, department and title, the last of them for a short title
 
 
 class Shortcut:
     def __init__(self, chain: Chain, speller: Speller, recipient: Recipient) -> None:
         self._recipient, self._speller = recipient, speller
-        self._vertical = vertical = recipient.track.vertical
-
-        def book(spelt: Callable[[str], str]) -> Codebook:
-            return Codebook(chain, vertical, spelt)
-
+        self._vertical = recipient.track.vertical
+        book = partial(Codebook, chain, self._vertical)
         # Latin names are not spread, so they are left to the general path.
         self._names = book(lambda character: "" if character.isascii() else speller.alone(character, "name"))
         self._lots = book(partial(speller.alone, kind="lot"))
         self._buildings = book(partial(speller.alone, kind="building"))
         self._spelt = book(str)
         self._pens = lru_cache(_CACHED)(self._find_pens)
+        self._name_pens = lru_cache(_CACHED)(self._find_name_pens)
 
     def set(self, to: Addressee, runs: list[Run]) -> tuple[float, Plan] | None:
         """Adds the recipient's runs and returns the smallest size and the plan, or leaves the row alone."""
         _, line1, line2, lot_start, company, department, title, name, honorific, joint, _, _ = to
-        if company or department or title or joint or not line1:
+        if joint or lot_start > len(line1):
             return None
+        place, lot = line1[:lot_start], line1[lot_start:]
         surname, _, given = name.partition(" ")
-        # One call for all three is faster than three, and every character gives four hex digits.
-        words = f"{line1[:lot_start]}{surname}{given}"
+        # One call for three words is faster than three, and every character gives four hex digits.
+        words = f"{place}{surname}{given}"
         codes = words.translate(self._names.codes)
         if not codes.isascii() and not (codes := self._names.encode(words) or ""):
             return None
-        lot, lots = line1[lot_start:], self._lots
+        lots = self._lots
         lot_codes = lot.translate(lots.codes)
         if not lot_codes.isascii() and not (lot_codes := lots.encode(lot) or ""):
-            lot, lots = self._speller.spell(lot, "lot"), self._spelt
-            if not (lot_codes := lots.encode(lot) or ""):
+            lot, lots = self._speller.spell(lot[:LONGEST], "lot"), self._spelt
+            if not (lot_codes := lots.encode(lot) or "") or len(line1) > LONGEST:
                 return None
-        second, second_advance = "", 0
-        if line2:
-            buildings = self._buildings
-            if line2[-1] in "方付":
-                return None
-            if NEEDS_CONTEXT.search(line2) or not (second := buildings.encode(line2) or ""):
-                line2, buildings = self._speller.spell(line2, "building"), self._spelt
-                if not (second := buildings.encode(line2) or ""):
-                    return None
-            second_advance = buildings.advance(line2)
+        second, second_advance = self._building(line2) if line2 else ("", 0)
+        if line2 and not second:
+            return None
         if self._vertical:
             first_advance = (lot_start + len(lot)) * EM
-        elif self._names.advance(name.replace(" ", "", 1)) == (len(surname) + len(given)) * EM:
-            first_advance = self._names.advance(line1[:lot_start]) + lots.advance(lot)
+        elif self._names.advance(surname + given) == (len(surname) + len(given)) * EM:
+            first_advance = self._recipient.coarse(self._names.advance(place) + lots.advance(lot))
         else:
             return None
-        pens = self._pens(first_advance, second_advance, len(surname), len(given), honorific)
-        if pens is None or lot_start > len(line1):
+
+        unit_runs: list[Run] = []
+        if company or department or title:
+            pens = self._with_units(to, (first_advance, second_advance, len(surname), len(given)), unit_runs)
+        else:
+            pens = self._pens(first_advance, second_advance, len(surname), len(given), honorific)
+        if pens is None:
             return None
-        first_pen, second_pen, surname_pen, given_pen, closing, smallest, plan = pens
+        first_pen, second_pen, surname_pen, given_pen, closing, smallest, plan, _ = pens
         name_start = 4 * lot_start
         given_start = name_start + 4 * len(surname)
         runs.append((first_pen, codes[:name_start] + lot_codes))
         if second:
             runs.append((second_pen, second))
+        runs += unit_runs
         runs.append((surname_pen, codes[name_start:given_start]))
         if given:
             runs.append((given_pen, codes[given_start:]))
         runs.append(closing)
         return smallest, plan
 
-    def _find_pens(self, first: int, second: int, surname: int, given: int, honorific: str) -> _Pens | None:
-        rows: tuple[tuple[Role, int], ...] = (("line1", first), ("line2", second))
-        address = self._recipient.address(rows[: 2 if second else 1], 1)
+    def _building(self, text: str) -> tuple[str, int]:
+        """The codes and the advance; no codes if the line needs the general path, as 様方 and 気付 do."""
+        book = self._buildings
+        if NEEDS_CONTEXT.search(text) or not (codes := book.encode(text)):
+            if len(text) > LONGEST:
+                return "", 0
+            text, book = self._speller.spell(text, "building"), self._spelt
+            codes = book.encode(text)
+        if not codes or text[-1] in "方付":
+            return "", 0
+        return codes, len(text) * EM if self._vertical else self._recipient.coarse(book.advance(text))
+
+    def _with_units(self, to: Addressee, lengths: tuple[int, int, int, int], runs: list[Run]) -> _Pens | None:
+        recipient = self._recipient
+        if len(to.company) + len(to.department) + len(to.title) > LONGEST:
+            return None
+        rows, title = recipient.collector.units(to.company, to.department, to.title)
+        shape = tuple([(row.role, recipient.coarse(row.line.advance)) for row in rows])
+        pens = self._pens(*lengths, to.honorific, shape, title.advance)
+        for line, pen in zip([*[row.line for row in rows], title], pens.units if pens else (), strict=False):
+            if line.findings:
+                return None
+            if line.spans:
+                runs += hang(line, pen)
+        return pens
+
+    def _find_pens(
+        self,
+        first: int,
+        second: int,
+        surname: int,
+        given: int,
+        honorific: str,
+        units: tuple[tuple[Role, int], ...] = (),
+        title: int = 0,
+    ) -> _Pens | None:
+        lines: tuple[tuple[Role, int], ...] = (("line1", first), ("line2", second))[: 2 if second else 1]
+        address = self._recipient.address(lines + units, 1)
         closing = self._names.encode(honorific)
-        if not (address and closing and first and surname):
+        if not (address and all(address.pens) and closing and first and surname):
             return None
-        person = _person(surname, given, Measure(self._names.advance(honorific), len(honorific) - 1))
-        names = self._recipient.names(address.plan.slots[-1:], (person,), 0, False)
-        first_pen, second_pen = address.pens[0], address.pens[-1]
-        if not (names and first_pen and second_pen):
+        names = self._name_pens(address.plan.slots[-1], surname, given, honorific, title)
+        if names is None:
             return None
+        rows = [pen for pen in address.pens if pen]
         whole_pen, surname_pen, given_pen, closing_pen = names.people[0]
-        smallest = min(first_pen.apparent_size, second_pen.apparent_size, closing_pen.apparent_size)
-        opening_pen = surname_pen if given else whole_pen
-        return first_pen, second_pen, opening_pen, given_pen, (closing_pen, closing), smallest, address.plan
+        smallest = min(
+            [pen.apparent_size for pen in (*rows, closing_pen, names.title if title else closing_pen)]
+        )
+        return _Pens(
+            rows[0],
+            rows[len(lines) - 1],
+            surname_pen if given else whole_pen,
+            given_pen,
+            (closing_pen, closing),
+            smallest,
+            address.plan,
+            [*rows[len(lines) :], names.title],
+        )
 
-
-@lru_cache(256)
-def _person(surname: int, given: int, honorific: Measure) -> Person:
-    first, second = Measure(surname * EM, surname - 1), Measure(given * EM, given - 1)
-    return (
-        Person(surname=first, given=second, honorific=honorific)
-        if given
-        else Person(first, honorific=honorific)
-    )
+    def _find_name_pens(
+        self, slot: Slot, surname: int, given: int, honorific: str, title: int
+    ) -> NamePens | None:
+        first, second = Measure(surname * EM, surname - 1), Measure(given * EM, given - 1)
+        closing = Measure(self._names.advance(honorific), len(honorific) - 1)
+        person = (
+            Person(surname=first, given=second, honorific=closing)
+            if given
+            else Person(first, honorific=closing)
+        )
+        return self._recipient.names((slot,), (person,), title, False)

@@ -24,6 +24,7 @@ _INVISIBLE = re.compile(
 )
 _HALF_WIDTH_KANA = re.compile("[｡-ﾟ]+")
 _WITH_MARKS = re.compile("[A-Za-zÀ-ӿぁ-ヿ][\u0300-\u036f\u3099\u309a]+")
+_CHANGEABLE = re.compile("[^ぁ-ゖァ-ー一-鿿々]")
 _UNTIDY = re.compile("[^!-~ぁ-ゖァ-ー一-鿿！-～]")
 
 _DASH = f"[{DASHES}]"
@@ -35,7 +36,7 @@ _LONG_VOWEL = re.compile(f"(?<=[ァ-ヶ]){_DASH}(?=[ァ-ヶ])")  # コ－ポ
 _FLOOR = re.compile(r"(?:(?<![A-Za-z])(B))?([0-9]{1,3})(?:[Ff](?![A-Za-z])階?|階)")  # 1F, B1F, B2階
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
-_LATIN = rf"[{_LETTER}](?:[{_LETTER}]|[ .,&'’/-]{{1,3}}(?=[{_LETTER}]))*\.?"  # ABC, Grand Hills, Co., Ltd.
+_LATIN = rf"[{_LETTER}](?:[{_LETTER}]|[ .,&'’/@_:-]{{1,3}}(?=[{_LETTER}]))*\.?"  # ABC, Grand Hills, Co., Ltd.
 _TOKEN = re.compile(rf"(?P<latin>{_LATIN})|(?P<number>[0-9]+)|(?P<sign>[!-~{DASHES[1:]}])")
 _WORD = re.compile(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z]|[À-ɏḀ-ỿ]")  # anything else is an acronym or a letter
 
@@ -74,6 +75,8 @@ class Speller:
 
     def spell(self, text: str, kind: Kind = "name") -> str:
         """Numbers change in a lot and in a building's rooms and floors; a name keeps its own."""
+        if not _CHANGEABLE.search(text):
+            return text
         text = tidy(text)
         if kind != "name":
             text = _NUMBER_DASH.sub("-", _LONG_VOWEL.sub("ー", text.translate(_NARROW_ALNUM)))

@@ -1,7 +1,7 @@
 """Placed glyphs in, PDF bytes out."""
 
-from pluto.pdf.plain import write_text_sheet
+from pluto.pdf.plain import write_alignment_sheet, write_text_sheet
 from pluto.pdf.press import Item, Press
 from pluto.pdf.reprints import reprint
 
-__all__ = ["Item", "Press", "reprint", "write_text_sheet"]
+__all__ = ["Item", "Press", "reprint", "write_alignment_sheet", "write_text_sheet"]

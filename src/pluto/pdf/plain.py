@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from pluto.fonts import Chain
-from pluto.layout import Design
+from pluto.findings import Lang
+from pluto.layout import Composer, Design
+from pluto.layout.calibration import alignment_sheet
 from pluto.layout.impose import SHEETS
 from pluto.layout.lettering import Lettering
 from pluto.layout.piece import Drawing
@@ -16,20 +17,26 @@ from pluto.pdf.fonts import Fonts
 
 def write_text_sheet(out: BinaryIO, title: str, rows: Sequence[Sequence[str]]) -> None:
     """A table on as many A4 pages as it needs. The first row is the header."""
-    lettering = Lettering(Design(font="gothic"))
-    write_drawings(out, lettering.chain, SHEETS["a4"], ([page] for page in set_table(lettering, title, rows)))
+    design = Design(font="gothic")
+    lettering = Lettering(design)
+    _write(out, design, lettering, SHEETS["a4"], ([page] for page in set_table(lettering, title, rows)))
 
 
-def write_drawings(
+def write_alignment_sheet(out: BinaryIO, composer: Composer, lang: Lang) -> None:
+    """One page, moved and turned just as the design's pieces are."""
+    _write(
+        out, composer.design, composer.lettering, composer.imposition.size, [alignment_sheet(composer, lang)]
+    )
+
+
+def _write(
     out: BinaryIO,
-    chain: Chain,
+    design: Design,
+    lettering: Lettering,
     size: tuple[float, float],
     pages: Iterable[Sequence[Drawing]],
-    design: Design | None = None,
 ) -> None:
-    """The pages are moved and turned as the `design` says."""
-    design = design or Design()
-    file, fonts = File(out), Fonts(chain)
+    file, fonts = File(out), Fonts(lettering.chain)
     opening = BLACKS[design.black] + origin(design.offset_x, design.offset_y, size[1])
     file.add_pages(fonts.note([(opening + drawn(page)).encode() for page in pages]))
     file.finish(size, file.add(f"<</Font<<{fonts.embed(file)}>>>>"), design.rotate)

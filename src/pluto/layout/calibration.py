@@ -1,0 +1,81 @@
+"""Draws the alignment sheet: the stock's frames, a scale along each code frame, and rulers."""
+
+from pluto.findings import Lang, phrase
+from pluto.layout.block import Entry, set_block
+from pluto.layout.composer import Composer
+from pluto.layout.fit import Slot, Track
+from pluto.layout.geometry import Box
+from pluto.layout.lettering import Lettering
+from pluto.layout.lines import hang
+from pluto.layout.piece import Drawing, Run, Stroke
+from pluto.layout.postal_code import CodeBoxes, outline
+
+_HAIR = 0.1
+_RULER_AT = 5  # inside what printers can reach
+_SCALE = 3  # millimetres either side of a frame's edge
+_NOTES = ("calibrate_print", "calibrate_compare", "calibrate_page", "calibrate_code", "calibrate_sign")
+
+
+def alignment_sheet(composer: Composer, lang: Lang) -> list[Drawing]:
+    """For a whole sheet, with the design's offsets for the code frames already applied."""
+    places, imposition, lettering = composer.places, composer.imposition, composer.lettering
+    sheet = Box(0, 0, *imposition.size)
+    drawings = [
+        _ruler(lettering, sheet.width, vertical=False),
+        _ruler(lettering, sheet.height, vertical=True),
+    ]
+    for cell in imposition.cells:
+        outlines = [box.moved(cell.left, cell.top) for box in (*places.keep_clear, places.window) if box]
+        if cell != sheet:
+            outlines.append(cell)
+        drawings.append(Drawing(strokes=[Stroke(box, _HAIR) for box in outlines]))
+        for frame, used in (
+            (places.code, places.code_in_boxes),
+            (places.sender_code, places.sender_code_in_boxes),
+        ):
+            if used:
+                boxes = [box.moved(cell.left, cell.top) for box in frame]
+                digits = CodeBoxes(boxes, lettering.setter(False)).runs("123-4567")
+                drawings.append(Drawing(digits, outline(boxes, _HAIR, _HAIR) + _scales(boxes)))
+    return [*drawings, Drawing(_notes(composer, sheet, lang), imposition.marks())]
+
+
+def _ruler(lettering: Lettering, length: float, vertical: bool) -> Drawing:
+    """Millimetres from the paper's edge."""
+    runs: list[Run] = []
+    strokes = []
+    for at in range(_RULER_AT, int(length) - _RULER_AT + 1):
+        reach = 2.4 if at % 10 == 0 else 1.7 if at % 5 == 0 else 1
+        strokes.append(
+            Stroke(Box(_RULER_AT, at, reach, 0) if vertical else Box(at, _RULER_AT, 0, reach), _HAIR)
+        )
+        if at % 10 == 0 and at > 10:
+            label = Box(_RULER_AT + 2.8, at, 6, 0) if vertical else Box(at - 3, _RULER_AT + 3.4, 6, 0)
+            line = lettering.line(str(at))
+            pen = Track(label, False, 1, 0).fit(
+                Slot(0, 0, label.width, 5, 0 if vertical else 0.5), line.advance
+            )
+            runs += hang(line, pen) if pen else []
+    return Drawing(runs, strokes)
+
+
+def _scales(boxes: list[Box]) -> list[Stroke]:
+    """A tick every millimetre, the long one on the edge: the stock's own line shows how far off it is."""
+    steps = range(-_SCALE, _SCALE + 1)
+    middle, last = boxes[3], boxes[-1]
+    across = [Box(middle.left + step, middle.bottom + 0.6, 0, 1.2 if step else 2.4) for step in steps]
+    down = [Box(last.right + 0.6, last.bottom + step, 1.2 if step else 2.4, 0) for step in steps]
+    return [Stroke(tick, _HAIR) for tick in across + down]
+
+
+def _notes(composer: Composer, sheet: Box, lang: Lang) -> list[Run]:
+    design = composer.design
+    texts = [composer.places.paper.title.get(lang, design.paper), ""]
+    texts += [line for note in _NOTES for line in phrase(f"layout.{note}", lang).splitlines()]
+    texts.append("")
+    for name in ("offset", "code_offset", "sender_code_offset"):
+        texts.append("   ".join(f"{name}_{axis} = {getattr(design, f'{name}_{axis}'):g}" for axis in "xy"))
+    width, height = min(sheet.width - 24, 110), min(sheet.height * 0.4, 64)
+    box = Box(sheet.centre[0] - width / 2 + 4, sheet.centre[1] - height * 0.25, width, height)
+    entries = [Entry(composer.lettering.line(text), 7.5) for text in texts]
+    return set_block(Track(box, False, 0.5, 0), entries) or []
