@@ -298,3 +298,58 @@ def test_opt_out_lists_need_only_addresses_or_only_names(tmp_path):
 def test_an_opt_out_covers_home_and_office(tmp_path):
     result = read(tmp_path, BOOK, BOTH, nameless=True)
     assert [recipient.address for recipient in result.recipients] == [(ADDRESS,), (OFFICE,)]
+
+
+UNRELATED = [
+    "番号",
+    "会員番号",
+    "顧客番号",
+    "法人番号",
+    "会社番号",
+    "住所番号",
+    "電話番号枝番",
+    "枝番",
+    "号",
+    "番",
+    "Lot",
+    "LINE",
+    "LINE名",
+    "会員",
+    "法人",
+    "部門",
+    "区分",
+    "地区",
+    "その他",
+    "自宅",
+    "Shipping",
+    "発送",
+    "DM2",
+    "担当者2",
+    "顧客",
+    "住所変更",
+    "住所コード",
+    "町内会",
+    "名簿",
+    "人数",
+    "State",
+    "Region",
+    "Contact",
+    "Position",
+    "Email Address",
+    "IP Address",
+    "File Name",
+    "お届け先コード",
+]
+
+
+@pytest.mark.parametrize("header", UNRELATED)
+def test_an_unrelated_column_is_carried_and_never_printed(tmp_path, header):
+    result = read(tmp_path, f"{header},{HEADER}", f"0,{ROW}", f"12,{ROW}")
+    assert [(card(r), r.excluded) for r in result.recipients] == [(PLAIN, False)] * 2
+
+
+def test_two_numbered_columns_of_whole_addresses_are_rivals(tmp_path):
+    rows = ("住所1,住所2,氏名", f"{ADDRESS},{OFFICE},{NAME}")
+    with pytest.raises(Refusal, match="住所2"):
+        read(tmp_path, *rows)
+    assert read(tmp_path, *rows, column={"address": "住所1"}).only.address == (ADDRESS,)

@@ -114,3 +114,11 @@ def test_never_two_honorifics(after_company, after_name, asked, named):
     recipient = make(f"見本商会{after_company}", name=f"{NAME}{after_name}" if named else "", asked=asked)
     assert (recipient.company, recipient.name) == ("見本商会", NAME if named else "")
     assert recipient.honorific in (("様", "先生", "殿") if named else ("御中", "殿"))
+
+
+@pytest.mark.parametrize(
+    "name", ["架空 太郎・花子", "架空 太郎様 花子様", "架空 太郎\n花子", "架空太郎、花子"]
+)
+def test_several_people_in_one_name_are_pointed_out(name):
+    assert codes(make(name=name)) == ["name_holds_several"]
+    assert codes(make(name="ジョン・ミホン")) == []

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pluto.mail.lists import ListOptions, make_recipient, recipient_reader
-from tests.mail.lists.reading import ADDRESS, CODE, HEADER, NAME, ROW, card, codes, go_round, read
+from pluto.mail.lists import ListOptions, make_recipient
+from pluto.mail.lists.reader import RowReader
+from pluto.mail.lists.shortcut import with_shortcut
+from tests.mail.lists.reading import ADDRESS, CODE, HEADER, NAME, ROW, card, codes, filled, go_round, read
 
 TOWN = "東京都世田谷区若林"
 HELD = [
@@ -92,7 +94,7 @@ def test_harmless_surplus(tmp_path):
 )
 def test_the_lot_behind_a_date(date, lot):
     recipient = make_recipient(CODE, (TOWN, date), "", "", "", NAME, "", (), ListOptions())
-    assert recipient.findings == (("lot_became_date", date, lot),)
+    assert recipient.findings == (("lot_became_date", date.removesuffix(".0"), lot),)
 
 
 @pytest.mark.parametrize(
@@ -122,59 +124,54 @@ def test_an_address_is_abroad_unless_it_is_plainly_japanese(tmp_path):
     assert codes(read(tmp_path, f"{HEADER},国", f"{ROW},United States of America").only) == []
 
 
-def pieces(*parts):
-    return st.lists(st.sampled_from(parts), max_size=4).map("".join)
+def pieces(usual, odd):
+    """Mostly a plain cell, so that a row often has just one odd one."""
+    mixed = st.lists(st.sampled_from([usual, *odd.split(",")]), max_size=3).map("".join)
+    return st.sampled_from(range(5)).flatmap(lambda pick: st.just(usual) if pick else mixed)
 
 
-NAMES = pieces(
-    "架空",
-    "太郎",
-    " ",
-    "　",
-    "様",
-    "殿",
-    "先生",
-    "さん",
-    "株式会社",
-    "商店",
-    "部長",
-    "?",
-    "なし",
-    "様方",
-    "総務課",
-    "東京都港区",
+ANYWHERE = " ,　,\t,\n,\u200b,?,〓,なし,NULL,-,ー"
+ODD_NAMES = f"{ANYWHERE},太郎,様,殿,先生,さん,君,株式会社,商店,部長,様方,総務課,東京都港区,・,_,1,■"
+ODD_PLACES = (
+    f"{ANYWHERE},東京都,世田谷区,1-2-3,36925,12.0,2001/2/3,1月2日,2-JAN,2001-02-03,２００１－０２－０３, ::: "
 )
-ADDRESSES = pieces(
-    TOWN,
-    "1-2-3",
-    "36925",
-    "2001/2/3",
-    "1月2日",
-    "2-Jan",
-    " ",
-    "　",
-    "\n",
-    "〓",
-    "\u200b",
-    "なし",
-    "2001-02-03",
+ODD_OFFICES = f"{ANYWHERE},㈱,(株),株),御中,様,行,MR,担当,#N/A"
+COLUMNS = {
+    "郵便番号": pieces(CODE, f"{ANYWHERE},1540023,',.0"),
+    "住所": pieces(ADDRESS, ODD_PLACES),
+    "氏名": pieces(NAME, ODD_NAMES),
+    "姓": pieces("架空", ODD_NAMES),
+    "名": pieces("太郎", ODD_NAMES),
+    "都道府県": pieces("東京都", ODD_PLACES),
+    "番地": pieces("1-2", ODD_PLACES),
+    "建物名": pieces("架空荘101", ODD_PLACES),
+    "会社名": pieces("見本商会", ODD_OFFICES),
+    "役職": pieces("部長", ODD_OFFICES),
+    "敬称": pieces("様", f"{ANYWHERE},先生,御中"),
+    "連名": pieces("", ODD_NAMES),
+}
+
+
+@pytest.mark.parametrize(
+    "header", [HEADER, "住所,氏名,会社名,役職,敬称", "郵便番号,都道府県,住所,番地,建物名,姓,名,連名"]
 )
-OFFICES = pieces("", "", "㈱", "見本", "御中", " ", "NULL", "?", "Mr.", "担当", "様")
+def test_the_fast_path_agrees_with_the_full_one(tmp_path, header):
+    mapping = read(tmp_path, header, filled(header, {"住所": ADDRESS})).mapping
+    full = RowReader(mapping, ListOptions()).read
+    slow_rows = []
+    fast = with_shortcut(lambda cells: slow_rows.append(cells) or full(cells), mapping, ListOptions())
+    rows = []
+
+    @settings(max_examples=400)
+    @given(st.tuples(*(COLUMNS[name] for name in header.split(","))).map(list))
+    def agree(cells):
+        rows.append(cells)
+        assert fast(cells) == full(cells)
+
+    agree()
+    assert 0 < len(slow_rows) < len(rows)
 
 
-@settings(max_examples=600)
-@given(
-    st.sampled_from([CODE, "", "1540023", "'1540023", " "]),
-    ADDRESSES,
-    NAMES,
-    st.sampled_from(["様", "none", "御中"]),
-)
-def test_the_fast_path_agrees_with_the_full_one(plain_mapping, code, address, name, honorific):
-    options = ListOptions(honorific=honorific)
-    full = make_recipient(code, [address], "", "", "", name, "", (), options)
-    assert recipient_reader(plain_mapping, options)([code, address, name]) == full
-
-
-@pytest.fixture(scope="module")
-def plain_mapping(tmp_path_factory):
-    return read(tmp_path_factory.mktemp("plain"), HEADER, ROW).mapping
+def test_only_the_date_is_named_so_that_the_suggestion_can_replace_it(tmp_path):
+    recipient = read(tmp_path, HEADER, f"{CODE},{TOWN}2001/2/3 架空荘,{NAME}").only
+    assert recipient.findings == (("lot_became_date", "2001/2/3", "1-2-3"),)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from pluto.findings import Refusal
-from pluto.mail.lists import shapes
+from pluto.mail.lists import shapes, words
 from pluto.mail.lists.guessing import is_half
 from pluto.mail.lists.labels import (
     ADDRESS_PARTS,
@@ -52,7 +52,13 @@ class Chooser:
         second = joint.get((False, 2))
         if second and self._is_half(first) and self._is_half(second):  # 氏名1 and 氏名2 may be 姓 and 名
             first = Person(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
-        return first, [person for person in joint.values() if person.name_columns()]
+        doubts = {self.labels[column].doubt for column in first.name_columns()}
+        return first, [
+            person
+            for (marked, _), person in joint.items()
+            # 担当者2 goes with 担当者1, not with 氏名.
+            if any(marked or self.labels[column].doubt in doubts for column in person.name_columns())
+        ]
 
     def series(self, field: str, columns: list[int] | None = None) -> list[int]:
         """The best column for each number, as in 部署名1 and 部署名2."""
@@ -143,7 +149,12 @@ class Chooser:
             return [column for column in loose if self.labels[column].doubt < 0] or exact or loose
 
         lines = self._without_summary(self.series("address", own("address")))
-        parts = {field: self._distinct(field, own(field)) for field in ADDRESS_PARTS if field != "address"}
+        whole = [line for line in lines if mostly(self.sample.filled[line], _is_whole_address)]
+        if (
+            len(whole) > 1 and self.labels[whole[0]].number
+        ):  # 住所1 and 住所2 are two addresses, not two lines
+            lines = [self.best("address", whole)]
+        parts = {field: self.distinct(field, own(field)) for field in ADDRESS_PARTS if field != "address"}
         lot = [(field, column) for field in LOT for column in parts[field]]
         # 番地 follows the first line. In Outlook it is the first line, and 住所 2 follows it.
         early = [
@@ -183,10 +194,12 @@ class Chooser:
                 return lines[1:]
         return lines
 
-    def _distinct(self, field: str, columns: list[int]) -> list[int]:
+    def distinct(self, field: str, columns: list[int]) -> list[int]:
         """市 and 区 follow each other, but two columns headed 市区町村 are rivals."""
         if field == "prefecture":
-            return [self.best(field, columns)] if columns else []
+            return [column for column in columns if self.sample.filled[column]][:1] or columns[
+                :1
+            ]  # its code, or its name
         rivals: dict[str, list[int]] = defaultdict(list)
         for column in sorted(columns, key=lambda column: self.labels[column].number):
             rivals[squeeze(self.sample.name(column))].append(column)
@@ -217,3 +230,7 @@ class Chooser:
         if 2 * sum(half in whole for half, whole in pairs) >= len(pairs):
             return Person(name, honorific=honorific)
         return Person(NONE, surname, name, honorific)  # 名前 beside 姓 is the given name
+
+
+def _is_whole_address(cell: str) -> bool:
+    return cell.startswith(tuple(words.PREFECTURES)) and bool(shapes.has_lot(cell))

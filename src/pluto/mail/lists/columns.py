@@ -61,7 +61,7 @@ def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
         person=person,
         joint=joint,
         company=chooser.series("company"),
-        department=chooser.series("department"),
+        department=chooser.distinct("department", chooser.having("department")),
         title=chooser.series("title"),
         chooser=next((column for column in chooser.having("chooser") if sample.filled[column]), NONE),
         flags=[

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import unicodedata
 
 from pluto.findings import Finding
 from pluto.mail.lists import shapes
@@ -30,10 +29,13 @@ _DATE = re.compile(rf"(?<!\d)(?:{'|'.join(DATE_FORMS)})(?!\d){TIME}", re.IGNOREC
 _BARE_DATE = re.compile(rf"{YEAR}-1[0-2]-[1-3]\d{TIME}|{MONTH}/{DAY}|\d{{5}}")
 # What is left of any of them once the address has been analysed and written to cleaned.csv.
 _DATE_TRACE = re.compile(rf"(?<![\d-])(?:{YEAR}-{MONTH}-{DAY}|{MONTH}/{DAY}|\d{{5}})(?![\d-])")
+_NARROW = str.maketrans("０１２３４５６７８９／－．：", "0123456789/-.:")
 _EPOCH = datetime.date(1899, 12, 30)
 # 1-1-1 to 29-12-31 become these serial numbers. Real lots of five digits lie mostly below them.
 SERIALS = range(36_526, 47_484)
 
+# A shifted row keeps its stray cells behind this in its name, so that it is held until someone edits that.
+SHIFT_MARK = "| "
 LOST_CHARACTER = r"[〓\ufffd]|&#x?[0-9a-fA-F]+;"
 SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|###)"
 _lost_in_name = re.compile(rf"[?？_＿■□]|{LOST_CHARACTER}").search
@@ -49,6 +51,8 @@ suspect = re.compile(
 def check_name(name: str, findings: list[Finding]) -> None:
     if _error(name):
         findings.append(Finding("cell_error", name))
+    elif SHIFT_MARK in name:
+        findings.append(Finding("row_shifted", name))
     elif _lost_in_name(name):
         findings.append(Finding("name_damaged", name))
     elif (
@@ -68,10 +72,10 @@ def check_text(text: str, findings: list[Finding]) -> None:
 
 
 def check_lot(part: str, findings: list[Finding], *, held_before: bool = False) -> None:
-    text = unicodedata.normalize("NFKC", part).removesuffix(".0")
+    text = part.translate(_NARROW).removesuffix(".0")
     match = _DATE.search(text) or (_DATE_TRACE.search if held_before else _BARE_DATE.fullmatch)(text)
     if match and (not match[0].isdecimal() or int(match[0]) in SERIALS):
-        findings.append(Finding("lot_became_date", part, _lot(match[0])))
+        findings.append(Finding("lot_became_date", part[match.start() : match.end()], _lot(match[0])))
 
 
 def _lot(date: str) -> str:

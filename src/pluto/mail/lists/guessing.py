@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.labels import ADDRESS_PARTS, NAME_FIELDS, PREMISES, Label
+from pluto.mail.lists.labels import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, PREMISES, UNPRINTED, Label
 from pluto.mail.lists.sample import CONTENT_ROWS, Sample
 from pluto.mail.lists.shapes import mostly
 
@@ -22,6 +22,7 @@ class Guesser:
 
     def run(self) -> None:
         self._resolve_choosers()
+        self._doubt_headers()
         if not self._has(*(part for part in ADDRESS_PARTS if part not in PREMISES)):
             self._address()
         self._rest_of_address()
@@ -39,21 +40,34 @@ class Guesser:
 
     def _resolve_choosers(self) -> None:
         """宛先 may hold 自宅 or 会社, an address, or a name."""
-        for column, label in list(self.labels.items()):
+        for column, label in self.labels.items():
             cells = self.sample.filled[column]
-            if label.field != "chooser" or label.doubt < 0 or not cells:
-                continue
-            if mostly(cells, lambda cell: words.fold(cell) in words.SIDES):
+            if label.field != "chooser" or label.doubt < 0 or mostly(cells, _is_side):
                 continue
             if mostly(cells, shapes.is_address):
                 self.labels[column] = label._replace(field="address")
-            elif mostly(cells, lambda cell: words.fold(cell) in words.YES | words.NO | words.NEVER):
-                if label.side == "shipping" and "先" not in self.sample.header[column]:  # 送付, 発送
-                    self.labels[column] = Label("print")
-            elif label.side and mostly(
-                cells, lambda cell: shapes.may_be_name(cell) or shapes.is_organisation(cell)
+            elif (
+                label.side == "shipping"
+                and "先" in self.sample.header[column]
+                and mostly(cells, _is_addressee)
             ):
                 self.labels[column] = Label("name", doubt=1)
+            else:
+                self.labels[column] = Label(UNPRINTED)
+
+    def _doubt_headers(self) -> None:
+        """法人 may be a tick box, 部門 a code, and 号 the issue of a magazine."""
+        fields = {label.field for label in self.labels.values()}
+        lines = [self.sample.filled[c] for c, label in self.labels.items() if label.field == "address"]
+        has_lot = any(mostly(cells, shapes.has_lot) for cells in lines)
+        for column, label in self.labels.items():
+            may_be_code = label.field in OFFICE_FIELDS or (label.field == "name" and label.doubt > 0)
+            if label.doubt >= 0 and (
+                (may_be_code and mostly(self.sample.filled[column], _is_mark))
+                or (label.field == "go" and "lot" not in fields)
+                or (label.field == "lot" and label.doubt > 0 and has_lot)
+            ):
+                self.labels[column] = Label(UNPRINTED)
 
     def _address(self) -> None:
         starts = self._free(lambda cell: shapes.is_address(cell) or shapes.is_prefecture(cell))
@@ -173,3 +187,16 @@ def _is_number(cell: str) -> bool:
 def _is_premises(cell: str) -> bool:
     ends_in_room = cell[-3:].isdecimal() and not cell[0].isdecimal() and not cell.isascii()
     return bool(shapes.has_building(cell) or ends_in_room) and not shapes.has_legal_form(cell)
+
+
+def _is_side(cell: str) -> bool:
+    return words.fold(cell) in words.SIDES
+
+
+def _is_addressee(cell: str) -> bool:
+    return shapes.may_be_name(cell) or shapes.is_organisation(cell)
+
+
+def _is_mark(cell: str) -> bool:
+    answer = words.fold(cell)
+    return (answer.isdecimal() or answer in words.YES or answer in words.NO) and answer not in words.NOTHING

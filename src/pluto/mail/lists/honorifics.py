@@ -17,7 +17,7 @@ NOT_AFTER_KANA = r"(?<=[^ぁ-ん\s])(?:さま|さん)"
 APART = r"(?<=\s)(?:さま|サマ|さん|どの)"
 _SUFFIX = re.compile(rf"(?:{ALWAYS}|{AFTER_TWO_LETTERS}|{NOT_AFTER_KANA}|{APART})$")
 _THIRD_WORD = re.compile(r"(?<=\s)[君氏行]$")
-_LAST_LETTERS = frozenset("様樣生中位ん殿宛てまマの君氏行")
+LAST_LETTERS = "様樣生中位ん殿宛てまマの君氏行"
 
 
 class Addressed(NamedTuple):
@@ -31,7 +31,7 @@ class Addressed(NamedTuple):
 def split_honorific(text: str) -> tuple[str, str]:
     """架空 太郎 先生様 → 架空 太郎, 先生."""
     honorific = ""
-    while text[-1:] in _LAST_LETTERS:
+    while text and text[-1] in LAST_LETTERS:
         whole_before = text.count(" ") > 1 or shapes.is_organisation(text[:-2]) or shapes.is_unit(text[:-2])
         if not (match := _SUFFIX.search(text) or (_THIRD_WORD.search(text) if whole_before else None)):
             break
@@ -135,13 +135,10 @@ def _part_company_from_person(name: str) -> tuple[str, str] | None:
     for count in (2, 1):
         company, person = " ".join(parts[:-count]), " ".join(parts[-count:])
         form = shapes.has_legal_form(company)
-        if form and len(company) > len(form[0]) and not company.endswith("法人"):
-            if (
-                shapes.may_be_name(person)
-                and not shapes.is_kana(person)
-                and not any(map(_is_office, parts[-count:]))
-            ):
-                return company, person
+        if not form or company == form[0] or company.endswith("法人") or any(map(_is_office, parts[-count:])):
+            continue
+        if shapes.may_be_name(person) and not shapes.is_kana(person):
+            return company, person
     return None
 
 

@@ -18,6 +18,7 @@ OFFICE_FIELDS = ("company", "department", "title")
 UNPRINTED = "unprinted"
 
 LONGEST_HEADER = 60
+LAST_NUMBER = 20
 NOTED = 3  # the doubt that a header gains if it is known only without its note
 _PUNCTUATION = re.compile(r"[^\w〒]|_")
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
@@ -54,7 +55,7 @@ def label_of(header: str) -> Label | None:
         label = Label("kind") if group[2] in ("label", "type") else label_of(group[2])
         return (label or Label(UNPRINTED))._replace(side=f"address {group[1]}")
     first, *rest = text.splitlines() or [""]
-    if label := _parse(text):
+    if (label := _parse(text)) and label.field != UNPRINTED:
         return label
     # 氏名 above (カナ) is a reading, but a sentence of instructions may mention anything.
     telling = squeeze(first + "".join(line for line in rest[:1] if len(line) <= 8))
@@ -77,6 +78,12 @@ def _parse(text: str) -> Label | None:
     sides = list(dict.fromkeys(word.value for word in words if word.kind == "side"))
     numbers = [int(word.value) for word in words if word.kind == "number"]
     doubt = max(word.doubt for word in words)
+    if UNPRINTED in fields or (
+        numbers and {"print", "skip"}.intersection(fields)
+    ):  # DM2 is a record of a mailing
+        return Label(UNPRINTED)
+    if numbers and numbers[0] > LAST_NUMBER:  # 住所2025
+        numbers, doubt = [], doubt + NOTED
     if {"home", "company"} <= set(sides):
         return Label("chooser")
     if "company" in sides and _names_only(text, fields):
@@ -88,7 +95,7 @@ def _parse(text: str) -> Label | None:
     field = _main_field([field for field in fields if field != "joint"]) or ("name" if joint else "")
     if not field:
         # The header is only a side, as 送付先 is: the cells will show what it means.
-        return Label("print") if side == "print" else Label("chooser", side) if side else None
+        return None if numbers or not side else Label("print") if side == "print" else Label("chooser", side)
     return Label(field, side, numbers[0] if numbers else 0, joint, doubt)
 
 

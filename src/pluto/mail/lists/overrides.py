@@ -67,7 +67,7 @@ def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample
             elif field == "name" and len(columns) == 2:
                 labels[column] = Label(NAME_FIELDS[number], doubt=BY_USER)
             else:
-                labels[column] = Label(field, side, number if len(columns) > 1 else 0, doubt=BY_USER)
+                labels[column] = Label(field, side, number, doubt=BY_USER)
     return set(chosen)
 
 

@@ -19,6 +19,7 @@ _PREFECTURES = {
     for spelling in (latin, str(code), f"{code:02}", f"jp{code:02}", name[:-1])
 }
 _LATIN_SUFFIX = re.compile(r"[ -](?:prefecture|ken|fu|to)$|[\u0300-\u036f -]")
+_starts_with_prefecture = re.compile(rf"{shapes.PREFECTURE} ?\S{{1,7}}?[市区町村郡]").match
 
 
 class PlaceReader:
@@ -34,6 +35,16 @@ class PlaceReader:
         ]
         self._items = [(kind is LOT, len(list(run))) for kind, run in groupby(kinds)]
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether plain text in each column is an item of the address as it stands."""
+        return len(self._items) == len(self._fields) and {*self._fields} <= {
+            *REGION,
+            "address",
+            "lot",
+            "building",
+        }
+
     def is_filled(self, cells: list[str]) -> bool:
         """A prefecture alone is a form's default, not an address."""
         return any(tidy(cells[column]) for field, column in self.place.parts if field != "prefecture")
@@ -43,13 +54,15 @@ class PlaceReader:
         codes = [cells[column].strip() for column in self.place.postal_code]
         code = f"{codes[0]:0>3}-{codes[1]:0>4}" if len(codes) == 2 and all(codes) else "".join(codes)
         texts = [tidy(cells[column]) for column in self.columns]
+        # pandas writes 12 as 12.0 where a column has gaps.
+        texts = [text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text for text in texts]
         if _SEVERAL_VALUES in (whole := " ".join([code, *texts, ""])):
             findings.append(Finding("address_several", whole.strip()))
         for at, repair in self._repairs:
             if texts[at]:
                 texts[at] = repair(texts[at])
         if len(texts) > 1:
-            self._drop_repeats(texts)
+            self.drop_repeats(texts)
         if len(self._items) < len(texts):
             texts = self._merge(texts, findings)
         if (country := tidy(cells[self.place.country])) and _is_abroad(country, code, "".join(texts)):
@@ -57,29 +70,32 @@ class PlaceReader:
             texts[-1] = f"{texts[-1]} {country}".strip()
         return code, texts
 
-    def _drop_repeats(self, texts: list[str]) -> None:
+    def drop_repeats(self, texts: list[str]) -> None:
         """People type the whole address into 住所 although 都道府県 and 建物名 have columns."""
         main = texts[self._main]
-        for at in range(self._main):
-            if (
-                len(texts[at]) > 1
-                and main.startswith(texts[at])
-                and not shapes.has_building(main[: len(texts[at]) + 6])
-            ):
-                texts[at : self._main] = [""] * (self._main - at)
-                break
-        else:
-            if self._main > 1 and texts[0] and texts[1].startswith(texts[0]):
+        if self._main:
+            if texts[0] and self._main > 1 and texts[1].startswith(texts[0]):
                 texts[0] = ""
+            start = 0 if _starts_with_prefecture(main) else self._first_repeated(texts)
+            texts[start : self._main] = [""] * (self._main - start)
         for at in range(self._main + 1, len(texts)):
             text = texts[at]
-            if len(text) > 2 and not text.isdecimal() and text in main:
-                if (
-                    main.endswith(text)
-                    or self._fields[at] != "building"
-                    or shapes.has_lot(main[: main.index(text)])
-                ):
-                    texts[at] = ""
+            if len(text) < 3 or text not in main or text.isdecimal():
+                continue
+            # A building may be named after its town.
+            if (
+                main.endswith(text)
+                or self._fields[at] != "building"
+                or shapes.has_lot(main[: main.index(text)])
+            ):
+                texts[at] = ""
+
+    def _first_repeated(self, texts: list[str]) -> int:
+        main = texts[self._main]
+        for at, text in enumerate(texts[: self._main]):
+            if len(text) > 1 and main.startswith(text) and not shapes.has_building(main[: len(text) + 6]):
+                return at
+        return self._main
 
     def _merge(self, texts: list[str], findings: list[Finding]) -> list[str]:
         items, start = [], 0
@@ -124,6 +140,4 @@ def _is_abroad(country: str, code: str, address: str) -> bool:
     """Outlook fills in the country of its own settings, so a plainly Japanese address outweighs it."""
     if words.fold(country) in words.JAPAN:
         return False
-    return not (
-        address.startswith(tuple(words.PREFECTURES)) or (shapes.is_code(code) and shapes.is_address(address))
-    )
+    return not (_starts_with_prefecture(address) or (shapes.is_code(code) and shapes.is_address(address)))

@@ -16,14 +16,13 @@ from pluto.mail.lists.shortcut import with_shortcut
 _LEFT_OUT = ("print_flag_off", "order_item_repeated", "excluded_earlier")
 # ・ parts two people, except between katakana, where it parts one foreign name.
 _BETWEEN_PEOPLE = re.compile(r"[/／、,，;；\r\n]+|(?<![ァ-ヶーA-Za-z])・|・(?![ァ-ヶーA-Za-z])")
-_SHIFT_MARK = " | "
 
 
 def recipient_reader(mapping: Mapping, options: ListOptions) -> Callable[[list[str]], Recipient]:
-    return with_shortcut(_RowReader(mapping, options).read, mapping, options)
+    return with_shortcut(RowReader(mapping, options).read, mapping, options)
 
 
-class _RowReader:
+class RowReader:
     def __init__(self, mapping: Mapping, options: ListOptions) -> None:
         self.mapping, self.options = mapping, options
         self.places = [PlaceReader(place) for place in mapping.places]
@@ -67,20 +66,19 @@ class _RowReader:
                 finding for finding in self._still_held(cells, recipient) if finding not in recipient.findings
             ]
         if shifted:
-            # cleaned.csv then keeps the stray cells, and the evidence for the next round.
-            recipient = recipient._replace(name=f"{recipient.name}{_SHIFT_MARK}{shifted}".strip())
+            recipient = recipient._replace(name=f"{recipient.name} {damage.SHIFT_MARK}{shifted}".strip())
         if not findings:
             return recipient
         excluded = any(finding.code in _LEFT_OUT for finding in findings)
         return recipient._replace(excluded=excluded, findings=(*findings, *recipient.findings))
 
     def _shifted(self, cells: list[str], findings: list[Finding]) -> str:
-        """The cells after the name, if the row's cells are not under their headers."""
+        """What was pushed to the end, if the row's cells are not under their headers."""
         mapping = self.mapping
         extra = [cell for cell in map(tidy, cells[mapping.named :]) if cell]
         if surplus.has_shifted(cells, mapping) if extra else surplus.may_have_shifted(cells, mapping):
             findings.append(Finding("row_shifted", ",".join(cells).rstrip(",")))
-            return _SHIFT_MARK.join(extra) or tidy(cells[mapping.named - 1]) or "?"
+            return " ".join(extra) or tidy(cells[mapping.named - 1]) or "?"
         if extra:
             findings.append(Finding("row_has_surplus", ",".join(extra)))
         return ""
@@ -139,8 +137,6 @@ class _RowReader:
             for text in ("".join(recipient.address), *recipient.address):
                 if not findings:
                     damage.check_lot(text, findings, held_before=True)
-        if _SHIFT_MARK.strip() in cells[self.mapping.person.name]:
-            findings.append(Finding("row_shifted", cells[self.mapping.person.name]))
         for flag in self.mapping.flags:
             finding = flags.judge(flag, self.mapping.header[flag.column], cells[flag.column])
             if finding and finding.code == "print_flag_unclear":

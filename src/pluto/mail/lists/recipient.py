@@ -11,9 +11,10 @@ from pluto.mail.lists.options import ListOptions
 
 MOST_PEOPLE = 6
 # Joiners and variation selectors stay: they are part of how a name is written.
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-_NOTHING = {spelling for word in words.NOTHING for spelling in (word, word.upper())} | {"None", "NaN", "－"}
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+NOTHING = {spelling for word in words.NOTHING for spelling in (word, word.upper())} | {"None", "NaN", "－"}
 _CODE_AS_TEXT = re.compile(r"""'(.*)|="(.*)"|(\d+)\.0+|(\d{1,3}(?:,\d{3})+)""")
+_SEVERAL_PEOPLE = re.compile(rf"(?![ァ-ヶー]){shapes.LETTER} ?[・、,，/／&＆] ?{shapes.LETTER}|様 ?(?!方)\S")
 _HOST = re.compile(r"(.+?(?:様方|気付)) ?(.+)")
 
 
@@ -49,7 +50,7 @@ def make_recipient(
             damage.check_lot(part, findings)
             damage.check_text(part, findings)
 
-    name = tidy(name)
+    has_lines, name = "\n" in name.strip(), tidy(name)
     people = [(tidy(person), asked.strip()) for person, asked in joint if tidy(person)]
     if not name and people:
         name, honorific = people.pop(0)
@@ -61,10 +62,11 @@ def make_recipient(
     if name and options.omit_company:
         company = department = title = ""
 
-    if name:
-        if not shapes.is_plain_name(name):
-            damage.check_name(name, findings)
-    elif not (company or department):
+    if name and not shapes.is_plain_name(name):
+        damage.check_name(name, findings)
+        if _SEVERAL_PEOPLE.search(name) or (has_lines and name.count(" ") > 1):
+            findings.append(Finding("name_holds_several", name))
+    elif not (name or company or department):
         findings.append(Finding("addressee_missing"))
     if (office := company + department + title) and damage.suspect(office):
         for text in (company, department, title):
@@ -89,7 +91,7 @@ def tidy(text: str) -> str:
     if not text:
         return text
     text = " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
-    return "" if text in _NOTHING else text
+    return "" if text in NOTHING else text
 
 
 def _code(cell: str) -> str:

@@ -35,7 +35,7 @@ _is_solid_name = re.compile(rf"{NAME_LETTER}{{1,7}}").fullmatch
 
 
 is_latin_name = re.compile(r"[A-Z][A-Za-z'.-]*(?: [A-Z][A-Za-z'.-]*){1,3}").fullmatch
-_SPECIAL_ENDINGS = (
+SPECIAL_ENDINGS = (
     *words.HONORIFICS,
     *words.ORGANISATIONS,
     *words.UNITS,
@@ -44,16 +44,17 @@ _SPECIAL_ENDINGS = (
     "樣",
     "宛て",
 )
-_SPECIAL_LAST_LETTERS = frozenset(ending[-1] for ending in _SPECIAL_ENDINGS)
-# Without the letters that 会社, 法人, 様方, 気付 and an address cannot do without.
-_PLAIN_LETTER = r"[^\W\d_a-zA-Zａ-ｚＡ-Ｚ社法様付県府区郡]"
-_is_plain = re.compile(rf"(?!北海道|東京都){_PLAIN_LETTER}++(?: {_PLAIN_LETTER}++)?").fullmatch
+SPECIAL_LAST_LETTERS = frozenset(ending[-1] for ending in SPECIAL_ENDINGS)
+# Kana and kanji, without those that 会社, 法人, 様方, 気付 and an address cannot do without.
+PLAIN_LETTER = r"[^\x00-\u3004\u3006-\u3040\u3097-\u30a0・\u3100-\u33ff\ufb00-\uffff社法様付県府区郡]"
+PLAIN_NAME = rf"(?!北海道|東京都|なし |無し |ー ){PLAIN_LETTER}++(?: {PLAIN_LETTER}++)?"
+_is_plain = re.compile(PLAIN_NAME).fullmatch
 
 
 def is_plain_name(text: str) -> bool:
     """A name that needs no tidying, no moving and no second look, as nearly all do."""
     return _is_plain(text) is not None and (
-        text[-1] not in _SPECIAL_LAST_LETTERS or not text.endswith(_SPECIAL_ENDINGS)
+        text[-1] not in SPECIAL_LAST_LETTERS or not text.endswith(SPECIAL_ENDINGS)
     )
 
 
