@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pluto.address.barcode import barcode_data
-from pluto.address.clean import clean
+from pluto.address.clean import clean, set_apart
 from pluto.address.code import read_code
 from pluto.address.columns import join_columns
 from pluto.address.extenders import choose_extender
@@ -13,6 +13,7 @@ from pluto.address.lot import in_digits
 from pluto.address.options import AddressOptions
 from pluto.address.place import find_place
 from pluto.address.postal.store import load_index
+from pluto.address.remarks import gist
 from pluto.address.result import Address
 from pluto.address.split import one_line, split
 from pluto.address.tidy import Tidy
@@ -51,14 +52,19 @@ class Analyzer:
             whole = one_line(f"{written} {own_line2 or ''}")
             too_long = Finding("address_too_long", f"{whole[:40]}…")
             return Address(read_code(postal_code)[0], line1=whole, findings=(too_long,))
-        text, cut, given, remarks, findings = clean(self._index, written, postal_code, own_line2)
+        text, cut, given, findings = clean(self._index, written, postal_code, own_line2)
         if not text:
             return Address(
-                given.unrepaired, remarks=remarks, findings=(*findings, Finding("address_missing"))
+                given.unrepaired, remarks=gist(findings), findings=(*findings, Finding("address_missing"))
             )
 
         place = find_place(self._index, text, given)
         parts = split(text, place.end, self._extend)
+        # Set apart, what follows the lot may turn out to be a remark, or more of the lot.
+        while cut is None and (apart := set_apart(parts, findings)):
+            text = apart
+            place = find_place(self._index, text, given)
+            parts = split(text, place.end, self._extend)
         verdict = verify(given, place, parts)
         lines = write_lines(place.repaired, parts, cut, apply=self._apply)
         faults = flaws(place, parts, verdict.area, lines)
@@ -78,7 +84,7 @@ class Analyzer:
             lines.second,
             lines.lot_start,
             barcode,
-            remarks,
-            (*findings, *place.findings, *verdict.findings, *lines.findings, *faults),
+            gist(findings),
+            (*findings, *place.findings, *verdict.findings, *faults),
             verdict.candidates,
         )

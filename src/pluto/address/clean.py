@@ -6,13 +6,13 @@ from typing import NamedTuple
 from pluto.address.code import Given, read_code, take_code
 from pluto.address.postal.index import Index
 from pluto.address.remarks import take_remarks
-from pluto.address.split import one_line
+from pluto.address.split import Parts
 from pluto.findings import Finding
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"
 _COUNTRY = re.compile(
-    rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))|(?:[\n、,，]\s?|(?<=\d{{4}})\s){_JAPAN}$"
+    rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))|(?:[\n、,，]\s?|(?<=\s\d{{3}}-\d{{4}})\s){_JAPAN}$"
 )
 # Web forms fill in Japan Post's notes along with the town.
 _POSTAL_NOTE = re.compile(
@@ -26,7 +26,6 @@ class Cleaned(NamedTuple):
     cut: int | None
     """Where the customer's own line 2 begins, if their split is kept."""
     given: Given
-    remarks: str
     findings: list[Finding]
 
 
@@ -49,8 +48,19 @@ def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> C
         own_line2, more = take_remarks(_drop(_INVISIBLE, own_line2, findings).strip())
         cut = len(text) or None
         text, remarks = f"{text}\n{own_line2}".strip(), remarks + more
-    gist = one_line(" ".join(remark.suggested for remark in remarks)) if remarks else ""
-    return Cleaned(text, cut, given, gist, findings + remarks)
+    return Cleaned(text, cut, given, findings + remarks)
+
+
+def set_apart(parts: Parts, findings: list[Finding]) -> str | None:
+    """The text without the punctuation and remarks that cling to its building, if there are any."""
+    rest = parts.text[parts.lot_end :].strip()
+    building, remarks = take_remarks(parts.building)
+    punctuated = rest != parts.building and "".join(rest.split()) != "".join(parts.building.split())
+    text = f"{parts.text[: parts.lot_end]} {building}".strip()
+    if not (text and (punctuated or remarks)):
+        return None
+    findings += [Finding("punctuation_dropped", rest, parts.building)] * punctuated + remarks
+    return text
 
 
 def _given(index: Index, written: str) -> Given:

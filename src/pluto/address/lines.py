@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from pluto.address.split import Parts, one_line
-from pluto.findings import Finding
 
 _STRAY_SPACE = re.compile(
     r"(?<![\dA-Za-z,\s])\s++|\s++(?![\dA-Za-z])"
@@ -15,7 +14,6 @@ class Lines(NamedTuple):
     first: str
     second: str
     lot_start: int
-    findings: tuple[Finding, ...] = ()
 
 
 def write_lines(repaired: str, parts: Parts, cut: int | None, *, apply: bool) -> Lines:
@@ -24,11 +22,8 @@ def write_lines(repaired: str, parts: Parts, cut: int | None, *, apply: bool) ->
     place = repaired if apply else text[:place_end]
     name = _close_up(place + text[place_end:lot_start], apply)
     if cut is None:
-        rest = text[lot_end:].strip()
-        dropped = rest != parts.building and "".join(rest.split()) != "".join(parts.building.split())
-        findings = (Finding("punctuation_dropped", rest, parts.building),) if dropped else ()
         first = name + _close_up(text[lot_start:lot_end], apply)
-        return Lines(first or parts.building, parts.building if first else "", len(name), findings)
+        return Lines(first or parts.building, parts.building if first else "", len(name))
 
     if cut >= place_end:
         first = _close_up(place + text[place_end : min(cut, lot_end)], apply) + text[lot_end:cut]

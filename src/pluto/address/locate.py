@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from pluto.address.folding import Folded
+from pluto.address.folding import Folded, place_key
 from pluto.address.lot import LOT
-from pluto.address.postal.areas import Area
+from pluto.address.postal.areas import Area, without_county
 from pluto.address.postal.index import City, Index
 from pluto.address.postal.notes import note_names
 
@@ -30,6 +30,10 @@ class Reading:
     def has_code(self, given: list[Area]) -> bool:
         return bool(given) and any(area.code == given[0].code for area in self.areas)
 
+    def names_city(self, key: str) -> bool:
+        """Whether the text has the city's own name, so that it is not merely inferred."""
+        return key.endswith(place_key(self.city.name[-2:]), 0, self.city_end)
+
     def has_city(self, given: list[Area]) -> bool:
         return any(map(self.city.has, given))
 
@@ -52,8 +56,8 @@ def locate(index: Index, folded: Folded, given: list[Area]) -> list[Reading]:
         for city, end in index.cities_at(folded.key, start)
         if prefecture in ("", city.prefecture)
     ]
-    if not any(reading.areas for reading in readings):
-        readings += _without_city(index, folded, given, named=bool(readings))
+    if given and not any(reading.has_code(given) for reading in readings):
+        readings += _without_city(index, folded, given, readings[0].city_end if readings else 0)
     return best_readings(readings, given)
 
 
@@ -101,8 +105,11 @@ def _cuts_lot(folded: Folded, reading: Reading) -> bool:
     )
 
 
-def _without_city(index: Index, folded: Folded, given: list[Area], *, named: bool) -> list[Reading]:
-    """Local lists begin with the town, and leave the city to the postal code."""
+def _without_city(index: Index, folded: Folded, given: list[Area], named: int) -> list[Reading]:
+    """Local lists begin with the town, and leave the city to the postal code.
+
+    `named` is the end of what seemed to be a city's name, if anything did.
+    """
     prefecture, start = index.prefecture_at(folded.key, 0)
     cities = dict.fromkeys(index.city_of(area) for area in given if prefecture in ("", area.prefecture))
     readings = [read_town(city, folded, start, given) for city in cities]
@@ -111,9 +118,15 @@ def _without_city(index: Index, folded: Folded, given: list[Area], *, named: boo
         for reading in readings
         if reading.areas
         and not _is_municipality(folded, reading)
-        and (reading.has_code(given) or not named)
-        and (reading.town_start == start or not named)
+        and (not named or _is_town_after_all(reading, given, start, named))
     ]
+
+
+def _is_town_after_all(reading: Reading, given: list[Area], start: int, named: int) -> bool:
+    """川崎町 may be a town of the code's city, but 岡谷市 is not the town that 岡谷市 has for its bare lots."""
+    likely = reading.has_code(given) or (reading.town_end == named and not start)
+    begins_text = reading.town_start == start and reading.town_end >= named
+    return likely and begins_text and reading.areas[0].town != without_county(reading.city.name)
 
 
 def _is_municipality(folded: Folded, reading: Reading) -> bool:
@@ -127,7 +140,11 @@ def _is_municipality(folded: Folded, reading: Reading) -> bool:
 def _after_street(city: City, folded: Folded, start: int, given: list[Area]) -> Reading | None:
     """The town that ends last before the lot, where a street comes first."""
     street = _BEFORE_KYOTO_LOT.match(folded.text, folded.offsets[start])
-    if not street or not re.search("通|[上下][るルがﾙ]|[東西]入|[上下].+町", street[0]):
+    if (
+        not street
+        or re.search("[区郡]|京都", street[0])
+        or not re.search("通|[上下][るルがﾙ]|[東西]入|[上下].+町", street[0])
+    ):
         return None
     key = folded.key[: sum(offset <= street.end() for offset in folded.offsets) - 1]
     readings = [

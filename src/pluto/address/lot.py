@@ -16,10 +16,11 @@ _UNIT = r"(?:丁目|番地|地割|番(?![町丁館街割地堀沢場])|号(?![�
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
 _KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})[\d{NUMERALS}])"
 _NUMBER = rf"(?:{_DIGITS}|{_KANJI})"
-_LAST_NUMERAL = rf"{_NUMERAL}{_END}|(?<!\d番地|\d丁目)[{NUMERALS}]{{1,8}}+(?=[ァ-ヴ]{{2}})"
+_LAST_NUMERAL = rf"{_NUMERAL}{_END}|(?<=[{NUMERALS}](?:番地|丁目))[{NUMERALS}]{{1,8}}+(?=[ァ-ヴ]{{2}})"
 _CHAINED_NUMERAL = rf"(?:(?<=[{NUMERALS}][{DASHES}のノ之])|(?<=番地の))[{NUMERALS}]{{1,8}}+"
 _LATER_NUMBER = rf"(?:{_NUMBER}|{_LAST_NUMERAL}|{_CHAINED_NUMERAL})"  # 五番地一, but not 5番地三愛ビル
 
+_NO_ROOM = rf"(?!\d++号?室){_LATER_NUMBER}"
 _DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部|字|番[目号])"
 _SIDE = (
     rf"(?:[東西南北中左右上下甲乙丙丁第]{{1,2}}|[ァ-ン]|字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?)"
@@ -29,10 +30,10 @@ _NAMED_SIDE = (
 )
 _STEP = "|".join(
     (
-        rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??(?!\d++号室){_LATER_NUMBER}",  # 3丁目北2
+        rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??{_NO_ROOM}",  # 3丁目北2
         rf"(?:番地?|号)?{_DASH}{_LATER_NUMBER}",  # 1-2, 5番地の3
-        rf"番地?(?:第|\s++(?=\d\d?(?!\d)|\d++号|\D))?(?!\d++号?室){_LATER_NUMBER}",  # 5番3, but 5番地 101 is a room
-        rf"(?:番地?)?[{KANJI}]{{0,3}}?(?=\d++街区){_DIGITS}",  # 380番地中央69街区, in land under readjustment
+        rf"番地?(?:第|[\s,、，]++(?=\d\d?(?!\d)|\d++号|\D))?{_NO_ROOM}",  # 5番3, but 5番地 101 is a room
+        rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区){_DIGITS}",  # 380番地中央69街区
         rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END})){_DIGITS}",  # 633番地 634番地
         rf"号{_SIDE}?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
         rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番

@@ -42,7 +42,7 @@ class Place(NamedTuple):
 def find_place(index: Index, text: str, code: Given) -> Place:
     """The code helps to choose among readings, but never overrules a town that the text names."""
     given = code.areas
-    if _ONLY_LOT.fullmatch(text) and len(given) == 1 and given[0].kind == Kind.TOWN and not code.padded:
+    if _ONLY_LOT.fullmatch(text) and len(given) == 1 and _names_nothing(text, given[0]) and not code.padded:
         name = "".join(given[0][1:4])
         return Place(
             index.city_of(given[0]), given, "", 0, name, [Finding("place_from_code", text, name + text)], []
@@ -59,10 +59,18 @@ def find_place(index: Index, text: str, code: Given) -> Place:
     return Place(None, [], "", end, text[:end], [], near)
 
 
+def _names_nothing(text: str, area: Area) -> bool:
+    """In Hokkaido even 15号 may be a town."""
+    return area.kind == Kind.TOWN and not place_key(text).startswith(place_key(area.town))
+
+
 def _is_settled(folded: Folded, readings: list[Reading], given: list[Area]) -> bool:
     if not readings or not readings[0].areas:
         return False
-    return readings[0].has_code(given) or lot_follows(folded, readings[0].town_end)
+    first = readings[0]
+    if first.names_city(folded.key):
+        return first.has_code(given) or lot_follows(folded, first.town_end)
+    return first.town_start == first.city_end and lot_follows(folded, first.town_end)
 
 
 def _spell(folded: Folded, reading: Reading, near: list[Area]) -> Place:

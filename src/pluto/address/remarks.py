@@ -1,6 +1,7 @@
 """Takes out of an address what is not address: phone numbers, delivery wishes, notes and placeholders."""
 
 import re
+from collections.abc import Iterable
 
 from pluto.address.buildings import BUILDING
 from pluto.address.characters import DASHES, LATIN
@@ -38,7 +39,7 @@ _WISH = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"(?:建物名?|マンション名?|特に)?(?:なし|無し|ナシ|ﾅｼ)|無|不明|未定|未入力|未記入|未設定|空欄|同上|"
-    rf"(?i:null|none|nan|nil|undefined|#?n/a|#ref!|#value!)|[{DASHES}*＊]+$"
+    r"(?i:null|none|nan|nil|undefined|#?n/a|#ref!|#value!)|[{DASHES}*＊]+"
 )
 _NOTE = re.compile(r"(?:※|(?<!\S)[★☆*＊](?=\w)|(?:備考|メモ|注)[:：])([^\n※]*)")
 _BRACKETED = re.compile(r"[(（【\[［〔<＜《]([^(（【\[［〔<＜《)）】\]］〕>＞》]*+)[)）】\]］〕>＞》]")
@@ -66,9 +67,11 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
     if not may_have_remark(text):
         return text, findings
 
-    def move(found: str, gist: str) -> str:
-        code = "remark_warns" if re.search(_UNWANTED, gist) else "remark_moved"
-        findings.append(Finding(code, found.strip(), gist.strip()))
+    wish_end = -2
+
+    def move(found: str, remark: str) -> str:
+        code = "remark_warns" if re.search(_UNWANTED, remark) else "remark_moved"
+        findings.append(Finding(code, found.strip(), remark.strip()))
         return " "
 
     def note(found: re.Match[str]) -> str:
@@ -80,8 +83,8 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
         return move(found[0].removesuffix(after), body) + after
 
     def contact(found: re.Match[str]) -> str:
-        gist = found[0][1:-1] if found[0][0] in "(（" and found[0][-1] in ")）" else found[0]
-        return move(found[0], re.sub(f"^{_TELEPHONE}", "", gist))
+        remark = found[0][1:-1] if found[0][0] in "(（" and found[0][-1] in ")）" else found[0]
+        return move(found[0], re.sub(f"^{_TELEPHONE}", "", remark))
 
     def bracketed(found: re.Match[str]) -> str:
         wish = _WISH.search(found[1])
@@ -102,10 +105,17 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
         wish_end = found.end()
         return found[0][:start] + move(found[0][start:], found[0][start:])
 
-    rest, wish_end = text, -2
+    rest = text
     for pattern, take in ((_NOTE, note), (_CONTACT, contact), (_BRACKETED, bracketed), (_WORD, word)):
         rest = pattern.sub(take, rest)
     return rest.strip(), sorted(findings, key=lambda finding: text.find(finding.found))
+
+
+def gist(findings: Iterable[Finding]) -> str:
+    """The remarks among these findings, on one line."""
+    return " ".join(
+        word for each in findings if each.code.startswith("remark_") for word in each.suggested.split()
+    )
 
 
 def _is_placeholder(word: re.Match[str]) -> bool:

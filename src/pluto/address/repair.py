@@ -23,14 +23,7 @@ def repair(
     """Better readings than those found as written, or the same ones; and areas that the text comes near."""
     towns = [area for area in given if area.kind in (Kind.TOWN, Kind.FLOOR)]
     if any(reading.areas for reading in readings):
-        # A town matched by chance if a repaired one reaches further: 焼津 in 焼津市焼津市小土.
-        fixed = [
-            each for each in _town_by_code(folded, towns, readings) if lot_follows(folded, each.town_end)
-        ]
-        fixed += _repeated(index, folded, given, readings)
-        return [each for each in fixed if each.areas and each.town_end > readings[0].town_end][
-            :1
-        ] or readings, []
+        return _further(index, folded, given, towns, readings), []
     for attempt in (
         _repeated(index, folded, given, readings),
         _town_by_code(folded, towns, readings or _cities_of(index, folded, towns)),
@@ -51,6 +44,30 @@ def repair(
     if len(trusted) == 1 and (spelt or len(near) == 1 or trusted[0].repair != "character_repaired"):
         return trusted, []
     return readings, [area for reading in sure + near for area in reading.areas if area.kind != Kind.FLOOR]
+
+
+def _further(
+    index: Index, folded: Folded, given: list[Area], towns: list[Area], readings: list[Reading]
+) -> list[Reading]:
+    """A town matched by chance if a repaired reading reaches further: 焼津 in 焼津市焼津市小土."""
+    first = readings[0]
+    fixed = list(_town_by_code(folded, towns, readings))
+    if not folded.key.endswith(
+        place_key(first.city.name)[-2:], 0, first.city_end
+    ):  # The city was not named in full.
+        fixed += (*_wrong_prefecture(index, folded, given), *_city_by_code(index, folded, towns, []))
+        fixed += _mistyped_ward(folded, given, first)
+    fixed = [each for each in fixed if lot_follows(folded, each.town_end)]
+    fixed += _repeated(index, folded, given, readings)
+    return [each for each in fixed if each.areas and each.town_end > first.town_end][:1] or readings
+
+
+def _mistyped_ward(folded: Folded, given: list[Area], reading: Reading) -> Iterator[Reading]:
+    """A ward's name with a mistake begins like a town of that ward: 仙台市太白句日本平."""
+    ward = place_key(reading.city.name.partition("市")[2])
+    end = reading.city_end + len(ward)
+    if ward and _distance(folded.key[reading.city_end : end], ward) == 1:
+        yield replace(read_town(reading.city, folded, end, given), repair="city_repaired")
 
 
 def _distance(one: str, other: str) -> int:
@@ -113,7 +130,7 @@ def _town_by_code(folded: Folded, given: list[Area], readings: list[Reading]) ->
             for end in _name_ends(folded, start):
                 if _OPTIONAL.sub("", key[start:end]) == _OPTIONAL.sub("", town):
                     yield replace(found, town_end=end)
-                elif len(town) > 1 and end - start > 1 and _distance(key[start:end], town) == 1:
+                elif _distance(key[start:end], town) == 1 and (len(town) > 1 or key[start] in UNREADABLE):
                     yield replace(found, town_end=end, repair="character_repaired")
             written = key[start : start + len(town)]
             if len(town) == len(written) > 2 and written[-1] == town[-1] and _distance(written, town) == 1:
@@ -147,12 +164,12 @@ def _city_by_code(
         city, town = index.city_of(area), place_key(area.town)
         if prefecture not in ("", area.prefecture) or not _may_be_outdated(readings, city):
             continue
-        for begin in range(start + 1, min(len(key), _LONGEST_HEAD)):
+        for begin in range(min(max(_name_ends(folded, start), default=0), _LONGEST_HEAD) - 1, start, -1):
             names = (area.city, without_county(area.city), area.prefecture + area.city)
             mistyped = any(_distance(key[start:begin], place_key(name)) < 2 for name in names)
             if key.startswith(town, begin) and (mistyped or key[begin - 1] in "市区町村郡"):
                 reading = read_town(city, folded, begin, given)
-                if reading.has_code(given):
+                if reading.has_code(given) and not key.startswith(("区", "市"), reading.town_end):
                     unreadable = re.search(f"[{UNREADABLE}]", key[:begin])
                     yield replace(reading, repair="character_repaired" if unreadable else "city_repaired")
         for end in _name_ends(folded, start):
@@ -199,6 +216,8 @@ def _near_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
 def _is_slip(written: str, town: str) -> bool:
     """Whether one differing character is more likely a mistake than another, unlisted town."""
     differing = set(written) ^ set(town)
+    if len(written) != len(town) and any(map(is_number, town)):
+        return False  # It may be part of the number: 十〓条.
     if not differing.isdisjoint(UNREADABLE):
         return True
     return len(town) > 2 and differing.isdisjoint(_TELLING) and not any(map(is_number, differing))

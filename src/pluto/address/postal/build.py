@@ -87,7 +87,13 @@ def _self_contained(towns: dict[str, list[Area]]) -> Iterable[Area]:
     """The towns that have no other code, and whose name with a number is no other town (東光, 東光1条)."""
     stems = {key[:end] for key in towns for end in range(1, len(key)) if _may_begin_lot(key[end:])}
     for key, (area, *more) in towns.items():
-        if not more and area.kind == Kind.TOWN and not area.note and key not in stems:
+        if (
+            not more
+            and area.kind == Kind.TOWN
+            and not area.note
+            and key not in stems
+            and not is_number(key[-1])
+        ):
             yield area
 
 
