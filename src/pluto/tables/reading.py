@@ -29,6 +29,7 @@ class Sheet(NamedTuple):
 
     name: str
     rows: Callable[[], Iterator[list[str]]]
+    hides_rows: bool = False  # true for all sheets of an xlsx file in which any does
 
 
 def read_table(path: Path, sheet: str | None = None) -> Iterator[list[str]]:
@@ -50,7 +51,7 @@ def read_sheets(path: Path, sheet: str | None = None) -> list[Sheet]:
         names = [_find_sheet(sheet, book.names)] if sheet else book.visible or book.names
         if not names:
             raise Refusal("workbook_damaged")
-        return [Sheet(name, partial(book.rows, name)) for name in names]
+        return [Sheet(name, partial(book.rows, name), book.hides_rows) for name in names]
     for signature, kind in _NOT_TABLES.items():
         if start.startswith(signature):
             raise Refusal("table_wrong_type", kind=kind)

@@ -17,8 +17,10 @@ _OTHER_PARTS = {"word/": "Word", "ppt/": "PowerPoint", "index": "Numbers/Pages/K
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 # The first record of an xls file, then perhaps WRITEPROTECT, then FILEPASS.
 _XLS_PASSWORD = re.compile(rb"\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\0\0\0)?\x2f\x00", re.DOTALL)
-_CELL_REFERENCE = re.compile(rb'c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
-_FAR_RIGHT_CELL = re.compile(rb'c r="[A-Z]{2,3}\d+"[^>]*(?<!/)>')
+# Cells that are only formatted end in "/>". Columns A to Z are within the limit at any height.
+_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
+_LAST_FILLED_ROW = re.compile(rb'.*c r="[A-Z]+(\d+)"[^>]*(?<!/)>', re.DOTALL)
+_HIDDEN_ROW = re.compile(rb'row r="\d+"[^>]* hidden="(?:1|true)"')
 
 
 class Workbook:
@@ -26,8 +28,7 @@ class Workbook:
 
     def __init__(self, path: Path, *, zipped: bool) -> None:
         _check_size(path.stat().st_size)
-        if zipped:
-            _check_archive(path)
+        self.hides_rows = zipped and _survey_archive(path)
         try:
             # Given a path, calamine would trust its extension.
             with path.open("rb") as file:
@@ -69,8 +70,8 @@ def _check_size(size: int) -> None:
         raise Refusal("workbook_too_large", limit=f"{limits.WORKBOOK_BYTES >> 30} GB")
 
 
-def _check_archive(path: Path) -> None:
-    """Refuses a zip file that is no workbook, is locked, or would not fit in memory."""
+def _survey_archive(path: Path) -> bool:
+    """Refuses a zip file that is no workbook, is locked or would not fit in memory. True if it hides rows."""
     try:
         with zipfile.ZipFile(path) as archive:
             _check_size(sum(member.file_size for member in archive.infolist()))
@@ -83,27 +84,23 @@ def _check_archive(path: Path) -> None:
             elif _WORKBOOK_PARTS.isdisjoint(name.lower().replace("\\", "/") for name in names):
                 kinds = (k for start, k in _OTHER_PARTS.items() for n in names if n.lower().startswith(start))
                 raise Refusal("table_wrong_type", kind=next(kinds, "ZIP"))
-            for name in names:
-                if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                    _check_extent(archive, name)
+            sheets = [name for name in names if name.startswith("xl/worksheets/") and name.endswith(".xml")]
+            return sum(_survey_sheet(archive, name) for name in sheets) > 0
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError):
         raise Refusal("workbook_damaged") from None
 
 
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
+def _survey_sheet(archive: zipfile.ZipFile, name: str) -> bool:
     """One stray value far from the data makes calamine ask for gigabytes, and abort the process."""
-    height = width = 0
+    height, columns, hides_rows, tail = 0, {b"Z"}, False, b""
     with archive.open(name) as part:
-        tail = b""
         while chunk := part.read(1 << 20):
             text = tail + chunk
             tail = text[-200:]
-            # Columns A to Z are within the limit at any height, which spares most sheets the count.
-            for letters, row in _CELL_REFERENCE.findall(
-                text if _FAR_RIGHT_CELL.search(text) else text[-4000:]
-            ):
-                height = max(height, int(row))
-                width = max(width, sum((letter - 64) * 26**i for i, letter in enumerate(letters[::-1])))
+            columns.update(_FAR_COLUMN.findall(text))
+            height = max(height, int(last[1]) if (last := _LAST_FILLED_ROW.match(text)) else 0)
+            hides_rows = hides_rows or bool(_HIDDEN_ROW.search(text))
+    width = max(sum((letter - 64) * 26**i for i, letter in enumerate(letters[::-1])) for letters in columns)
     if height * width > limits.WORKBOOK_CELLS:
         raise Refusal(
             "workbook_too_many_cells",
@@ -111,6 +108,7 @@ def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
             columns=f"{width:,}",
             limit=f"{limits.WORKBOOK_CELLS:,}",
         )
+    return hides_rows
 
 
 def _why_unreadable(compound_file: bytes) -> Refusal:

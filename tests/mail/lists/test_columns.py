@@ -353,3 +353,24 @@ def test_two_numbered_columns_of_whole_addresses_are_rivals(tmp_path):
     with pytest.raises(Refusal, match="住所2"):
         read(tmp_path, *rows)
     assert read(tmp_path, *rows, column={"address": "住所1"}).only.address == (ADDRESS,)
+
+
+def test_a_plain_address_goes_before_the_employer_s(tmp_path):
+    recipient = read(tmp_path, BOOK.replace("自宅", ""), BOTH).only
+    assert (card(recipient), codes(recipient)) == (PLAIN, [])
+
+
+def test_the_column_that_chooses_is_found_by_content(tmp_path):
+    result = read(tmp_path, f"{BOOK},どちらへ", f"{BOTH},勤務先", f"{BOTH},自宅")
+    assert (list(map(card, result.recipients)), result.codes) == ([AT_WORK, PLAIN], ["columns_guessed"])
+
+
+def test_a_delivery_address_that_is_given_only_where_it_differs(tmp_path):
+    header = f"{HEADER},送付先郵便番号,送付先住所,送付先氏名,印刷"
+    result = read(tmp_path, header, f"{ROW},,,,○", f"{ROW},{OFFICE_CODE},{OFFICE},見本 花子,○", f"{ROW},,,,")
+    assert list(map(card, result.recipients)) == [PLAIN, f"{OFFICE_CODE}|{OFFICE}|見本 花子様", PLAIN]
+    assert ([recipient.excluded for recipient in result.recipients], result.codes) == (
+        [False, False, True],
+        [],
+    )
+    assert ("address", "送付先住所 / 住所") in result.mapping.describe()

@@ -208,3 +208,15 @@ def test_any_table_is_read_or_refused(tmp_path_factory, header, rows, nameless):
             finding.message("ja") for recipient in result.recipients for finding in recipient.findings
         ]
     assert all(messages)
+
+
+def test_a_cover_sheet_with_the_sender_and_a_filtered_list(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["見本 花子", ADDRESS])
+    sheet = book.create_sheet("名簿")
+    for text in (HEADER, ROW, ROW):
+        sheet.append(text.split(","))
+    sheet.row_dimensions[2].hidden = True
+    book.save(tmp_path / "list.xlsx")
+    result = Read(tmp_path / "list.xlsx")
+    assert (result.numbers, result.codes) == ([2, 3], ["sheets_unread", "rows_hidden"])

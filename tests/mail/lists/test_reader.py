@@ -27,6 +27,8 @@ HELD = [
     (HEADER, f"{CODE},{ADDRESS},見本,架空太郎", "row_shifted"),
     (HEADER, f"{CODE},{ADDRESS},Kaku, Taro", "row_shifted"),
     (f"{HEADER},メモ", f"{CODE},{ADDRESS},見本荘,{NAME},", "row_shifted"),
+    (f"{HEADER},メモ,連名", f"{CODE},{ADDRESS},見本,{NAME},,", "row_shifted"),
+    (f"{HEADER},メモ", f"{CODE},{ADDRESS},架空ハイツ,{NAME}", "name_implausible"),
     ("氏名,郵便番号,住所", f"{NAME},{CODE},{TOWN}1,2-3", "row_shifted"),
     ("氏名,郵便番号,住所", f"架空,太郎,{CODE},{ADDRESS}", "row_shifted"),
     (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},2001/2/3", "lot_became_date"),
@@ -175,3 +177,9 @@ def test_the_fast_path_agrees_with_the_full_one(tmp_path, header):
 def test_only_the_date_is_named_so_that_the_suggestion_can_replace_it(tmp_path):
     recipient = read(tmp_path, HEADER, f"{CODE},{TOWN}2001/2/3 架空荘,{NAME}").only
     assert recipient.findings == (("lot_became_date", "2001/2/3", "1-2-3"),)
+
+
+def test_a_date_that_analysis_split_over_two_lines_is_still_held(tmp_path):
+    header = "status,postal_code,line1,line2,name"
+    result = read(tmp_path, header, *(f"held,{CODE},{TOWN}{rest},{NAME}" for rest in ("2,Jan", "1,月2日")))
+    assert [recipient.findings[0].suggested for recipient in result.recipients] == ["1-2", "1-2"]

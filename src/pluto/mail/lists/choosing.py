@@ -37,7 +37,7 @@ class Chooser:
         places = [self._place(side, lone=len(sides) == 1) for side in sides]
         if "company" in sides and "home" not in sides:  # 住所 beside 住所(会社)
             for place in places:
-                place.side = place.side or "home"
+                place.side, place.usual = place.side or "home", not place.side
         places.sort(key=lambda place: ("", *_BOOK_SIDES).index(place.side))
         return places
 

@@ -26,6 +26,10 @@ def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tupl
     guesser = Guesser(sample, labels, override(labels, options.column, sample))
     guesser.run()
     mapping = _choose(sample, labels)
+    if {"", "shipping"} <= _address_sides(labels):
+        mapping.otherwise = _choose(
+            sample, {c: label for c, label in labels.items() if label.side != "shipping"}
+        )
     _require_fields(sample, mapping, nameless=nameless)
     if not nameless:
         _require_one_side(sample, mapping, options)
@@ -75,8 +79,12 @@ def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
     )
 
 
+def _address_sides(labels: dict[int, Label]) -> set[str]:
+    return {label.side for label in labels.values() if label.field in ("address", "lot")}
+
+
 def _has_two_sides(labels: dict[int, Label]) -> bool:
-    sides = {label.side for label in labels.values() if label.field == "address"}
+    sides = _address_sides(labels)
     return "company" in sides and len(sides) > 1
 
 
@@ -104,7 +112,7 @@ def _require_fields(sample: Sample, mapping: Mapping, *, nameless: bool) -> None
 
 def _require_one_side(sample: Sample, mapping: Mapping, options: ListOptions) -> None:
     """A few rows with two addresses get a warning each; a list full of them needs the user's word."""
-    if options.send_to or mapping.chooser != NONE:
+    if options.send_to or mapping.chooser != NONE or any(place.usual for place in mapping.places):
         return
     places = [place for place in mapping.places if place.side != "other" and place.kind == NONE]
     rows = [

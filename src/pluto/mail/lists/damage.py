@@ -4,7 +4,7 @@ import datetime
 import re
 
 from pluto.findings import Finding
-from pluto.mail.lists import shapes
+from pluto.mail.lists import shapes, words
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = r"(?:1[0-2]|0?[1-9])"
@@ -28,7 +28,10 @@ _DATE = re.compile(rf"(?<!\d)(?:{'|'.join(DATE_FORMS)})(?!\d){TIME}", re.IGNOREC
 # These are dates only as a whole cell.
 _BARE_DATE = re.compile(rf"{YEAR}-1[0-2]-[1-3]\d{TIME}|{MONTH}/{DAY}|\d{{5}}")
 # What is left of any of them once the address has been analysed and written to cleaned.csv.
-_DATE_TRACE = re.compile(rf"(?<![\d-])(?:{YEAR}-{MONTH}-{DAY}|{MONTH}/{DAY}|\d{{5}})(?![\d-])")
+_DATE_TRACE = re.compile(
+    rf"(?<![\d-])(?:{YEAR}-{MONTH}-{DAY}|{MONTH}/{DAY}|\d{{5}})(?![\d-])|\d\d?{MONTH_NAME}(?![a-z])",
+    re.IGNORECASE,
+)
 _NARROW = str.maketrans("０１２３４５６７８９／－．：", "0123456789/-.:")
 _EPOCH = datetime.date(1899, 12, 30)
 # 1-1-1 to 29-12-31 become these serial numbers. Real lots of five digits lie mostly below them.
@@ -55,10 +58,14 @@ def check_name(name: str, findings: list[Finding]) -> None:
         findings.append(Finding("row_shifted", name))
     elif _lost_in_name(name):
         findings.append(Finding("name_damaged", name))
-    elif (
-        _is_number(name) or shapes.is_address(name) or (shapes.has_digit(name) and shapes.has_building(name))
-    ):
+    elif _is_number(name) or shapes.is_address(name) or _is_building(name):
         findings.append(Finding("name_implausible", name))
+
+
+def _is_building(name: str) -> bool:
+    """架空ハイツ is one, but ミホン ビル may be a Bill."""
+    ending = name.endswith(words.BUILDINGS) and not shapes.is_kana(name)
+    return ending or bool(shapes.has_digit(name) and shapes.has_building(name))
 
 
 def check_text(text: str, findings: list[Finding]) -> None:

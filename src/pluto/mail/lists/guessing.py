@@ -26,6 +26,10 @@ class Guesser:
         if not self._has(*(part for part in ADDRESS_PARTS if part not in PREMISES)):
             self._address()
         self._rest_of_address()
+        sides = {label.side for label in self.labels.values() if label.field == "address"}
+        choosers = self._free(_is_side) if len(sides) > 1 and "company" in sides else []
+        if len(choosers) == 1 and not self._has("chooser"):
+            self._label(choosers[0], Label("chooser"))
         if not self._has("postal_code"):
             self._postal_code()
         if self._has(*NAME_FIELDS):

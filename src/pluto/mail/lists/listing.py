@@ -16,13 +16,14 @@ from pluto.tables import Sheet, ends_in_mid_line, limits, read_sheets, unguard
 
 SAMPLE_ROWS = 1_000
 PRINTED_CELL_CHARACTERS = 1_000
+_NOT_A_LIST = ("list_empty", "address_column_missing", "name_column_missing", "column_not_found")
 
 
 class Listing:
     """`findings` concern the whole file, and are complete once `rows()` has run out."""
 
     def __init__(self, path: Path, sheet: Sheet, options: ListOptions, *, nameless: bool) -> None:
-        self._path, self._is_text, self._nameless = path, not sheet.name, nameless
+        self._path, self.sheet, self._nameless = path, sheet, nameless
         self._rest = _filled_rows(sheet)
         top = list(islice(self._rest, SAMPLE_ROWS))
         if not top:
@@ -32,6 +33,8 @@ class Listing:
         self._sample = sample = Sample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
         self.mapping: Mapping
         self.mapping, self.findings = map_columns(sample, options, nameless=nameless)
+
+        self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)
 
         self._top = [row for row in sample.above if self._is_recipient(row[1])] + sample.rows
         if not self._top and not nameless:
@@ -45,6 +48,12 @@ class Listing:
             rows = self._top if sample.whole else _filled_rows(sheet)
             flags.settle_blank(
                 flag, (cell for _, cells in rows for cell in cells[flag.column : flag.column + 1])
+            )
+
+        if self.mapping.otherwise:
+            self.mapping.otherwise.flags, self.mapping.otherwise.order = (
+                self.mapping.flags,
+                self.mapping.order,
             )
 
     def rows(self) -> Iterator[Row]:
@@ -81,7 +90,7 @@ class Listing:
             last = row
             yield row
         if last is not None and not self._nameless:
-            alone_short = self._is_text and short == 1 and last_short == last[0]
+            alone_short = not self.sheet.name and short == 1 and last_short == last[0]
             self.findings += whole_file.check_ends(
                 self.mapping,
                 self._top,
@@ -108,21 +117,25 @@ def open_list(path: Path, options: ListOptions, *, nameless: bool = False) -> Li
     """The first sheet that is a list. An opt-out list is `nameless`: addresses alone will do, or names alone."""
     sheets = read_sheets(path, options.sheet)
     problems: list[Problem] = []
+    listings: list[Listing] = []
     for sheet in sheets:
         try:
-            listing = Listing(path, sheet, options, nameless=nameless)
+            listings.append(Listing(path, sheet, options, nameless=nameless))
         except Problem as problem:
-            if problem.code not in _NOT_A_LIST:
+            if problem.code not in _NOT_A_LIST and not listings:
                 raise
             problems.append(problem)
-            continue
-        if unread := [other.name for other in sheets if other is not sheet and any(_filled_rows(other))]:
-            listing.findings.append(Finding("sheets_unread", ", ".join(unread), sheet.name))
-        return listing
-    raise next((problem for problem in problems if problem.code != "list_empty"), problems[0])
-
-
-_NOT_A_LIST = ("list_empty", "address_column_missing", "name_column_missing", "column_not_found")
+        # A cover sheet with the sender's address passes for a list too, but only by guessing.
+        if listings and not listings[-1].is_guessed:
+            break
+    if not listings:
+        raise next((problem for problem in problems if problem.code != "list_empty"), problems[0])
+    listing = min(listings, key=lambda listing: listing.is_guessed)
+    if unread := [sheet.name for sheet in sheets if sheet is not listing.sheet and any(_filled_rows(sheet))]:
+        listing.findings.append(Finding("sheets_unread", ", ".join(unread), listing.sheet.name))
+    if listing.sheet.hides_rows:
+        listing.findings.append(Finding("rows_hidden"))
+    return listing
 
 
 def _filled_rows(sheet: Sheet) -> Iterator[Row]:

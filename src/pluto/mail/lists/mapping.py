@@ -31,6 +31,7 @@ class Place(msgspec.Struct):
     postal_code: list[int]  # one column, or the two halves
     parts: list[tuple[str, int]]  # (field, column) in reading order
     country: int = NONE
+    usual: bool = False  # plain 住所 beside 勤務先住所: no toss is needed between them
     kind: int = NONE  # a column that gives the side row by row
 
     def columns(self) -> list[int]:
@@ -60,6 +61,7 @@ class Mapping(msgspec.Struct):
     status: int = NONE  # set only for our own cleaned.csv
     remarks: int = NONE  # likewise: what an earlier round took out of the address
     joint_at_home: bool = False  # an address book's joint names are family, and stay off a card to the office
+    otherwise: "Mapping | None" = None  # for rows that leave 送付先住所 empty and have a plain 住所
     others: list[int] = []
     other_names: list[str] = []
 
@@ -87,7 +89,11 @@ class Mapping(msgspec.Struct):
             ("status", [[self.status]]),
         ]
         described = ((field, " / ".join(filter(None, map(self._names, groups)))) for field, groups in fields)
-        return [(field, names) for field, names in described if names]
+        names = {field: names for field, names in described if names}
+        for field, other in self.otherwise.describe() if self.otherwise else ():
+            if names.setdefault(field, other) != other:
+                names[field] += f" / {other}"
+        return list(names.items())
 
     def _names(self, columns: list[int]) -> str:
         return " + ".join(self.header[column].splitlines()[0] for column in columns if column != NONE)

@@ -19,7 +19,13 @@ _BETWEEN_PEOPLE = re.compile(r"[/／、,，;；\r\n]+|(?<![ァ-ヶーA-Za-z])・
 
 
 def recipient_reader(mapping: Mapping, options: ListOptions) -> Callable[[list[str]], Recipient]:
-    return with_shortcut(RowReader(mapping, options).read, mapping, options)
+    rows = RowReader(mapping, options)
+    read = with_shortcut(rows.read, mapping, options)
+    if mapping.otherwise is None:
+        return read
+    otherwise, shipping = recipient_reader(mapping.otherwise, options), rows.places[0]
+    blank = [""] * len(mapping.header)
+    return lambda cells: (read if shipping.is_filled(cells + blank) else otherwise)(cells)
 
 
 class RowReader:
@@ -100,7 +106,10 @@ class RowReader:
         first = filled[0]
         if chosen:
             findings.append(Finding("chosen_address_empty", choice))
-        elif len(rivals := [place for place, side in filled if side != "other"]) > 1:
+        elif (
+            not first[0].place.usual
+            and len(rivals := [place for place, side in filled if side != "other"]) > 1
+        ):
             unused = "".join(cells[column] for column in rivals[1].columns)
             findings.append(Finding("address_not_chosen", unused))
         return first

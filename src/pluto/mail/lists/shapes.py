@@ -40,6 +40,7 @@ SPECIAL_ENDINGS = (
     *words.ORGANISATIONS,
     *words.UNITS,
     *words.TITLES,
+    *words.BUILDINGS,
     *words.NOTHING,
     "樣",
     "宛て",

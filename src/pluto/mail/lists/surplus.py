@@ -34,10 +34,11 @@ def has_shifted(cells: list[str], mapping: Mapping) -> bool:
 
 def may_have_shifted(cells: list[str], mapping: Mapping) -> bool:
     """Only empty cells were pushed out, as a trailing comma does too: this needs evidence."""
+    expects_name = {column for person in (mapping.person, *mapping.joint) for column in person.name_columns()}
     for column in mapping.person.name_columns():
         name, after = cells[column].strip(), cells[column + 1].strip()
-        if shapes.has_building(name) or shapes.has_digit(name):
+        if shapes.has_building(name) or shapes.has_digit(name) or name.endswith(("荘", "寮", "館", "棟")):
             return True
-        if shapes.is_full_name(after) and not shapes.is_full_name(name) and column + 1 in mapping.others:
-            return not shapes.is_kana(after) and not mapping.joint
+        if shapes.is_full_name(after) and not shapes.is_full_name(name) and column + 1 not in expects_name:
+            return not shapes.is_kana(after)
     return False

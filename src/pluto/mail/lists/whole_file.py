@@ -38,6 +38,8 @@ def _has_slipped(mapping: Mapping, top: list[Row], last: Row) -> bool:
 
 def _holds(mapping: Mapping, cells: list[str]) -> tuple[bool, bool]:
     """Whether the row has a name, and whether it has an address."""
+    if mapping.otherwise and all(_holds(mapping.otherwise, cells)):
+        return True, True
     names = mapping.person.name_columns() or mapping.company
     addresses = [column for place in mapping.places for column in place.columns()]
     return any(cells[column].strip() for column in names), any(cells[column].strip() for column in addresses)
