@@ -19,8 +19,10 @@ _NUMBER = r"\d+|[二三四五六七八九]?十[一二三四五六七八九]?"
 _SILENT = rf"(?:{_BLANK}|[大小]?字)*+"
 _TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|.)[ﾞﾟ\u3099\u309a{SELECTORS}]*", re.DOTALL)
 _CORE = re.compile(rf"{_SILENT}({_NUMBER}|.)", re.DOTALL)
+# Place names are also spelt by sound and by look, where people's names are not: 塩釜, 粕屋, a カ for 力.
 _SOUNDS = str.maketrans(
-    "ァィゥェォッャュョヮヵヶカヰヱヂヅ之乃力口工夕卜", "アイウエオツヤユヨワケケケイエジズノノケロエタト"
+    "ァィゥェォッャュョヮヵヶカヰヱヂヅ之乃力口工夕卜竈糟阪斉附",
+    "アイウエオツヤユヨワケケケイエジズノノケロエタト釜粕坂斎付",
 )
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 

@@ -33,7 +33,7 @@ _STEP = "|".join(
         rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??{_NO_ROOM}",  # 3丁目北2
         rf"(?:番地?|号)?{_DASH}{_LATER_NUMBER}",  # 1-2, 5番地の3
         rf"番地?(?:第|[\s,、，]++(?=\d\d?(?!\d)|\d++号|\D))?{_NO_ROOM}",  # 5番3, but 5番地 101 is a room
-        rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区){_DIGITS}",  # 380番地中央69街区
+        rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区\d){_DIGITS}",  # 380番地中央69街区
         rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END})){_DIGITS}",  # 633番地 634番地
         rf"号{_SIDE}?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
         rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
@@ -53,8 +53,15 @@ _SPACED = rf"\d\d?\s\d\d?\s\d\d?{_END}"  # 丁目, 番 and 号 from three column
 
 LOT = re.compile(rf"{_SPACED}|第?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
 
+_SPACE = re.compile(r"\s*")
 _NUMERALS = re.compile(_NUMERAL)
 _PARTS = re.compile(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
+
+
+def skip_space(text: str, start: int) -> int:
+    """The first position from `start` on that is no space."""
+    space = _SPACE.match(text, start)
+    return space.end() if space else start
 
 
 def in_digits(lot: str) -> str:

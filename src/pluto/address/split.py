@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from pluto.address.characters import DASHES, NUMERALS
 from pluto.address.extenders import Extender
-from pluto.address.locate import skip_space
-from pluto.address.lot import LOT, plain_lot
+from pluto.address.lot import LOT, plain_lot, skip_space
 
 _BARE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}|ニ")
 _WHOLE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")

@@ -48,14 +48,14 @@ class _Names(NamedTuple):
 
     street: str
     after_town: str
+    sides: list[str]
+    """Those inside the lot: the 南 of 7丁目南3番."""
 
     def hold(self, name: str) -> bool:
         """A short name counts only directly after the town: 原 is not in 大原, nor 本町 in 本町ビル."""
-        return (
-            self.after_town.startswith(name)
-            or name in self.street
-            or (len(name) > 3 and name in self.after_town)
-        )
+        if name in self.sides or name in self.street:
+            return True
+        return name in self.after_town if len(name) > 3 else self.after_town.startswith(name)
 
 
 class _Item(NamedTuple):
@@ -98,7 +98,8 @@ def fit(area: Area, spot: Spot) -> int:
     if area.note in ("丁目", "番地", "大字", "大字、番地"):
         chome = len(spot.numbers) > 2 if spot.has_chome is None else spot.has_chome
         return int(chome == (area.note == "丁目"))
-    names = _Names(_street_key(spot.street), _street_key(spot.aza + spot.lot + spot.building))
+    after_town = _street_key(spot.aza + spot.lot + spot.building)
+    names = _Names(_street_key(spot.street), after_town, spot.plain_lot.split("-"))
     return max((item.fit(names, spot) for item in _items(area.note)), default=0)
 
 

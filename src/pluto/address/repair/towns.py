@@ -1,0 +1,67 @@
+"""Repairs of the town's name, within a known city."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pluto.address.characters import UNREADABLE
+from pluto.address.folding import Folded, place_key
+from pluto.address.locate import Reading, Repair
+from pluto.address.postal.areas import Area, Kind
+from pluto.address.postal.notes import note_names
+from pluto.address.repair.likeness import distance, is_slip, loose, name_ends
+
+
+def town_of_code(folded: Folded, given: list[Area], readings: list[Reading]) -> Iterator[Reading]:
+    """The code's own town, spelt loosely, with one mistake, or by a name from its note."""
+    key = folded.key
+    for city, start, area in ((each.city, each.city_end, area) for each in readings for area in given):
+        if area.kind not in (Kind.TOWN, Kind.FLOOR) or not city.has(area):
+            continue
+        town = place_key(area.town)
+        found = Reading(city, start, start, start, city.areas(town))
+        for end in name_ends(folded, start):
+            if loose(key[start:end]) == loose(town):
+                yield replace(found, town_end=end)
+            elif distance(key[start:end], town) == 1 and (len(town) > 1 or key[start] in UNREADABLE):
+                yield replace(found, town_end=end, repair=Repair.TOWN_CHARACTER)
+        # Where a 字 name follows without a mark, only the town's own last character shows its end.
+        end = start + len(town)
+        ends_alike = (
+            len(town) > 2 and key[end - 1 : end] == town[-1] and key[end : end + 1] not in set("市区町村")
+        )
+        if ends_alike and distance(key[start:end], town) == 1:
+            yield replace(found, town_end=end, repair=Repair.TOWN_CHARACTER)
+        if area.kind == Kind.TOWN and any(key.startswith(name, start) for name in note_names(area)):
+            yield replace(found, areas=[area])
+
+
+def parted_town(folded: Folded, readings: list[Reading]) -> Iterator[Reading]:
+    """福武甲, written as 福武字蔵ノ尾甲162: a 字 name stands between a town and the mark of its lots."""
+    key = folded.key
+    for reading in readings:
+        city, start = reading.city, reading.city_end
+        for end in name_ends(folded, start)[-1:]:
+            for middle in range(end - 2, start, -1):
+                if key[end - 1] in "甲乙丙丁戊" and (areas := city.areas(key[start:middle] + key[end - 1])):
+                    yield Reading(city, start, start, end, areas)
+
+
+def near_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
+    """The towns of the reading's city that are spelt loosely, are one mistake away, or hold the written name."""
+    city, start = reading.city, reading.city_end
+    # To infer the ward from a town that is itself inferred would be a guess.
+    mendable = reading.names_city(folded.key)
+    for end in name_ends(folded, start):
+        written = folded.key[start:end]
+        if len(written) < 2:
+            continue
+        for town in [town for town in city.towns if written[0] in town or written[1] in town]:
+            if loose(town) == loose(written):
+                repair = Repair.NONE
+            elif distance(written, town) == 1:
+                repair = Repair.TOWN_CHARACTER if mendable and is_slip(written, town) else Repair.DOUBTFUL
+            elif written in town:
+                repair = Repair.DOUBTFUL
+            else:
+                continue
+            yield Reading(city, start, start, end, city.areas(town), repair)
