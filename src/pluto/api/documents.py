@@ -11,7 +11,15 @@ from typing import Any
 from pydantic import Field
 
 from pluto.api.job import StrPath, run_job, summary_however_it_ends, ticket_from
-from pluto.documents import DOCUMENTS, FORMATS, DocumentsContext, DocumentSettings, SearchIndex, Ticket
+from pluto.documents import (
+    DOCUMENTS,
+    FORMATS,
+    DocumentsContext,
+    DocumentSettings,
+    SearchIndex,
+    Ticket,
+    stop_warm_converter,
+)
 from pluto.documents.viewer import Entry, folder_page
 from pluto.findings import Fault, Finding, Problem, Refusal, UsageError, as_problem
 from pluto.pipeline import Each, FolderStore, Job, Once, Pipeline, Progress, run_locally
@@ -45,7 +53,10 @@ def run_preview(
     settings = DocumentSettings(**options.model_dump(include=set(DocumentSettings.model_fields)))
     context = DocumentsContext(settings, clamd=Path(options.clamd) if options.clamd else None)
     run = _preview_folder if source.is_dir() and not _is_package(source) else _preview_file
-    return run(source, out, options, context, also_reads, progress)
+    try:
+        return run(source, out, options, context, also_reads, progress)
+    finally:
+        stop_warm_converter()
 
 
 def _is_package(path: Path) -> bool:
@@ -81,20 +92,23 @@ def _preview_folder(
 ) -> Summary:
     """A file that cannot be shown leaves its cause in its own subfolder, and stops no other."""
     output = OutputFolder(out, [source, *also_reads])
-    names = [str(path.relative_to(source)) for path in _documents(source, out.resolve())]
+    try:
+        names = [str(path.relative_to(source)) for path in _documents(source, out.resolve())]
+    except OSError as error:
+        raise UsageError("input_unreadable", file=error.filename, cause=error.strerror) from None
     if not names:
         raise UsageError("no_documents", folder=source)
     # With a file for each core, pages are drawn by the worker that is warm already.
     each = ticket.model_copy(update={"workers": 1}) if len(names) > 1 else ticket
     pipeline = Pipeline(DOCUMENTS.kind, (Once("list", lambda _: names), Each("pages", _preview_one)))
     with output:
-        work, result = FolderStore(output.work.absolute()), FolderStore(output.result.absolute())
-        run_locally(
-            pipeline, Job("", "", ticket, (each, context), FolderStore(source), work, result), progress
-        )
-        entries = [
-            Entry(_shown(name), _subfolder(name), _summary_of(result, _subfolder(name))) for name in names
-        ]
+        inputs, work, result = (FolderStore(path.absolute()) for path in (source, output.work, output.result))
+        try:
+            run_locally(pipeline, Job("", "", ticket, (each, context), inputs, work, result), progress)
+        except Problem as problem:
+            output.publish_only(Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang).to_bytes())
+            raise
+        entries = [_entry(name, result) for name in names]
         summary = _folder_summary(entries, ticket)
         result.path(LISTING).write_bytes(folder_page(source.resolve().name, entries, ticket.file_lang))
         result.path(SUMMARY).write_bytes(summary.to_bytes())
@@ -133,8 +147,9 @@ def _preview_one(job: Job[Ticket, tuple[Ticket, DocumentsContext]], name: str) -
             file.write(Summary.of_problem(DOCUMENTS.kind, as_problem(error), job.ticket.file_lang).to_bytes())
 
 
-def _summary_of(result: FolderStore, folder: str) -> Summary:
-    return Summary.model_validate_json(result.read(f"{folder}/{SUMMARY}"))
+def _entry(name: str, result: FolderStore) -> Entry:
+    folder = _subfolder(name)
+    return Entry(_shown(name), folder, Summary.model_validate_json(result.read(f"{folder}/{SUMMARY}")))
 
 
 def _folder_summary(entries: list[Entry], ticket: Ticket) -> Summary:

@@ -1,7 +1,7 @@
 """The reasons why a whole job stops. Each kind carries its exit code and its status."""
 
 from errno import EDQUOT, ENOSPC
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from pluto.findings.wording import Lang, catalogue
 
@@ -20,6 +20,10 @@ class Problem(Exception):
     def message(self, lang: Lang = "en") -> str:
         """The cause and the remedy."""
         return catalogue()[self.code].messages[lang].format(**self.values)
+
+    def within(self, code: str, /, **values: object) -> Self:
+        """A problem of the same kind whose message quotes this one, as `{cause_ja}` and `{cause_en}`."""
+        return type(self)(code, cause_ja=self.message("ja"), cause_en=self.message("en"), **values)
 
     def __str__(self) -> str:
         return self.message()

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from pluto.address import Analyzer
 from pluto.layout import Composer
 from pluto.mail.ticket import Ticket
 from pluto.pdf import Press
-from pluto.pipeline import Job
+from pluto.pipeline import Job, load
+
+if TYPE_CHECKING:
+    from pluto.documents import DocumentsContext
 
 JOBS_KEPT = 4  # a service's worker takes turns between jobs
 
@@ -17,6 +21,7 @@ class MailContext:
     """What the operator decides."""
 
     max_rows: int | None = None
+    documents: "DocumentsContext | None" = None  # for artwork; by default, this machine's converter
 
 
 MailJob = Job[Ticket, MailContext]
@@ -34,10 +39,12 @@ def analyzer(job: MailJob) -> Analyzer:
 
 @lru_cache(JOBS_KEPT)
 def composer(job: MailJob) -> Composer:
-    design = local_ticket(job)
-    if design.presort and "numbered" not in design.model_fields_set:
-        design = design.model_copy(update={"numbered": True})
-    return Composer(design)
+    changes: dict[str, object] = {
+        field: job.work.path(f"artwork-pdf/{field}.pdf") for field in load(job.work, "artwork", list[str])
+    }
+    if job.ticket.presort and "numbered" not in job.ticket.model_fields_set:
+        changes["numbered"] = True
+    return Composer(local_ticket(job).model_copy(update=changes))
 
 
 @lru_cache(JOBS_KEPT)

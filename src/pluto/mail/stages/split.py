@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from pluto.findings import Problem, Refusal, UsageError
+from pluto.findings import Refusal, UsageError
+from pluto.mail.artwork import convert_artwork
 from pluto.mail.job import MailJob, analyzer, composer, press
 from pluto.mail.lists import ListOptions, Mapping, open_list
 from pluto.mail.records import Setup, Source, block_name
@@ -16,6 +17,7 @@ OPTOUT_PART = "optout"
 
 def split(job: MailJob) -> Iterator[str]:
     ticket = job.ticket
+    convert_artwork(job)
     # Loading the tools first refuses a bad design at once, and forked workers inherit them.
     postal_data = analyzer(job).postal_data
     press(job)
@@ -53,13 +55,7 @@ def _split_optouts(job: MailJob, number: int, path: Path) -> Iterator[str]:
             save(job.work, f"rows/{part}", rows)
             yield part
     except Refusal as cause:
-        raise _about(path, cause) from None
-
-
-def _about(path: Path, cause: Problem) -> Refusal:
-    return Refusal(
-        "suppress_unreadable", file=path.name, cause_ja=cause.message("ja"), cause_en=cause.message("en")
-    )
+        raise cause.within("suppress_unreadable", file=path.name) from None
 
 
 def _column_of(field: str, mapping: Mapping) -> int:
