@@ -5,7 +5,7 @@ from pluto.documents.clamd import clamd_reports_limits, clamd_version, scan
 from pluto.documents.converter import FAILURE_CAUSES, Converter
 from pluto.documents.formats import FORMATS
 from pluto.documents.job import DocumentsContext, DocumentsSummary, Ticket
-from pluto.documents.local import LocalConverter
+from pluto.documents.local import LocalConverter, stop_warm_converter
 from pluto.documents.search import Hit, SearchIndex
 from pluto.documents.settings import DocumentSettings
 from pluto.documents.soffice import soffice_version
@@ -28,5 +28,6 @@ __all__ = [
     "clamd_version",
     "scan",
     "soffice_version",
+    "stop_warm_converter",
     "to_pdf",
 ]

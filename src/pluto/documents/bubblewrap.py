@@ -1,8 +1,11 @@
 """Builds the sandbox: programs and fonts to read, a folder in memory to write, and nothing else."""
 
+import os
 import shutil
+import signal
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from pluto.findings import Fault
@@ -29,13 +32,30 @@ def bubblewrap_version() -> str:
 
 def sandbox_command(readable: Iterable[Path], scratch_bytes: int) -> list[str]:
     """The words to put before a command. Everything that it starts ends with it, or with the calling thread."""
-    words = [_program(), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
+    words = [
+        _program(),
+        "--unshare-all",
+        "--unshare-user",
+        "--die-with-parent",
+        "--new-session",
+        "--as-pid-1",
+    ]
     words += ["--uid", NOBODY, "--gid", NOBODY, "--cap-drop", "ALL", "--hostname", "sandbox"]
     words += ["--proc", "/proc", "--dev", "/dev", "--size", str(scratch_bytes), "--tmpfs", SCRATCH]
     for path in (*SYSTEM, _program(), *sorted(map(str, readable))):
         if path in SYSTEM or not any(map(Path(path).is_relative_to, SYSTEM)):
             words += ["--ro-bind-try", path, path]
     return [*words, "--remount-ro", "/", "--remount-ro", "/dev", "--chdir", SCRATCH, "--"]
+
+
+def end_sandbox(process: subprocess.Popen[bytes]) -> None:
+    """Kill the sandbox's first process. bwrap then ends only after all the others, and leaves no zombie."""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        if process.poll() is None:
+            for pid in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+                os.kill(int(pid), signal.SIGKILL)
+            process.wait(5)
+    process.kill()
 
 
 def _program() -> str:

@@ -7,6 +7,9 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -25,13 +28,8 @@ NOT_A_VIRUS = ("Heuristics.Limits.Exceeded", "Heuristics.Encrypted")
 def scan(path: Path, socket: Path) -> None:
     """Raises the refusal `infected` or `unscannable`, or the fault `scanner_down`."""
     with path.open("rb") as file:
-        _judge(_verdict(file, socket))
-        # clamd skips a zip member above its size limit in silence, but objects to a stream of that size.
-        unpacked = 0
-        for member, size in _large_members(file, min(path.stat().st_size, LARGE_MEMBER_BYTES), MAX_DEPTH):
-            if (unpacked := unpacked + size) > MAX_UNPACKED_BYTES:
-                raise Refusal("unscannable", cause="unpacked size")
-            _judge(_verdict(member, socket))
+        _judge(_verdict(_chunks(file), socket))
+        _Members(socket, min(path.stat().st_size, LARGE_MEMBER_BYTES)).scan(file, MAX_DEPTH)
 
 
 def clamd_version(socket: Path) -> str:
@@ -47,7 +45,7 @@ def clamd_reports_limits(socket: Path) -> bool:
         with zipfile.ZipFile(packed, "w") as archive:
             archive.writestr("nested.zip", nested)
         nested = packed.getvalue()
-    return "Limits.Exceeded" in _verdict(io.BytesIO(nested), socket)
+    return "Limits.Exceeded" in _verdict([nested], socket)
 
 
 def _judge(verdict: str) -> None:
@@ -61,40 +59,46 @@ def _judge(verdict: str) -> None:
     raise Fault("scanner_down", cause=verdict)  # such as a full disk: no fault of the file
 
 
-def _large_members(file: IO[bytes], least: int, depth: int) -> Iterator[tuple[IO[bytes], int]]:
-    """Each large member of a zip file and of the zip files in it, unpacked, with its size."""
-    try:
-        archive = zipfile.ZipFile(file)
-    except MALFORMED:
-        return
-    if not depth:
-        raise Refusal("unscannable", cause="nested archives")
-    for entry in archive.infolist():
-        if entry.file_size > MAX_UNPACKED_BYTES:
+@dataclass
+class _Members:
+    """clamd skips a zip member above its size limit in silence, but objects to a stream of that size."""
+
+    socket: Path
+    least_bytes: int  # smaller members were read with the file
+    unpacked_bytes: int = 0
+
+    def scan(self, file: IO[bytes], depth: int) -> None:
+        try:
+            archive = zipfile.ZipFile(file)
+        except MALFORMED:
+            return
+        if not depth:
+            raise Refusal("unscannable", cause="nested archives")
+        self.unpacked_bytes += sum(entry.file_size for entry in archive.infolist())
+        if self.unpacked_bytes > MAX_UNPACKED_BYTES:
             raise Refusal("unscannable", cause="unpacked size")
-        if entry.file_size >= least or entry.filename.lower().endswith(".zip"):
-            with tempfile.TemporaryFile() as member:
-                member.writelines(_unpack(archive, entry))
-                yield member, member.tell()
-                yield from _large_members(member, least, depth - 1)
+        for entry in archive.infolist():
+            if entry.file_size >= self.least_bytes:
+                _judge(_verdict(_unpack(archive, entry), self.socket))
+            if next(_unpack(archive, entry), b"").startswith(b"PK"):
+                with tempfile.TemporaryFile() as inner:
+                    inner.writelines(_unpack(archive, entry))
+                    self.scan(inner, depth - 1)
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
     """As much as can be read. The reader that comes next names a locked or damaged file as such."""
     with suppress(*MALFORMED), archive.open(entry) as member:
-        while chunk := member.read(CHUNK_BYTES):
-            yield chunk
+        yield from _chunks(member)
 
 
-def _verdict(file: IO[bytes], address: Path) -> str:
-    def request() -> Iterator[bytes]:
-        yield b"zINSTREAM\0"
-        file.seek(0)
-        while chunk := file.read(CHUNK_BYTES):
-            yield struct.pack(">I", len(chunk)) + chunk
-        yield bytes(4)
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, CHUNK_BYTES), b"")
 
-    return _ask(address, request(), SCAN_SECONDS).removeprefix("stream: ")
+
+def _verdict(chunks: Iterable[bytes], address: Path) -> str:
+    framed = (struct.pack(">I", len(chunk)) + chunk for chunk in chain(chunks, [b""]))
+    return _ask(address, chain([b"zINSTREAM\0"], framed), SCAN_SECONDS).removeprefix("stream: ")
 
 
 def _ask(address: Path, request: Iterable[bytes], seconds: float) -> str:

@@ -13,12 +13,13 @@ OLE, ZIP = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"PK\x03\x04"
 SIGNATURES = {
     "png": rb"\x89PNG\r\n\x1a\n",
     "jpg": rb"\xff\xd8\xff",
-    "tiff": rb"II[*+]\x00|MM\x00[*+]",
+    "tiff": rb"II[*+]\x00(?!....CR)|MM\x00[*+]",  # but not Canon's raw format
     "webp": rb"RIFF....WEBP",
-    "heic": rb"....ftyp(?:(?:....)?(?:....)*?(?:hei[cxms]|hev[cx]))",  # the major or a compatible brand
+    "heic": rb"....ftyp(?:....)*?(?:hei[cxms]|hev[cx])",  # the major or a compatible brand
     "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
 }
-PDF = re.compile(rb"%PDF-\d\.\d[ \t]*[\r\n%]")  # readers allow a mail or web header before it
+# Readers allow a mail or web header before it. NULs there mean an archive with a PDF in it.
+PDF = re.compile(rb"%PDF-|[^\0]{1,1024}%PDF-\d\.\d[ \t]*[\r\n%]")
 OLE_STREAMS = {
     "worddocument": "doc",
     "workbook": "xls",
@@ -27,6 +28,7 @@ OLE_STREAMS = {
     "visiodocument": "vsd",
     "quill": "pub",
 }
+FOREIGN_STREAMS = {"documenttext": "Ichitaro, .jtd", "__properties_version1.0": "Outlook, .msg"}
 OFFICE_PARTS = {
     r"word/document\d*\.xml": "docx",
     r"xl/workbook\.xml": "xlsx",
@@ -45,6 +47,7 @@ def identify(path: Path) -> str:
         head = file.read(HEAD_BYTES)
     if not head or OLE.startswith(head) or ZIP.startswith(head):
         raise damaged(path)
+    found: str | None
     try:
         if head.startswith(OLE):
             found = _compound_type(path)
@@ -63,28 +66,28 @@ def _plain_type(head: bytes) -> str | None:
     for name, signature in SIGNATURES.items():
         if re.match(signature, head[:64], re.DOTALL):
             return name
-    if head.startswith(b"%PDF-") or PDF.search(head, 0, 1024):
+    if PDF.match(head):
         return "pdf"
     if re.search(rb"<office:document\s", head) and (kind := OPEN_DOCUMENT.search(head)):
         return "f" + OPEN_DOCUMENT_TYPES[kind[1]]
     return next((name for root, name in XML_ROOTS.items() if re.search(root, head)), None)
 
 
-def _compound_type(path: Path) -> str | None:
+def _compound_type(path: Path) -> str:
     """Office 97–2003, or the shell around an encrypted newer file."""
     import olefile
 
     with olefile.OleFileIO(str(path)) as compound:
         streams = {entry.name.lower() for entry in compound.root.kids}
+        flawed = bool(compound.parsing_issues)
     if "encryptedpackage" in streams:
         return "xlsx"  # only Excel has a default key; the converter refuses whatever that does not open
-    if not streams:
+    if found := next((name for stream, name in OLE_STREAMS.items() if stream in streams), None):
+        return found
+    if flawed or not streams:
         raise damaged(path)
-    if "documenttext" in streams:
-        raise Refusal("unsupported", type="Ichitaro (一太郎)")
-    if "__properties_version1.0" in streams:
-        raise Refusal("unsupported", type="Outlook message")
-    return next((name for stream, name in OLE_STREAMS.items() if stream in streams), None)
+    foreign = (name for stream, name in FOREIGN_STREAMS.items() if stream in streams)
+    raise Refusal("unsupported", type=next(foreign, "application/x-ole-storage"))
 
 
 def _archive_type(path: Path) -> str | None:
@@ -103,8 +106,6 @@ def _archive_type(path: Path) -> str | None:
 def _foreign_type(head: bytes) -> str:
     import filetype
 
-    if head.startswith(OLE):
-        return "application/x-ole-storage"
     if kind := filetype.guess(head):
         return f"{kind.mime}, .{kind.extension}"
     start = head.replace(b"\0", b"").lower()

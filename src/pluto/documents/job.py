@@ -25,7 +25,7 @@ class Ticket(JobTicket):
 class DocumentsContext:
     """What the operator provides."""
 
-    settings: DocumentSettings = field(default_factory=DocumentSettings)
+    settings: DocumentSettings = field(default_factory=lambda: DocumentSettings.model_validate({}))
     owner: str = ""  # a warm converter serves one owner only
     scanned: bool = False  # the runner has scanned the source already
     clamd: Path | None = None  # or else the pipeline scans it through this socket

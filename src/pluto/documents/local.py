@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +42,15 @@ class _Slot(threading.local):
 
 
 _slot = _Slot()
-os.register_at_fork(after_in_child=lambda: setattr(_slot, "warm", None))
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=lambda: setattr(_slot, "warm", None))
+
+
+def stop_warm_converter() -> None:
+    """End this thread's worker now. Otherwise it ends with the thread or the process."""
+    if _slot.warm:
+        _slot.warm.worker.close()
+        _slot.warm = None
 
 
 @dataclass(frozen=True)
@@ -95,8 +104,7 @@ class LocalConverter:
     def _warm(self) -> _Warm:
         warm = _slot.warm
         if not (warm and warm.converter == self and warm.worker.alive and warm.tasks < TASKS_PER_WORKER):
-            if warm:
-                warm.worker.close()
+            stop_warm_converter()
             worker = Worker(
                 self.settings.convert_memory_mb, self.settings.sandbox != "none", _office_folder()
             )

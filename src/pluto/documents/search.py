@@ -12,7 +12,7 @@ import stat
 import string
 import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -25,6 +25,8 @@ INDEX_SUFFIX = "search-1.sqlite"  # a new format takes a new name, and is built 
 PAGE_BITS = 20  # a page's row id is its document's id, then its number
 CONTEXT = 30  # characters on each side of a match
 WAIT_SECONDS = 600  # for another process that is indexing
+# Control characters, the soft hyphen, zero-width characters and variation selectors.
+UNSEEN = re.compile("[\x00-\x1f\x7f\xad\u200b-\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''")).replace('"', '""')
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS result (id INTEGER PRIMARY KEY, folder BLOB UNIQUE, stamp TEXT, name TEXT);
@@ -93,26 +95,22 @@ class SearchIndex:
                 hits.append(Hit(folder, name, page, snippet(texts[page - 1], words[0])))
         return hits
 
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        with closing(self._open_file() or _open(":memory:")) as database:
-            yield database
-
-    def _open_file(self) -> sqlite3.Connection | None:
-        """None where this user may not write: the search is then slow, but right."""
+    def _connect(self) -> closing[sqlite3.Connection]:
         if self.file is None:
-            return None
-        with suppress(OSError, sqlite3.OperationalError):
+            return closing(_open(":memory:"))
+        with suppress(OSError):
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            if all(os.access(path, os.W_OK) for path in (self.file.parent, self.file) if path.exists()):
-                try:
-                    return _open(self.file)
-                except sqlite3.DatabaseError as error:
-                    if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-                        raise
-                    self.file.unlink()
-                    return _open(self.file)
-        return None
+        if not os.access(self.file.parent, os.W_OK) or (
+            self.file.exists() and not os.access(self.file, os.W_OK)
+        ):
+            return closing(_private_copy(self.file))
+        try:
+            return closing(_open(self.file))
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise
+            self.file.unlink()
+            return closing(_open(self.file))
 
     def _refresh(self, database: sqlite3.Connection) -> None:
         known = dict(database.execute("SELECT folder, stamp FROM result"))
@@ -144,12 +142,12 @@ class SearchIndex:
 
 def fold(text: str) -> str:
     """Without differences of width, case and white space."""
-    return "".join(unicodedata.normalize("NFKC", text).lower().replace("ς", "σ").replace("\0", "").split())
+    return UNSEEN.sub("", "".join(unicodedata.normalize("NFKC", text).casefold().split()))
 
 
 def snippet(text: str, word: str) -> str:
     """The folded `word` with what stands around it, on one line."""
-    spaced = re.compile(" ?".join(map(re.escape, word)), re.IGNORECASE)
+    spaced = re.compile(f"(?: |{UNSEEN.pattern})*".join(map(re.escape, word)), re.IGNORECASE)
     text = " ".join(text.split())
     if not (match := spaced.search(text)):
         text = unicodedata.normalize("NFKC", text)
@@ -162,6 +160,17 @@ def snippet(text: str, word: str) -> str:
 def _open(file: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(file, timeout=WAIT_SECONDS, isolation_level="IMMEDIATE")
     database.executescript(SCHEMA)
+    return database
+
+
+def _private_copy(file: Path) -> sqlite3.Connection:
+    """For a user who may not write the index: what it lacks is then made up in memory, in each search."""
+    database = _open(":memory:")
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True)) as kept,
+    ):
+        kept.backup(database)
     return database
 
 

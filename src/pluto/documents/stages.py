@@ -16,37 +16,42 @@ from pluto.pipeline import Each, FolderStore, Once, Pipeline, load, save
 from pluto.results import SUMMARY
 
 PDF, PLAN = "document.pdf", "plan"
+MAX_BLOCK_PAGES = 100  # a block must fit the converter's time limit, whatever the ticket asks
 
 
 class Plan(NamedTuple):
-    """What the first stage tells the others."""
+    """What the first stage tells the others. A block's id is the number of its first page."""
 
     type: str
     converted: Converted
+    block_pages: int
 
-    def blocks(self, job: DocumentsJob) -> dict[str, range]:
-        """Each block's id, and its pages."""
-        pages, size = range(1, self.converted.pages + 1), job.ticket.block_rows
-        return {f"{first:04}": pages[first - 1 : first - 1 + size] for first in pages[::size]}
+    def blocks(self) -> list[str]:
+        return [f"{first:04}" for first in range(1, self.converted.pages + 1, self.block_pages)]
+
+    def pages(self, block: str) -> range:
+        return range(int(block), self.converted.pages + 1)[: self.block_pages]
 
 
 def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
     """Convert one document, such as a mail piece's artwork. A mere preview picture is refused."""
     source, pdf = (Stored(FolderStore(file.parent), file.name) for file in (path, target))
-    if _convert(source, pdf, context).converted.preview_only:
+    _, converted = _convert(source, pdf, context)
+    if converted.preview_only:
         target.unlink()
         raise Refusal("blank")
 
 
 def convert(job: DocumentsJob) -> Iterator[str]:
-    plan = _convert(Stored(job.inputs, job.source), Stored(job.result, PDF), job.context)
+    type, converted = _convert(Stored(job.inputs, job.source), Stored(job.result, PDF), job.context)
+    plan = Plan(type, converted, min(job.ticket.block_rows, MAX_BLOCK_PAGES))
     save(job.work, PLAN, plan)
-    yield from plan.blocks(job)
+    yield from plan.blocks()
 
 
 def draw_pages(job: DocumentsJob, block: str) -> None:
     plan = load(job.work, PLAN, Plan)
-    images = {page: Stored(job.result, f"pages/{page:04}.webp") for page in plan.blocks(job)[block]}
+    images = {page: Stored(job.result, f"pages/{page:04}.webp") for page in plan.pages(block)}
     thumbnail = Stored(job.result, "thumbnail.webp") if 1 in images else None
     size = min(job.ticket.image_size, plan.converted.pixels or job.ticket.image_size)
     pages = _converter(job.context).render(Stored(job.result, PDF), size, images, thumbnail)
@@ -55,7 +60,7 @@ def draw_pages(job: DocumentsJob, block: str) -> None:
 
 def finish(job: DocumentsJob) -> tuple[()]:
     plan, lang = load(job.work, PLAN, Plan), job.ticket.file_lang
-    pages = [page for block in plan.blocks(job) for page in load(job.work, f"pages/{block}", list[Page])]
+    pages = [page for block in plan.blocks() for page in load(job.work, f"pages/{block}", list[Page])]
     summary = DocumentsSummary(
         name=PurePath(job.source).name.encode(errors="replace").decode(),
         type=plan.type,
@@ -76,14 +81,14 @@ def finish(job: DocumentsJob) -> tuple[()]:
     return ()
 
 
-def _convert(source: Stored, pdf: Stored, context: DocumentsContext) -> Plan:
+def _convert(source: Stored, pdf: Stored, context: DocumentsContext) -> tuple[str, Converted]:
     path, limit = source.store.path(source.key), context.settings.max_document_mb
     if path.stat().st_size > limit << 20:
         raise too_large("max_document_mb", limit)
     if context.clamd and not context.scanned:
         scan(path, context.clamd)
     type = identify(path)
-    return Plan(type, _converter(context).convert(source, type, pdf))
+    return type, _converter(context).convert(source, type, pdf)
 
 
 def _converter(context: DocumentsContext) -> Converter:

@@ -1,7 +1,6 @@
 """Starts the process that opens documents, holds it to its time, and ends it with all that it started."""
 
 import os
-import select
 import shutil
 import signal
 import subprocess
@@ -9,8 +8,9 @@ import sys
 import sysconfig
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing.util import Finalize
 from pathlib import Path
@@ -18,11 +18,22 @@ from typing import IO
 
 import msgspec
 
-from pluto.documents.bubblewrap import SCRATCH, sandbox_command
+from pluto.documents.bubblewrap import SCRATCH, end_sandbox, sandbox_command
 from pluto.findings import Fault
 
 PACKAGE = Path(__file__).resolve().parent
-LIBRARIES = ("PIL", "msgspec", "pikepdf", "pylopdf_fonts_jp", "pypdfium2")
+LIBRARIES = (
+    "PIL",
+    "msgspec",
+    "pikepdf",
+    "pylopdf_fonts_jp",
+    "pypdfium2",
+    "pi_heif",
+    "olefile",
+    "msoffcrypto",
+    "cryptography",
+    "lxml",
+)
 START_SECONDS = 60
 
 
@@ -30,13 +41,14 @@ class Worker:
     """One process, with a folder of its own. Files reach it through its pipes only."""
 
     def __init__(self, memory_mb: int, sandboxed: bool, readable: Iterable[Path] = ()) -> None:
-        python = Path(sys.executable).resolve()
+        python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
         libraries = _library_folders()
         words = [str(python), "-I", "-S", str(PACKAGE / "inside" / "start.py"), str(memory_mb)]
         words += map(str, libraries)
         if sandboxed:
-            own = [python, Path(sys.base_prefix, "lib"), Path(sysconfig.get_path("stdlib")), PACKAGE.parent]
-            words = [*sandbox_command({*own, *libraries, *readable}, memory_mb << 20), *words]
+            installed = (python, sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib"), PACKAGE.parent)
+            shown = {*(Path(path).resolve() for path in installed), *libraries, *readable}
+            words = [*sandbox_command(shown, memory_mb << 20), *words]
         folder = None if sandboxed else tempfile.mkdtemp(prefix="pluto-")
         self._process = subprocess.Popen(
             words,
@@ -47,9 +59,10 @@ class Worker:
             env={"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8", "TMPDIR": folder or SCRATCH},
             start_new_session=True,
         )
+        self._kill = partial(end_sandbox if sandboxed else _end_group, self._process)
         self.memory_bytes = memory_mb << 20
         # Unlike atexit, this also runs when a pool's process ends, and never in a forked copy.
-        self.close = Finalize(self, _end, (self._process, folder), exitpriority=0)
+        self.close = Finalize(self, _end, (self._process, self._kill, folder), exitpriority=0)
         self._await_start(sandboxed)
 
     @property
@@ -65,7 +78,7 @@ class Worker:
 
         def give_up() -> None:
             late.set()
-            _kill(self._process)
+            self._kill()
 
         timer = threading.Timer(seconds, give_up)
         timer.start()
@@ -97,16 +110,14 @@ def _library_folders() -> list[Path]:
     return list(dict.fromkeys(Path(origin).resolve().parents[1] for origin in origins))
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
+def _end_group(process: subprocess.Popen[bytes]) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
 
 
-def _end(process: subprocess.Popen[bytes], folder: str | None) -> None:
-    _kill(process)
-    if process.stderr:
-        select.select([process.stderr], [], [], 5)  # the sandbox's first process holds it open to the last
-    with suppress(BrokenPipeError), process:
-        pass
+def _end(process: subprocess.Popen[bytes], kill: Callable[[], None], folder: str | None) -> None:
+    kill()
+    with suppress(BrokenPipeError):
+        process.__exit__(None, None, None)  # closes the pipes, and waits
     if folder:
         shutil.rmtree(folder, ignore_errors=True)

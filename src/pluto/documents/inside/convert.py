@@ -9,7 +9,7 @@ from pathlib import Path
 from pluto.documents.converter import Converted
 from pluto.documents.formats import FORMATS
 from pluto.documents.inside.pdfs import count_pages, is_blank
-from pluto.documents.inside.soundness import readable_copy
+from pluto.documents.inside.soundness import make_readable
 from pluto.documents.iwork import find_index
 from pluto.documents.messages import Convert
 from pluto.documents.soffice import Soffice
@@ -20,8 +20,8 @@ from pluto.findings import Fault, Refusal
 class Conversion:
     """Starts LibreOffice for the first document that needs it, and keeps it."""
 
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    def __init__(self, home: Path, memory_mb: int) -> None:
+        self._home, self._memory_mb = home, memory_mb
         self._soffice: Soffice | None = None
 
     def run(self, request: Convert, source: Path) -> tuple[Path, Converted]:
@@ -31,10 +31,10 @@ class Conversion:
             return source, Converted(count_pages(source, request.max_pages))
         if family == "image":
             return _from_picture(request, source)
-        source = readable_copy(source)
+        make_readable(source, self._memory_mb)
         if family == "office":
             return self._through_program(request, source)
-        if embedded := _iwork_member(source, "QuickLook/Preview.pdf"):
+        if not request.command and (embedded := _iwork_member(source, "QuickLook/Preview.pdf")):
             with suppress(Refusal):
                 return _unless_blank(request, embedded)
         try:
@@ -54,10 +54,13 @@ class Conversion:
         elif not request.soffice:
             raise Fault("libreoffice_missing")
         else:
+            from pluto.documents.inside.stamps import remove_stamps
+
             self._soffice = self._soffice or Soffice(request.soffice, self._home)
             # One page over the limit is enough to refuse a sheet that would fill thousands.
             if not self._soffice.convert(source, request.format, pdf, request.max_pages + 1):
                 raise damaged(source)
+            remove_stamps(pdf)
         if not pdf.is_file():
             raise damaged(source)
         return _unless_blank(request, pdf)

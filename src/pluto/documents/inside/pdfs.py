@@ -1,6 +1,8 @@
 """Reads PDFs with PDFium: how many pages, whether they are blank, and each one's image and text."""
 
+import ctypes
 import mmap
+import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,9 +17,20 @@ from pluto.documents.unpacking import damaged, too_large
 from pluto.findings import Refusal
 
 THUMBNAIL_PIXELS = 400
+SYSTEM_FONTS = (b"/usr/share/fonts", b"/usr/local/share/fonts", b"/System/Library/Fonts")
 LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # A form feed would end the page in text.txt. U+FFFE stands for a hyphen at the end of a line.
 NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
+# Vertical text that is placed glyph by glyph comes out as one character a line.
+VERTICAL = re.compile(r"^(?:.\n){3,}.$", re.MULTILINE)
+
+
+def use_fonts(folder: Path) -> None:
+    """Japanese PDFs often leave their fonts out, and without a stand-in PDFium draws nothing."""
+    paths = (ctypes.c_char_p * (len(SYSTEM_FONTS) + 2))(*SYSTEM_FONTS, os.fsencode(folder), None)
+    strings = ctypes.cast(paths, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
+    pypdfium2.raw.FPDF_DestroyLibrary()
+    pypdfium2.raw.FPDF_InitLibraryWithConfig(pypdfium2.raw.FPDF_LIBRARY_CONFIG(2, strings))
 
 
 def count_pages(path: Path, max_pages: int) -> int:
@@ -62,11 +75,17 @@ def render(request: Render, path: Path, folder: Path) -> tuple[list[Page], list[
 
 @contextmanager
 def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
-    try:
-        with closing(pypdfium2.PdfDocument(path)) as pdf:
+    # pypdfium2 would report a PDF without pages with the error of an earlier, perhaps locked, one.
+    handle = pypdfium2.raw.FPDF_LoadDocument(os.fsencode(path), None)
+    if not handle:
+        raise Refusal("password_protected") if pypdfium2.raw.FPDF_GetLastError() in LOCKED else damaged(path)
+    with closing(pypdfium2.PdfDocument(handle)) as pdf:
+        if not len(pdf):
+            raise damaged(path)
+        try:
             yield pdf
-    except pypdfium2.PdfiumError as error:
-        raise Refusal("password_protected") if error.err_code in LOCKED else damaged(path) from None
+        except pypdfium2.PdfiumError:
+            raise damaged(path) from None
 
 
 def _cut_short(path: Path) -> bool:
@@ -87,9 +106,14 @@ def _draw(page: pypdfium2.PdfPage, pixels: int) -> Image.Image:
 
 
 def _save(image: Image.Image, path: Path) -> None:
-    image.save(path, quality=80, method=0)
+    """A page of few colours, such as text, is quicker to encode without loss, and no larger."""
+    if image.getcolors(256):
+        image.save(path, lossless=True, quality=20, method=1)
+    else:
+        image.save(path, quality=80, method=2)
 
 
 def _text(page: pypdfium2.PdfPage) -> str:
     with closing(page.get_textpage()) as text:
-        return NOT_TEXT.sub("", text.get_text_range())
+        lines = NOT_TEXT.sub("", text.get_text_range())
+    return VERTICAL.sub(lambda run: run[0] if run[0].isascii() else run[0].replace("\n", ""), lines)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pi_heif
 import pikepdf
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from pluto.documents.converter import Converted
 from pluto.documents.unpacking import MALFORMED, damaged, too_large
 
 READERS = ("PNG", "JPEG", "TIFF", "WEBP", "HEIF")
 PHOTOS = ("JPEG", "MPO", "HEIF")
+SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations
 DEFAULT_DPI = 96
 MAX_PAGE_POINTS = 14_400  # PDF's limit
 
@@ -48,7 +49,7 @@ def picture_to_pdf(source: Path, target: Path, max_pages: int, max_pixels: int) 
 def _add_page(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
     # A fax has twice as many dots across as down.
     across, down = (float(dpi) if dpi > 1 else DEFAULT_DPI for dpi in picture.info.get("dpi", (0, 0)))
-    if picture.getexif().get(Image.ExifTags.Base.Orientation) in (5, 6, 7, 8):
+    if picture.getexif().get(ExifTags.Base.Orientation, 1) in SIDEWAYS:
         across, down = down, across
     image = _plain(ImageOps.exif_transpose(picture))
     width, height = image.width * 72 / across, image.height * 72 / down
@@ -79,10 +80,8 @@ def _plain(image: Image.Image) -> Image.Image:
     """Black and white, grey or sRGB, as it looks on white paper."""
     profile = image.info.get("icc_profile")
     if image.mode.startswith(("I", "F")):  # convert() would clip these greys, not scale them
-        image = image.convert("I" if image.mode != "F" else "F")
-        brightest = max(image.getextrema())
-        white = next((top for top in (1, 255, 65_535) if brightest <= top), brightest)  # type: ignore[operator]
-        return image.point(lambda value: value * (255 / white)).convert("L")  # type: ignore[operator]
+        scale = 255 if image.mode == "F" else 1 / 257
+        return image.convert("F" if image.mode == "F" else "I").point(lambda grey: grey * scale).convert("L")
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     if image.mode in ("1", "L"):

@@ -4,6 +4,7 @@ import os
 import select
 import shutil
 import signal
+import tempfile
 import threading
 from pathlib import Path
 from typing import IO, cast
@@ -12,24 +13,30 @@ import pylopdf_fonts_jp
 
 from pluto.documents import messages
 from pluto.documents.inside.convert import Conversion
-from pluto.documents.inside.pdfs import render
+from pluto.documents.inside.pdfs import render, use_fonts
 from pluto.documents.soffice import PROFILE
 from pluto.documents.unpacking import too_large
 from pluto.findings import Problem
 
+FONTS = Path(pylopdf_fonts_jp.__file__).parent
 Request = cast("type[messages.Convert | messages.Render]", messages.Convert | messages.Render)
 
 
 def serve(memory_mb: int) -> None:
     """Any exception but a `Problem` ends the worker, which Pluto reports as a crash."""
     home = _make_home()
+    use_fonts(FONTS)
     requests, replies = _take_pipes()
-    threading.Thread(target=_end_with, args=(requests, home.parent), daemon=True).start()
+    watcher = threading.Thread(target=_end_with, args=(requests, home), daemon=True)
+    watcher.start()
     replies.write(b"\0")
     replies.flush()
-    conversion, task, source = Conversion(home), home / "task", home / "source"
+    conversion, task, source = Conversion(home, memory_mb), home / "task", home / "source"
     while True:
-        request = messages.receive(requests, Request)
+        try:
+            request = messages.receive(requests, Request)
+        except EOFError:
+            return watcher.join()
         if isinstance(request, messages.Convert) or not request.has_pdf:
             with source.open("wb") as file:
                 messages.receive_file(requests, file)
@@ -53,10 +60,10 @@ def serve(memory_mb: int) -> None:
 
 def _make_home() -> Path:
     """A home folder in which LibreOffice finds Japanese fonts on any machine."""
-    home = Path(os.environ["TMPDIR"], "home")
+    home = Path(tempfile.mkdtemp())
     (home / ".config/fontconfig").mkdir(parents=True)
     shutil.copyfile(PROFILE / "fonts.conf", home / ".config/fontconfig/fonts.conf")
-    (home / ".fonts").symlink_to(Path(pylopdf_fonts_jp.__file__).parent)
+    (home / ".fonts").symlink_to(FONTS)
     os.environ["HOME"] = str(home)
     return home
 
@@ -70,10 +77,11 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return requests, replies
 
 
-def _end_with(requests: IO[bytes], scratch: Path) -> None:
+def _end_with(requests: IO[bytes], home: Path) -> None:
     """Without a sandbox, nothing else would clear up after a Pluto that was killed."""
     hangup = select.poll()
     hangup.register(requests, select.POLLHUP)
     hangup.poll()
-    shutil.rmtree(scratch / "home", ignore_errors=True)
+    shutil.rmtree(home, ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
+    os._exit(1)  # the first process of a sandbox cannot signal itself

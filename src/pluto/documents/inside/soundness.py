@@ -2,40 +2,45 @@
 
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 from xml.parsers import expat
 
-from pluto.documents.identify import OLE, ZIP, identify
-from pluto.documents.unpacking import MALFORMED, damaged
+import olefile
+
+from pluto.documents.identify import OLE, ZIP
+from pluto.documents.unpacking import MALFORMED, damaged, too_large
 from pluto.findings import Refusal
 
-EXCEL_DEFAULT_KEY = "VelvetSweatshop"
+# Excel and PowerPoint encrypt with these what is only protected from changes.
+DEFAULT_KEYS = ("VelvetSweatshop", "/01Hannes Ruescher/01")
 # The parts whose loss would leave pages out without a word.
 CONTENT_PART = re.compile(r"content\.xml|word/document\d*\.xml|(?:xl|ppt)/(?:worksheets/|slides/)?\w+\.xml")
 
 
-def readable_copy(source: Path) -> Path:
-    """The document itself, decrypted in place if it opens without a password."""
+def make_readable(source: Path, memory_mb: int) -> None:
+    """Check the document, and decrypt it in place if it opens without a password."""
     with source.open("rb") as file:
         head = file.read(len(OLE))
     try:
         if head == OLE:
-            _check_compound(source)
-            _unlock(source)
+            _open_compound(source)
         elif head.startswith(ZIP):
-            _check_archive(source)
+            _check_archive(source, memory_mb)
         elif source.suffix == ".rtf":
             _check_rtf(source)
         else:
             with source.open("rb") as file:
-                expat.ParserCreate().ParseFile(file)
+                _check_xml(file)
     except (*MALFORMED, expat.ExpatError):
         raise damaged(source) from None
-    return source
 
 
-def _check_archive(source: Path) -> None:
+def _check_archive(source: Path, memory_mb: int) -> None:
     with zipfile.ZipFile(source) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > memory_mb << 20:
+            raise too_large("convert_memory_mb", memory_mb)
         if any(entry.flag_bits & 1 for entry in archive.infolist()):
             raise Refusal("password_protected")
         manifest = "META-INF/manifest.xml"
@@ -44,51 +49,60 @@ def _check_archive(source: Path) -> None:
         for entry in archive.infolist():
             with archive.open(entry) as member:
                 if CONTENT_PART.fullmatch(entry.filename):
-                    expat.ParserCreate().ParseFile(member)
+                    _check_xml(member)
                 while member.read(1 << 20):  # which checks its CRC
                     pass
 
 
-def _check_compound(source: Path) -> None:
-    import olefile
+def _check_xml(file: IO[bytes]) -> None:
+    with suppress(ValueError):  # expat does not know Shift_JIS, which LibreOffice reads
+        expat.ParserCreate().ParseFile(file)
 
+
+def _open_compound(source: Path) -> None:
     with olefile.OleFileIO(str(source)) as compound:
-        for name in compound.listdir():
-            if len(compound.openstream(name).read()) < compound.get_size(name):
-                raise damaged(source)
+        if any(
+            len(compound.openstream(name).read()) < compound.get_size(name) for name in compound.listdir()
+        ):
+            raise damaged(source)
+        encrypted = _is_encrypted(compound, source.suffix)
+    if encrypted:
+        _decrypt(source)
 
 
-def _unlock(source: Path) -> None:
-    if source.suffix not in (".doc", ".xls", ".ppt", ".xlsx") or not _is_encrypted(source):
-        return
+def _is_encrypted(compound: olefile.OleFileIO, suffix: str) -> bool:
+    """msoffcrypto can tell too, but only of files that it parses in full, which are fewer than LibreOffice's."""
+
+    def start(name: str) -> bytes:
+        return bytes(compound.openstream(name).read(64)) if compound.exists(name) else b""
+
+    if suffix == ".doc":  # [MS-DOC] FibBase.fEncrypted
+        return bool(start("WordDocument")[11] & 1)
+    if suffix == ".ppt":  # [MS-PPT] CurrentUserAtom.headerToken
+        return start("Current User")[12:16] == b"\xdf\xc4\xd1\xf3" or bool(
+            compound.exists("EncryptedSummary")
+        )
+    if suffix == ".xls":  # [MS-XLS] FilePass follows BOF, or BOF and WriteProtect
+        book = start("Workbook") or start("Book")
+        after_start = book[4 + int.from_bytes(book[2:4], "little") :]
+        return after_start.removeprefix(b"\x86\0\0\0").startswith(b"\x2f\0")
+    return bool(compound.exists("EncryptedPackage"))
+
+
+def _decrypt(source: Path) -> None:
     import msoffcrypto
 
     plain = source.with_name("plain")
-    try:
-        with source.open("rb") as file, plain.open("wb") as target:
+    for key in DEFAULT_KEYS:
+        # Each scheme of encryption rejects a key in its own way.
+        with suppress(Exception), source.open("rb") as file:
             office = msoffcrypto.OfficeFile(file)
-            office.load_key(password=EXCEL_DEFAULT_KEY)
-            office.decrypt(target)
-        identify(plain)
-    except Exception:  # each scheme of encryption rejects the key in its own way
-        raise Refusal("password_protected") from None
-    plain.replace(source)
-
-
-def _is_encrypted(source: Path) -> bool:
-    import olefile
-
-    with olefile.OleFileIO(str(source)) as compound:
-        if source.suffix == ".doc":  # [MS-DOC] 2.5.2, FibBase.fEncrypted
-            return bool(compound.openstream("WordDocument").read(12)[11] & 1)
-        if source.suffix == ".ppt":  # [MS-PPT] 2.3.2, CurrentUserAtom.headerToken
-            user = compound.openstream("Current User").read(16) if compound.exists("Current User") else b""
-            return user[12:] == b"\xdf\xc4\xd1\xf3"
-        if source.suffix == ".xls":  # [MS-XLS] 2.1.7.20.3: FilePass follows BOF, or BOF and WriteProtect
-            book = compound.openstream("Workbook" if compound.exists("Workbook") else "Book").read(64)
-            after_start = book[4 + int.from_bytes(book[2:4], "little") :]
-            return bool(after_start.removeprefix(b"\x86\0\0\0").startswith(b"\x2f\0"))
-    return True
+            office.load_key(password=key)
+            with plain.open("wb") as target:
+                office.decrypt(target)
+            plain.replace(source)
+            return
+    raise Refusal("password_protected")
 
 
 def _check_rtf(source: Path) -> None:
@@ -97,7 +111,6 @@ def _check_rtf(source: Path) -> None:
     plain = re.sub(rb"\\[\\{}]", b"", text)
     # Raw binary data and Shift_JIS can hold bytes that look like braces.
     countable = text.isascii() and rb"\bin" not in text
-    if not text.rstrip(b"\0\x1a \t\r\n").endswith(b"}") and not countable:
-        raise damaged(source)
-    if countable and plain.count(b"{") > plain.count(b"}"):
+    closed = text.rstrip(b"\0\x1a \t\r\n").endswith(b"}")
+    if not (plain.count(b"{") <= plain.count(b"}") if countable else closed):
         raise damaged(source)

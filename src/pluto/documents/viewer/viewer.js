@@ -44,10 +44,11 @@ function arrange() {
 
 // ---- Search. Like `pluto search`, it ignores width, case and white space.
 
-const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+const plain = (text) => text.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+const fold = (text) => plain(text).toLowerCase().replace(/\s/g, "");
 
 function hitButton(page, word) {
-  const text = texts[page - 1].normalize("NFKC").replace(/\s+/g, " ");
+  const text = plain(texts[page - 1]).replace(/\s+/g, " ");
   const spaced = [...word].map((char) => `\\u{${char.codePointAt(0).toString(16)}}`).join(" ?");
   const match = new RegExp(spaced, "iu").exec(text) ?? { index: 0, 0: "" };
   const end = match.index + match[0].length;

@@ -1,0 +1,102 @@
+"""Search finds what a plain scan of the pages would, and follows the folder."""
+
+import json
+import os
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pluto.documents import SearchIndex
+from pluto.documents.search import fold
+from tests.documents.samples import write
+
+
+def result(folder, *pages, kind="documents"):
+    write(folder / "text.txt", "".join(f"{page}\f" for page in pages).encode())
+    write(folder / "summary.json", json.dumps({"kind": kind, "name": f"{folder.name}.pdf"}).encode())
+    return folder
+
+
+def found(index, query):
+    return [(hit.folder.name, hit.page) for hit in index.search(query, 100)]
+
+
+@pytest.fixture
+def index(tmp_path):
+    result(tmp_path / "a", "表紙", "", "東京都への御請\n求書 ﾃﾞｰﾀ Ｐｌｕｔｏ", "葛\U000e0100飾区の請求")
+    result(tmp_path / "deep" / "b", 'C++ "AND" 100% it\'s 京都')
+    return SearchIndex.of_folder(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("請求", [("a", 3), ("a", 4)]),
+        ("京都", [("a", 3), ("b", 1)]),
+        ("紙", [("a", 1)]),
+        ("データ　pluto", [("a", 3)]),
+        ("葛飾", [("a", 4)]),
+        ("表紙 請求", []),
+        ("求請", []),
+        ('c++ "and" % \'', [("b", 1)]),
+        ("c#", []),
+        ("NOT * (", []),
+        ("\u200b", []),
+    ],
+)
+def test_queries(index, query, expected):
+    assert found(index, query) == expected
+
+
+def test_a_hit_has_its_name_and_a_snippet(tmp_path):
+    result(tmp_path, "あ" * 99 + "見積\n金額（税込）" + "い" * 99)
+    [hit] = SearchIndex.of_folder(tmp_path).search("見積金額", 9)
+    assert hit == (tmp_path, f"{tmp_path.name}.pdf", 1, f"…{'あ' * 30}見積 金額（税込）{'い' * 26}…")
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_the_index_follows_the_folder(index, tmp_path):
+    assert found(index, "京都") == [("a", 3), ("b", 1)]
+    shutil.rmtree(tmp_path / "deep")
+    result(tmp_path / "a", "大阪")
+    result(tmp_path / "c", "京都")
+    (result(tmp_path / "unfinished", "京都") / "summary.json").unlink()
+    result(tmp_path / ".hidden", "京都")
+    result(tmp_path / "mail", "京都", kind="mail")
+    assert (found(index, "京都"), found(index, "大阪")) == ([("c", 1)], [("a", 1)])
+
+
+def test_a_ruined_index_is_built_again(index):
+    index.file.write_bytes(b"ruined" * 999)
+    assert found(index, "表紙") == [("a", 1)]
+
+
+def test_a_user_who_cannot_write_the_index_still_finds_all(index, tmp_path, monkeypatch):
+    index.refresh()
+    before = index.file.read_bytes()
+    result(tmp_path / "c", "表紙")
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert found(index, "表紙") == [("c", 1), ("a", 1)]
+    assert index.file.read_bytes() == before
+
+
+def test_tenants_are_apart_and_a_delivery_is_indexed_at_once(tmp_path, monkeypatch):
+    ours = result(tmp_path / "tenants/acme/out/1", "議事録")
+    (ours.parent / "link").symlink_to(result(tmp_path / "tenants/other/out/2", "議事録"))
+    index = SearchIndex.of_tenant(tmp_path, "acme")
+    index.add(ours)
+    monkeypatch.setattr(SearchIndex, "_insert", lambda *_: pytest.fail("indexed twice"))
+    assert found(index, "議事") == [("1", 1)]
+
+
+ALPHABET = "請求書ｶカﾞaAß1１ \n\"'*-^:(\\\0\u3099𠮷"
+
+
+@given(st.lists(st.text(ALPHABET, max_size=12), min_size=1, max_size=4), st.text(ALPHABET, max_size=3))
+def test_it_agrees_with_a_scan(tmp_path_factory, pages, query):
+    index = SearchIndex.of_folder(result(tmp_path_factory.getbasetemp() / "scan", *pages))
+    words = [word for word in map(fold, query.split()) if word]
+    expected = [n for n, page in enumerate(pages, 1) if words and all(word in fold(page) for word in words)]
+    assert [hit.page for hit in index.search(query, 9)] == expected
