@@ -68,6 +68,7 @@ def test_usual_spellings(tmp_path, header):
         ("市区町村,町名,番地", "中央区,銀座,銀座1-2", "中央区|銀座1-2"),
         ("市区町村,町名,番地", "港区,芝浦,1-2 芝浦ビル", "港区|芝浦|1-2 芝浦ビル"),
         ("住所,建物名", f"{ADDRESS} 架空荘101,架空荘101", f"{ADDRESS} 架空荘101"),
+        ("市区町村,町名,番地", "津市,大門,大門口1", "津市|大門|大門口1"),
         ("住所,建物名", f"{ADDRESS},NULL", ADDRESS),
         ("住所,部屋番号", "兵庫県丹波篠山市網掛101,101", "兵庫県丹波篠山市網掛101|101"),
         ("住所,様方", f"{ADDRESS},見本", f"{ADDRESS}|見本様方"),
@@ -106,10 +107,16 @@ def test_an_empty_building_column_stays_the_last_item(tmp_path):
         ("お名前(姓),お名前(名),お名前(セイ),お名前(メイ)", "架空,太郎,カクウ,タロウ", NAME),
         ("氏名,名前", f"{NAME},かくう たろう", NAME),
         ("氏名,担当者", f"{NAME},見本 花子", NAME),
+        ("氏名,担当者", "カクウ タロウ,見本 花子", "カクウ タロウ"),
         ("氏名(カナ),氏名", f"カクウ,{NAME}", NAME),
         ("得意先名,担当者名", f"株式会社見本,{NAME}", f"株式会社見本|{NAME}"),
         ("勤務先,役職,氏名", f"見本商会,部長,{NAME}", f"見本商会|部長|{NAME}"),
         ("Company,Title,First Name,Last Name", "見本商会,Mr.,太郎,架空", f"見本商会|{NAME}"),
+        ("氏名,宛名", f"{NAME},架空太郎様", NAME),
+        ("宛名1,宛名2,宛名3", f"株式会社見本,総務部,{NAME}", f"株式会社見本|総務部|{NAME}"),
+        ("法人名,施設名,担当者", f"医療法人見本会,見本病院,{NAME}", f"医療法人見本会|見本病院|{NAME}"),
+        ("店舗名,担当者", f"見本屋,{NAME}", f"見本屋|{NAME}"),
+        ("店舗名,氏名", f"渋谷店,{NAME}", NAME),
         ("注文者氏名,お届け先氏名", f"見本 花子,{NAME}", NAME),
     ],
 )
@@ -374,3 +381,13 @@ def test_a_delivery_address_that_is_given_only_where_it_differs(tmp_path):
         [],
     )
     assert ("address", "送付先住所 / 住所") in result.mapping.describe()
+
+
+def test_an_unknown_column_of_buildings_is_pointed_out(tmp_path):
+    result = read(tmp_path, f"{HEADER},物件", f"{ROW},架空ハイツ101")
+    assert (card(result.only), result.codes) == (PLAIN, ["building_column_unused"])
+
+
+def test_numbered_name_lines_give_the_same_card_after_a_round(tmp_path):
+    first = read(tmp_path, "住所,宛名1,宛名2,宛名3", f"{ADDRESS},株式会社見本,総務部,{NAME}")
+    assert card(go_round(tmp_path, first).only) == card(first.only)

@@ -21,7 +21,14 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows(tmp_path):
 
 
 def test_a_letterhead_is_not_a_recipient(tmp_path):
-    assert read(tmp_path, f"差出人,{ADDRESS},", HEADER, ROW).numbers == [3]
+    result = read(tmp_path, f"差出人,{ADDRESS},", HEADER, ROW)
+    assert (result.numbers, result.codes) == ([3], ["address_above_header"])
+
+
+def test_a_second_table_does_not_hide_the_first(tmp_path):
+    result = read(tmp_path, HEADER, ROW, "氏名,敬称,郵便番号,住所", f"{NAME},様,{CODE},{ADDRESS}")
+    assert (result.numbers, codes(result.recipients[0])) == ([2, 3, 4], [])
+    assert "row_shifted" in codes(result.recipients[2])
 
 
 def test_rows_sorted_above_their_header_are_not_lost(tmp_path):
@@ -99,6 +106,7 @@ def test_a_printed_cell_has_a_lower_limit_than_a_note(tmp_path):
         ("印刷", ["2020/1/2", "", "2021/1/2"], [True, True, True]),
         ("印刷", [""] * 1100 + ["1"], [False] * 1100 + [True]),
         ("Shipping", ["0", "0"], [True, True]),
+        ("印刷", [""] * 1100, [True] * 1100),
         ("DM不可", ["1", "", "0", "不可"], [False, True, True, False]),
         ("表印刷済", ["1", "0"], [True, True]),
     ],

@@ -18,6 +18,8 @@ HELD = [
     (HEADER, f"{CODE},{ADDRESS},&#39641;橋 架空", "name_damaged"),
     (f"{HEADER},連名1", f"{ROW},?子", "name_damaged"),
     (HEADER, f"{CODE},{ADDRESS},#N/A", "cell_error"),
+    (HEADER, f"{CODE},{ADDRESS},同上", "ditto_mark"),
+    (f"{HEADER},会社名", f"{ROW},〃", "ditto_mark"),
     (HEADER, f"{CODE},{ADDRESS},0", "name_implausible"),
     (HEADER, f"{CODE},{NAME},{ADDRESS}", "name_implausible"),
     (HEADER, f"{CODE},{ADDRESS},NULL", "addressee_missing"),
@@ -132,7 +134,7 @@ def pieces(usual, odd):
     return st.sampled_from(range(5)).flatmap(lambda pick: st.just(usual) if pick else mixed)
 
 
-ANYWHERE = " ,　,\t,\n,\u200b,?,〓,なし,NULL,-,ー"
+ANYWHERE = " ,　,\t,\n,\u200b,?,〓,なし,NULL,-,ー,同上,〃"
 ODD_NAMES = f"{ANYWHERE},太郎,様,殿,先生,さん,君,株式会社,商店,部長,様方,総務課,東京都港区,・,_,1,■"
 ODD_PLACES = (
     f"{ANYWHERE},東京都,世田谷区,1-2-3,36925,12.0,2001/2/3,1月2日,2-JAN,2001-02-03,２００１－０２－０３, ::: "

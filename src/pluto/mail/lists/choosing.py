@@ -7,6 +7,7 @@ from pluto.mail.lists import shapes, words
 from pluto.mail.lists.guessing import is_half
 from pluto.mail.lists.labels import (
     ADDRESS_PARTS,
+    CONTACT,
     LOT,
     NAME_FIELDS,
     OFFICE_FIELDS,
@@ -14,6 +15,7 @@ from pluto.mail.lists.labels import (
     PREMISES,
     REGION,
     Label,
+    address_sides,
     squeeze,
 )
 from pluto.mail.lists.mapping import NONE, Person, Place
@@ -31,9 +33,10 @@ class Chooser:
         self.sample, self.labels = sample, dict(sorted(labels.items()))
         self._keep_printed_sides()
         self._find_company_among_names()
+        self._place_branches()
 
     def places(self) -> list[Place]:
-        sides = self._address_sides()
+        sides = address_sides(self.labels)
         places = [self._place(side, lone=len(sides) == 1) for side in sides]
         if "company" in sides and "home" not in sides:  # 住所 beside 住所(会社)
             for place in places:
@@ -75,28 +78,25 @@ class Chooser:
         if len(columns) < 2:
             return columns[0] if columns else NONE
         filled = self.sample.filled
+        columns = (
+            [column for column in columns if self.labels[column].doubt < 0]
+            or [column for column in columns if filled[column]]
+            or columns[:1]
+        )
         least = min(self.labels[column].doubt for column in columns)
-        if least >= 0:
-            columns = [column for column in columns if filled[column]] or columns[:1]
-            columns = [
-                column for column in columns if not all(map(shapes.is_kana, filled[column]))
-            ] or columns
-            least = min(self.labels[column].doubt for column in columns)
         columns = [column for column in columns if self.labels[column].doubt == least]
-        if len({tuple(map(squeeze, self.sample.columns[column])) for column in columns}) > 1:
+        # Of two such columns, one that is all kana is the other's reading.
+        columns = [column for column in columns if not all(map(shapes.is_kana, filled[column]))] or columns
+        if len({tuple(map(_gist, self.sample.columns[column])) for column in columns}) > 1:
             raise Refusal("columns_ambiguous", field=field, columns=self.sample.names(columns))
         return columns[0]
 
     def _is_half(self, person: Person) -> bool:
         return person.name_columns() == [person.name] and is_half(self.sample.filled[person.name])
 
-    def _address_sides(self) -> list[str]:
-        fields = ("address", "city", "town", "lot")
-        return list(dict.fromkeys(label.side for label in self.labels.values() if label.field in fields))
-
     def _keep_printed_sides(self) -> None:
         """An order goes to its shipping address and name, never to the buyer's."""
-        sides = self._address_sides()
+        sides = address_sides(self.labels)
         if "print" in sides and not self._is_filled("print"):
             self._drop(PLACE_FIELDS, "print")
             sides.remove("print")
@@ -131,7 +131,12 @@ class Chooser:
 
     def _find_company_among_names(self) -> None:
         """Beside 担当者, a column such as 顧客名 that holds companies is the company."""
-        names = [c for field in NAME_FIELDS for c in self.having(field) if not self.labels[c].joint]
+        names = [
+            c
+            for field in NAME_FIELDS
+            for c in self.having(field)
+            if not self.labels[c].joint and not self.labels[c].number
+        ]
         firms = [
             c
             for c in names
@@ -139,6 +144,16 @@ class Chooser:
         ]
         if len(firms) == 1 and len(names) > 1 and not self.having("company"):
             self.labels[firms[0]] = Label("company")
+
+    def _place_branches(self) -> None:
+        """施設名 is the company, or a line under it. 店舗名 beside 氏名 is more likely the sender's shop."""
+        has_customer = any(
+            label.field in NAME_FIELDS and label.doubt < CONTACT for label in self.labels.values()
+        )
+        has_company = any(self.sample.filled[column] for column in self.having("company"))
+        for column in self.having("branch"):
+            if not (self.labels[column].doubt and has_customer):
+                self.labels[column] = Label("department" if has_company else "company")
 
     def _place(self, side: str, *, lone: bool) -> Place:
         def own(field: str) -> list[int]:
@@ -234,3 +249,8 @@ class Chooser:
 
 def _is_whole_address(cell: str) -> bool:
     return cell.startswith(tuple(words.PREFECTURES)) and bool(shapes.has_lot(cell))
+
+
+def _gist(cell: str) -> str:
+    """架空 太郎 and 架空太郎様 say the same."""
+    return "".join(words.fold(cell).split()).removesuffix("様").replace("-", "")

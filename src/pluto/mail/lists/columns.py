@@ -6,7 +6,7 @@ from pluto.findings import Finding, Refusal
 from pluto.mail.lists import flags
 from pluto.mail.lists.choosing import Chooser
 from pluto.mail.lists.guessing import Guesser
-from pluto.mail.lists.labels import Label, label_of, squeeze
+from pluto.mail.lists.labels import NAME_FIELDS, Label, address_sides, has_two_sides, label_of, squeeze
 from pluto.mail.lists.mapping import CLEANED_COLUMNS, NONE, Flag, Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.overrides import override
@@ -26,7 +26,7 @@ def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tupl
     guesser = Guesser(sample, labels, override(labels, options.column, sample))
     guesser.run()
     mapping = _choose(sample, labels)
-    if {"", "shipping"} <= _address_sides(labels):
+    if {"", "shipping"} <= set(address_sides(labels)):
         mapping.otherwise = _choose(
             sample, {c: label for c, label in labels.items() if label.side != "shipping"}
         )
@@ -39,8 +39,10 @@ def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tupl
         findings.append(Finding(code, sample.names(guesser.guessed)))
     if sample.has_header and guesser.guessed and not any(map(label_of, sample.header)):
         findings.append(Finding("header_assumed", str(sample.header_number)))
-    if guesser.passed_over:
-        findings.append(Finding("name_column_unused", sample.names(guesser.passed_over)))
+    if guesser.unused_names:
+        findings.append(Finding("name_column_unused", sample.names(guesser.unused_names)))
+    if guesser.unused_buildings:
+        findings.append(Finding("building_column_unused", sample.names(guesser.unused_buildings)))
     return mapping, findings
 
 
@@ -75,17 +77,8 @@ def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
             if labels[column].doubt < 0 or flags.holds_answers(sample.filled[column])
         ],
         order=next(iter(chooser.having("order")), NONE),
-        joint_at_home=_has_two_sides(labels),
+        joint_at_home=has_two_sides(labels),
     )
-
-
-def _address_sides(labels: dict[int, Label]) -> set[str]:
-    return {label.side for label in labels.values() if label.field in ("address", "lot")}
-
-
-def _has_two_sides(labels: dict[int, Label]) -> bool:
-    sides = _address_sides(labels)
-    return "company" in sides and len(sides) > 1
 
 
 def _named_width(sample: Sample, labels: dict[int, Label]) -> int:
@@ -139,7 +132,7 @@ def _map_cleaned(sample: Sample, labels: dict[int, Label], options: ListOptions)
     labels |= {fixed["line1"]: Label("address"), fixed["line2"]: Label("building")}
     override(labels, {key: value for key, value in options.column.items() if _is_fixed(value)}, sample)
     mapping = _choose(sample, labels)
-    mapping.status, mapping.joint_at_home = fixed["status"], _has_two_sides(carried)
+    mapping.status, mapping.joint_at_home = fixed["status"], has_two_sides(carried)
     mapping.remarks = fixed.get("remarks", NONE)
     _carry(sample, mapping, others)
     return mapping
@@ -151,8 +144,9 @@ def _is_fixed(header: str) -> bool:
 
 
 def _is_joint(label: Label | None) -> bool:
-    named = label is not None and label.field in ("name", "surname", "given_name", "honorific")
-    return label is not None and named and (label.joint or label.number > 1)
+    if label is None or label.field not in (*NAME_FIELDS, "honorific"):
+        return False
+    return label.joint or label.number > 1
 
 
 def _others(sample: Sample, mapping: Mapping, options: ListOptions) -> list[int]:

@@ -39,6 +39,7 @@ SERIALS = range(36_526, 47_484)
 
 # A shifted row keeps its stray cells behind this in its name, so that it is held until someone edits that.
 SHIFT_MARK = "| "
+DITTO = ("〃", "同上", "上に同じ")
 LOST_CHARACTER = r"[〓\ufffd]|&#x?[0-9a-fA-F]+;"
 SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|###)"
 _lost_in_name = re.compile(rf"[?？_＿■□]|{LOST_CHARACTER}").search
@@ -47,12 +48,14 @@ _error = re.compile(SPREADSHEET_ERROR).search
 _is_number = re.compile(r"[\d\s.,/:〒()-]+|\S+@\S+\.\w+|TRUE|FALSE").fullmatch
 # Whether a cell needs the checks below at all: a rare sign, -0, a dash by a letter, or five digits first.
 suspect = re.compile(
-    r"[-\d/.月#&?？〓\ufffd](?:(?<![-\d])|(?<=-)[0A-Za-z]|(?<=[a-z]-)|(?<=^\d)[\d-]{4})"
+    r"[-\d/.月#&?？〃同〓\ufffd](?:(?<![-\d])|(?<=-)[0A-Za-z]|(?<=[a-z]-)|(?<=^\d)[\d-]{4})"
 ).search
 
 
 def check_name(name: str, findings: list[Finding]) -> None:
-    if _error(name):
+    if name in DITTO:
+        findings.append(Finding("ditto_mark", name))
+    elif _error(name):
         findings.append(Finding("cell_error", name))
     elif SHIFT_MARK in name:
         findings.append(Finding("row_shifted", name))
@@ -70,7 +73,9 @@ def _is_building(name: str) -> bool:
 
 def check_text(text: str, findings: list[Finding]) -> None:
     """For an address or a company, in which a question mark may be meant."""
-    if _error(text):
+    if text in DITTO:
+        findings.append(Finding("ditto_mark", text))
+    elif _error(text):
         findings.append(Finding("cell_error", text))
     elif _lost(text):
         findings.append(Finding("text_damaged", text))

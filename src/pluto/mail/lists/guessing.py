@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.labels import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, PREMISES, UNPRINTED, Label
+from pluto.mail.lists.labels import (
+    ADDRESS_PARTS,
+    NAME_FIELDS,
+    OFFICE_FIELDS,
+    PREMISES,
+    UNPRINTED,
+    Label,
+    has_two_sides,
+)
 from pluto.mail.lists.sample import CONTENT_ROWS, Sample
 from pluto.mail.lists.shapes import mostly
 
@@ -13,12 +21,13 @@ HALF_A_NAME = 3  # the mean length that a column of surnames or of given names s
 
 
 class Guesser:
-    """Adds to `labels`. `guessed` lists what it added, and `passed_over` a likely name that it left."""
+    """Adds to `labels`. `guessed` lists what it added, and `unused_…` what it did not dare to."""
 
     def __init__(self, sample: Sample, labels: dict[int, Label], settled: set[str]) -> None:
         self.sample, self.labels, self.settled = sample, labels, settled
         self.guessed: list[int] = []
-        self.passed_over: list[int] = []
+        self.unused_names: list[int] = []
+        self.unused_buildings: list[int] = []
 
     def run(self) -> None:
         self._resolve_choosers()
@@ -26,21 +35,23 @@ class Guesser:
         if not self._has(*(part for part in ADDRESS_PARTS if part not in PREMISES)):
             self._address()
         self._rest_of_address()
-        sides = {label.side for label in self.labels.values() if label.field == "address"}
-        choosers = self._free(_is_side) if len(sides) > 1 and "company" in sides else []
-        if len(choosers) == 1 and not self._has("chooser"):
-            self._label(choosers[0], Label("chooser"))
+        if (
+            has_two_sides(self.labels)
+            and not self._has("chooser")
+            and len(found := self._free(_is_side)) == 1
+        ):
+            self._label(found[0], Label("chooser"))
         if not self._has("postal_code"):
             self._postal_code()
-        if self._has(*NAME_FIELDS):
-            pass
-        elif self.sample.has_header and self._has("company"):
-            # It may as well be the sender's own salesperson, and 御中 is never wrong.
-            self.passed_over = self._free(shapes.is_full_name)
-        else:
+        if not self._has(*NAME_FIELDS):
             self._name()
-        if not self.sample.has_header or not self._has("company", *NAME_FIELDS):
+        if not self.sample.has_header or not self._has("company", "branch", *NAME_FIELDS):
             self._office()
+        if not self._has("building"):
+            # 物件名 may be where the recipient lives, or only what the sender manages.
+            self.unused_buildings = self._free(
+                lambda cell: shapes.has_building(cell) and not shapes.is_address(cell)
+            )
 
     def _resolve_choosers(self) -> None:
         """宛先 may hold 自宅 or 会社, an address, or a name."""
@@ -122,6 +133,10 @@ class Guesser:
             self._label(column, Label("postal_code"))
 
     def _name(self) -> None:
+        if self.sample.has_header and self._has("company", "branch"):
+            # It may as well be the sender's own salesperson, and 御中 is never wrong.
+            self.unused_names = self._free(shapes.is_full_name)
+            return
         filled = self.sample.filled
         names = [column for column in self._free(shapes.may_be_name) if not self._is_category(column)]
         names = [column for column in names if not all(map(shapes.is_kana, filled[column]))] or names

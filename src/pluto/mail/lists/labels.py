@@ -14,11 +14,12 @@ PREMISES = ("building", "floor", "room", "care_of", "via")
 ADDRESS_PARTS = (*REGION, "address", *LOT, *PREMISES)
 PLACE_FIELDS = ("postal_code", *ADDRESS_PARTS, "country")
 NAME_FIELDS = ("name", "surname", "given_name")
-OFFICE_FIELDS = ("company", "department", "title")
+OFFICE_FIELDS = ("company", "branch", "department", "title")
 UNPRINTED = "unprinted"
 
 LONGEST_HEADER = 60
 LAST_NUMBER = 20
+CONTACT = 2  # the doubt of 担当者
 NOTED = 3  # the doubt that a header gains if it is known only without its note
 _PUNCTUATION = re.compile(r"[^\w〒]|_")
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
@@ -65,6 +66,18 @@ def label_of(header: str) -> Label | None:
         return label
     label = _parse(_NOTE.sub("", first))
     return label and label._replace(doubt=label.doubt + NOTED)
+
+
+def address_sides(labels: dict[int, Label]) -> list[str]:
+    """The sides that have an address of their own."""
+    fields = ("address", "city", "town", "lot")
+    return list(dict.fromkeys(label.side for label in labels.values() if label.field in fields))
+
+
+def has_two_sides(labels: dict[int, Label]) -> bool:
+    """As an address book has: a company's address, and another."""
+    sides = address_sides(labels)
+    return "company" in sides and len(sides) > 1
 
 
 def _parse(text: str) -> Label | None:
@@ -146,7 +159,7 @@ def _vocabulary() -> tuple[dict[str, _Word], list[str]]:
         ("sides", "side", 0),
         ("fields", "field", 0),
         ("second_choice", "field", 1),
-        ("third_choice", "field", 2),
+        ("third_choice", "field", CONTACT),
     )
     for table, kind, doubt in tables:
         for value, spellings in data[table].items():

@@ -33,28 +33,15 @@ class Listing:
         self._sample = sample = Sample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
         self.mapping: Mapping
         self.mapping, self.findings = map_columns(sample, options, nameless=nameless)
-
         self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)
-
-        self._top = [row for row in sample.above if self._is_recipient(row[1])] + sample.rows
-        if not self._top and not nameless:
-            raise Refusal("list_empty")
-        if skipped := [str(number) for number, cells in sample.above if not self._is_recipient(cells)]:
-            self.findings.append(Finding("title_rows_skipped", ", ".join(skipped)))
-        if nameless:
+        self._top = self._recipients_above() + sample.rows
+        if nameless:  # every entry of an opt-out list counts, whatever its flags say
             self.mapping.flags, self.mapping.order = [], NONE
-        for flag in self.mapping.flags:
-            # The first mark may come far down, and it changes what every blank means.
-            rows = self._top if sample.whole else _filled_rows(sheet)
-            flags.settle_blank(
-                flag, (cell for _, cells in rows for cell in cells[flag.column : flag.column + 1])
-            )
-
-        if self.mapping.otherwise:
-            self.mapping.otherwise.flags, self.mapping.otherwise.order = (
-                self.mapping.flags,
-                self.mapping.order,
-            )
+        elif not self._top:
+            raise Refusal("list_empty")
+        self._settle_flags()
+        if otherwise := self.mapping.otherwise:
+            otherwise.flags, otherwise.order = self.mapping.flags, self.mapping.order
 
     def rows(self) -> Iterator[Row]:
         """The number and the cells of each data row. Call it once."""
@@ -68,11 +55,8 @@ class Listing:
         return rows
 
     def _data_rows(self) -> Iterator[Row]:
-        header, width, printed = (
-            list(self._sample.header_row),
-            self.mapping.named,
-            self.mapping.printed_columns(),
-        )
+        header, width = self._sample.header_row, self.mapping.named
+        printed = self.mapping.printed_columns()
         last: Row | None = None
         short = last_short = 0
         for row in chain(self._top, self._rest):
@@ -91,13 +75,27 @@ class Listing:
             yield row
         if last is not None and not self._nameless:
             alone_short = not self.sheet.name and short == 1 and last_short == last[0]
+            unended = alone_short and ends_in_mid_line(self._path)
             self.findings += whole_file.check_ends(
-                self.mapping,
-                self._top,
-                last,
-                short=alone_short,
-                unended=alone_short and ends_in_mid_line(self._path),
+                self.mapping, self._top, last, short=alone_short, unended=unended
             )
+
+    def _settle_flags(self) -> None:
+        """The first mark may come far down, and it changes what every blank means."""
+        sample = self._sample
+        for flag in self.mapping.flags:
+            rows = self._top if sample.whole else islice(_filled_rows(self.sheet), len(sample.above), None)
+            data = (cells for _, cells in rows if len(cells) > flag.column and cells != sample.header_row)
+            flags.settle_blank(flag, (cells[flag.column] for cells in data))
+
+    def _recipients_above(self) -> list[Row]:
+        """Reports the other rows above the data, so that none vanishes unseen."""
+        recipients = [row for row in self._sample.above if self._is_recipient(row[1])]
+        if skipped := [row for row in self._sample.above if row not in recipients]:
+            has_address = any(shapes.is_address(cell.strip()) for _, cells in skipped for cell in cells)
+            code = "address_above_header" if has_address else "title_rows_skipped"
+            self.findings.append(Finding(code, ", ".join(str(number) for number, _ in skipped)))
+        return recipients
 
     def _is_recipient(self, cells: list[str]) -> bool:
         """A row above the header, or above the first good address, may be data that must not be lost."""

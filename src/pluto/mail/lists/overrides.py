@@ -11,6 +11,7 @@ from pluto.mail.lists.labels import (
     PREMISES,
     UNPRINTED,
     Label,
+    address_sides,
     label_of,
     squeeze,
 )
@@ -73,8 +74,7 @@ def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample
 
 def _companions(side: str, labels: dict[int, Label]) -> set[str]:
     """Columns such as 郵便番号 and お届け先名 go with any address, unless they have one of their own."""
-    addressed = {label.side for label in labels.values() if label.field in ("address", "lot")}
-    return {side} | ({"", "shipping"} - addressed)
+    return {side} | {"", "shipping"}.difference(address_sides(labels))
 
 
 def _is_replaced(label: Label, field: str, chosen: list[Label | None]) -> bool:
@@ -82,6 +82,8 @@ def _is_replaced(label: Label, field: str, chosen: list[Label | None]) -> bool:
         return label.joint or (label.field in (*NAME_FIELDS, "honorific") and label.number > 1)
     if label.joint:
         return False
+    if field == "company":
+        return label.field == "company" or (label.field == "branch" and not chosen)
     if field == "name":
         return label.field in NAME_FIELDS and label.number <= 1
     if field in NAME_FIELDS:

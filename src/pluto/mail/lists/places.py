@@ -19,6 +19,7 @@ _PREFECTURES = {
     for spelling in (latin, str(code), f"{code:02}", f"jp{code:02}", name[:-1])
 }
 _LATIN_SUFFIX = re.compile(r"[ -](?:prefecture|ken|fu|to)$|[\u0300-\u036f -]")
+_starts_lot = re.compile(r" ?[\d一二三四五六七八九十字]|$").match
 _starts_with_prefecture = re.compile(rf"{shapes.PREFECTURE} ?\S{{1,7}}?[市区町村郡]").match
 
 
@@ -93,7 +94,12 @@ class PlaceReader:
     def _first_repeated(self, texts: list[str]) -> int:
         main = texts[self._main]
         for at, text in enumerate(texts[: self._main]):
-            if len(text) > 1 and main.startswith(text) and not shapes.has_building(main[: len(text) + 6]):
+            # The town 芝浦 is repeated in 芝浦1-2, but not in 芝浦ビル.
+            if (
+                len(text) > 1
+                and main.startswith(text)
+                and (self._fields[at] != "town" or _starts_lot(main, len(text)))
+            ):
                 return at
         return self._main
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 from pluto.findings import Finding
-from pluto.mail.lists import damage, flags, surplus, words
+from pluto.mail.lists import damage, flags, honorifics, surplus, words
 from pluto.mail.lists.mapping import NONE, Mapping, Person
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import REPEATS_ROW
@@ -61,7 +61,7 @@ class RowReader:
                 if finding := flags.judge(flag, mapping.header[flag.column], cells[flag.column]):
                     findings.append(finding)
         elif status == "printed" and not honorific.strip():
-            honorific = "none"
+            honorific = honorifics.NONE
         recipient = make_recipient(
             code, address, company, department, title, name, honorific, joint, self.options
         )

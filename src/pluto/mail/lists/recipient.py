@@ -9,6 +9,8 @@ from pluto.mail.lists import damage, honorifics, shapes, words
 from pluto.mail.lists.honorifics import Addressed
 from pluto.mail.lists.options import ListOptions
 
+People = list[tuple[str, str]]  # (name, honorific)
+
 MOST_PEOPLE = 6
 # Joiners and variation selectors stay: they are part of how a name is written.
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -44,20 +46,20 @@ def make_recipient(
 ) -> Recipient:
     """The recipient for values that come from a row, or from a correction."""
     findings: list[Finding] = []
-    parts = [tidy(part) for part in ([address] if isinstance(address, str) else address)]
+    parts = [tidy(part) for part in address]
     for part in parts:
         if damage.suspect(part):
             damage.check_lot(part, findings)
             damage.check_text(part, findings)
 
-    has_lines, name = "\n" in name.strip(), tidy(name)
+    has_lines = "\n" in name.strip()
+    row = Addressed(tidy(company), tidy(department), tidy(title), tidy(name), honorific.strip())
     people = [(tidy(person), asked.strip()) for person, asked in joint if tidy(person)]
-    if not name and people:
-        name, honorific = people.pop(0)
-    if ("様方" in name or "気付" in name) and (guest := _HOST.fullmatch(name)):
-        host, name = guest.groups()
+    if people:
+        row, people = _find_first_person(row, people)
+    if ("様方" in row.name or "気付" in row.name) and (guest := _HOST.fullmatch(row.name)):
+        host, row = guest[1], row._replace(name=guest[2])
         parts = [*parts[:-1], f"{parts[-1]} {host}".strip()] if len(parts) > 1 else [*parts, host]
-    row = Addressed(tidy(company), tidy(department), tidy(title), name, honorific.strip())
     company, department, title, name, honorific = honorifics.address(row, options.honorific, findings)
     if name and options.omit_company:
         company = department = title = ""
@@ -101,8 +103,21 @@ def _code(cell: str) -> str:
     return "".join(wrapped.groups("")).replace(",", "") if wrapped else cell
 
 
+def _find_first_person(row: Addressed, people: People) -> tuple[Addressed, People]:
+    """宛名1, 宛名2 and 宛名3 may be a company, its department and a person."""
+    if not row.company and shapes.is_organisation(row.name):
+        row = row._replace(company=row.name, name="")
+    people = [person for person in people if person[0] not in (row.company, row.department)]
+    if row.company and not row.department and people and shapes.is_unit(people[0][0]):
+        row = row._replace(department=people.pop(0)[0])
+    if not row.name and people:
+        name, asked = people.pop(0)
+        row = row._replace(name=name, honorific=asked or row.honorific)
+    return row, people
+
+
 def _joint(
-    first: str, honorific: str, people: list[tuple[str, str]], options: ListOptions, findings: list[Finding]
+    first: str, honorific: str, people: People, options: ListOptions, findings: list[Finding]
 ) -> tuple[tuple[str, str], ...]:
     """A shared surname appears once. 先生 is the first person's alone."""
     usual = honorific if honorific in ("様", "さま", "殿", "行", "宛", "", options.honorific) else "様"
@@ -113,8 +128,8 @@ def _joint(
         asked = honorifics.stronger(own, honorifics.read_honorific(asked, findings))
         damage.check_name(name, findings)
         if name != first:
-            asked = "" if asked == honorifics.NONE else asked if asked not in ("", "御中") else usual
-            joint.append((name.removeprefix(surname), asked.replace("御中", "様")))
+            asked = asked or usual
+            joint.append((name.removeprefix(surname), {honorifics.NONE: "", "御中": "様"}.get(asked, asked)))
     if len(joint) >= MOST_PEOPLE:
         findings.append(Finding("joint_too_many", "、".join(name for name, _ in joint[MOST_PEOPLE - 1 :])))
     return tuple(joint[: MOST_PEOPLE - 1])

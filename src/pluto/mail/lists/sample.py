@@ -68,6 +68,8 @@ def _find_header(rows: list[Row], named_by_user: set[str]) -> tuple[int, list[st
     best, at, header = 0, 0, list[str]()
     for index, cells in enumerate(top):
         if is_data[index]:
+            if best > 1 and 2 * best > sum(map(bool, header)):
+                break  # a later header, of a second table, must not turn these rows into titles
             continue
         tiers = [_under(top[index - 1], cells)] if index and not is_data[index - 1] else []
         for candidate in (cells, *tiers):

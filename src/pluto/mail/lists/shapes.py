@@ -42,6 +42,8 @@ SPECIAL_ENDINGS = (
     *words.TITLES,
     *words.BUILDINGS,
     *words.NOTHING,
+    "同上",
+    "同じ",
     "樣",
     "宛て",
 )

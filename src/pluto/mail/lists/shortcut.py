@@ -5,6 +5,7 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from pluto.mail.lists import honorifics
+from pluto.mail.lists.damage import DITTO
 from pluto.mail.lists.mapping import NONE, Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.places import PlaceReader
@@ -15,11 +16,11 @@ from pluto.mail.lists.words import any_of
 Reader = Callable[[list[str]], Recipient]
 
 # Spaces and invisible characters, and what dates, damage and abbreviations are written with.
-ODD = r"\x00-\x2f:?a-z\x7f-\xad\u1680\u2000-\u2060\u3000〓㈠-㍿月（）？\ufeff\ufffd"
+ODD = r"\x00-\x2f:?a-z\x7f-\xad\u1680\u2000-\u2060\u3000〃〓㈠-㍿月（）？\ufeff\ufffd"
 WORD = rf"[^{ODD}]++"
-SOUND_START = (
-    rf"(?:(?=[^!-ヿ無０-９－])|(?!\d{{4}}|{any_of(NOTHING)}(?![^\t])))"  # no date, no NULL; kanji are quick
-)
+# No date, NULL or ditto mark. The first test lets a cell that starts with a kanji skip the second.
+STAND_IN = any_of([*NOTHING, *DITTO])
+SOUND_START = rf"(?:(?=[^!-ヿ無同上０-９－])|(?!\d{{4}}|{STAND_IN}(?![^\t])))"
 TEXT = rf"(?:{SOUND_START}{WORD}(?:(?: |-(?=[1-9])){WORD})*+)?"  # 若林1-2-3 架空荘
 OFFICE = rf"{TEXT}(?<![{honorifics.LAST_LETTERS}A-Z])"
 CODE = r"(?:[0-9]{3}-?[0-9]{2,4})?"
