@@ -20,12 +20,9 @@ def alignment_sheet(composer: Composer, lang: Lang) -> list[Drawing]:
     """For a whole sheet, with the design's offsets for the code frames already applied."""
     places, imposition, lettering = composer.places, composer.imposition, composer.lettering
     sheet = Box(0, 0, *imposition.size)
-    drawings = [
-        _ruler(lettering, sheet.width, vertical=False),
-        _ruler(lettering, sheet.height, vertical=True),
-    ]
+    drawings, taken = [], []
     for cell in imposition.cells:
-        outlines = [box.moved(cell.left, cell.top) for box in (*places.keep_clear, places.window) if box]
+        outlines = [places.window.moved(cell.left, cell.top)] if places.window else []
         if cell != sheet:
             outlines.append(cell)
         drawings.append(Drawing(strokes=[Stroke(box, _HAIR) for box in outlines]))
@@ -37,18 +34,22 @@ def alignment_sheet(composer: Composer, lang: Lang) -> list[Drawing]:
                 boxes = [box.moved(cell.left, cell.top) for box in frame]
                 digits = CodeBoxes(boxes, lettering.setter(False)).runs("123-4567")
                 drawings.append(Drawing(digits, outline(boxes, _HAIR, _HAIR) + _scales(boxes)))
-    return [*drawings, Drawing(_notes(composer, sheet, lang), imposition.marks())]
+                taken += [box.grown(2) for box in boxes]
+    drawings += [_ruler(lettering, sheet.width, False, taken), _ruler(lettering, sheet.height, True, taken)]
+    middle = imposition.cells[len(imposition.cells) // 2]
+    return [*drawings, Drawing(_notes(composer, middle, lang), imposition.marks())]
 
 
-def _ruler(lettering: Lettering, length: float, vertical: bool) -> Drawing:
-    """Millimetres from the paper's edge."""
+def _ruler(lettering: Lettering, length: float, vertical: bool, taken: list[Box]) -> Drawing:
+    """Millimetres from the paper's edge. It stops short of the code frames."""
     runs: list[Run] = []
     strokes = []
     for at in range(_RULER_AT, int(length) - _RULER_AT + 1):
         reach = 2.4 if at % 10 == 0 else 1.7 if at % 5 == 0 else 1
-        strokes.append(
-            Stroke(Box(_RULER_AT, at, reach, 0) if vertical else Box(at, _RULER_AT, 0, reach), _HAIR)
-        )
+        tick = Box(_RULER_AT, at, reach, 0) if vertical else Box(at, _RULER_AT, 0, reach)
+        if any(tick.grown(_HAIR).overlaps(box) for box in taken):
+            continue
+        strokes.append(Stroke(tick, _HAIR))
         if at % 10 == 0 and at > 10:
             label = Box(_RULER_AT + 2.8, at, 6, 0) if vertical else Box(at - 3, _RULER_AT + 3.4, 6, 0)
             line = lettering.line(str(at))
@@ -68,14 +69,19 @@ def _scales(boxes: list[Box]) -> list[Stroke]:
     return [Stroke(tick, _HAIR) for tick in across + down]
 
 
-def _notes(composer: Composer, sheet: Box, lang: Lang) -> list[Run]:
-    design = composer.design
-    texts = [composer.places.paper.title.get(lang, design.paper), ""]
-    texts += [line for note in _NOTES for line in phrase(f"layout.{note}", lang).splitlines()]
+def _notes(composer: Composer, cell: Box, lang: Lang) -> list[Run]:
+    design, places = composer.design, composer.places
+    texts = [places.paper.title.get(lang, design.paper), ""]
+    notes = [note for note in _NOTES if places.code_in_boxes or note != "calibrate_code"]
+    texts += [line for note in notes for line in phrase(f"layout.{note}", lang).splitlines()]
     texts.append("")
-    for name in ("offset", "code_offset", "sender_code_offset"):
-        texts.append("   ".join(f"{name}_{axis} = {getattr(design, f'{name}_{axis}'):g}" for axis in "xy"))
-    width, height = min(sheet.width - 24, 110), min(sheet.height * 0.4, 64)
-    box = Box(sheet.centre[0] - width / 2 + 4, sheet.centre[1] - height * 0.25, width, height)
+    offsets = {
+        "offset": True,
+        "code_offset": places.code_in_boxes,
+        "sender_code_offset": places.sender_code_in_boxes,
+    }
+    for name in filter(offsets.get, offsets):
+        texts.append(", ".join(f"{name}_{axis} = {getattr(design, f'{name}_{axis}'):g}" for axis in "xy"))
+    box = Box(cell.left + 15, cell.centre[1] - 30, cell.width - 20, 60).within(cell.grown(-2))
     entries = [Entry(composer.lettering.line(text), 7.5) for text in texts]
     return set_block(Track(box, False, 0.5, 0), entries) or []

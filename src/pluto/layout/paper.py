@@ -10,11 +10,11 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from pluto.findings import UsageError
+from pluto.findings import Refusal, UsageError
 from pluto.layout.geometry import Box
 
 FOLDER = Path(__file__).with_name("papers")
-FORMAT = 1
+_LARGEST = 100_000  # bytes
 
 Direction = Literal["vertical", "horizontal"]
 Part = Literal["recipient", "window", "barcode", "sender", "postage", "marks", "logo", "text", "number"]
@@ -90,7 +90,16 @@ class Paper(Struct, frozen=True, forbid_unknown_fields=True):
 
 def load_paper(name: str) -> Paper:
     """A bundled paper by its name or part number, or the user's own by its path."""
-    return _read(Path(name) if name.lower().endswith(".toml") else paper_file(name))
+    if not name.lower().endswith(".toml"):
+        return _read(paper_file(name))
+    from pluto.tables import encoding_of  # only a user's file can be in another encoding
+
+    try:
+        if not Path(name).is_file() or Path(name).stat().st_size > _LARGEST:
+            raise UsageError("paper_missing", path=name)
+        return _read(Path(name), encoding_of(Path(name)))
+    except (OSError, Refusal) as error:
+        raise UsageError("paper_unreadable", path=name, reason=error) from None
 
 
 def paper_file(name: str) -> Path:
@@ -113,16 +122,16 @@ def bundled_papers() -> dict[str, Paper]:
     return {path.stem: _read(path) for path in paths}
 
 
-def _read(path: Path) -> Paper:
+def _read(path: Path, encoding: str = "utf-8") -> Paper:
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
+        table = tomllib.loads(path.read_text(encoding).removeprefix("\ufeff"))
         # What stands at the top of the file holds for both directions.
         shared = {key: table.pop(key) for key in Side.__struct_fields__ if key in table}
         for direction in ("vertical", "horizontal"):
             if isinstance(table.get(direction), dict):
                 table[direction] = _merged(shared, table[direction])
         return msgspec.convert(table, Paper)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
+    except (RecursionError, ValueError, msgspec.ValidationError) as error:
         raise UsageError("paper_unreadable", path=path, reason=error) from None
 
 

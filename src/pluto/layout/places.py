@@ -144,7 +144,7 @@ class Places:
             str(part): box for part, box in self.parts.items()
         }
         for part, box in boxes.items():
-            if min(box.width, box.height) <= 0:
+            if not (box.width > 0 and box.height > 0):
                 raise UsageError("part_no_place", part=part, paper=paper)
             if not self.printable.holds(self.barcode if part == "barcode" and self.barcode else box):
                 raise UsageError("part_outside", part=part, paper=paper)

@@ -126,7 +126,8 @@ class Shortcut:
         units: tuple[tuple[Role, int], ...] = (),
         title: int = 0,
     ) -> _Pens | None:
-        lines: tuple[tuple[Role, int], ...] = (("line1", first), ("line2", second))[: 2 if second else 1]
+        lines: tuple[tuple[Role, int], ...] = (("line1", first), ("line2", second))
+        lines = lines if second else lines[:1]
         address = self._recipient.address(lines + units, 1)
         closing = self._names.encode(honorific)
         if not (address and all(address.pens) and closing and first and surname):

@@ -32,6 +32,7 @@ _NUMBER_DASH = re.compile(
     f"(?<=[0-9A-Z])[{DASHES}ー](?=[0-9A-Z])"  # 1ー2, A－101
     f"|(?<=[0-9]){_DASH}|{_DASH}(?=[0-9])"  # 1丁目－5
 )
+_LOT_DASH = re.compile(f"{_NUMBER_DASH.pattern}|{_DASH}")
 _LONG_VOWEL = re.compile(f"(?<=[ァ-ヶ]){_DASH}(?=[ァ-ヶ])")  # コ－ポ
 _FLOOR = re.compile(r"(?:(?<![A-Za-z])(B))?([0-9]{1,3})(?:[Ff](?![A-Za-z])階?|階)")  # 1F, B1F, B2階
 
@@ -78,13 +79,14 @@ class Speller:
         if not _CHANGEABLE.search(text):
             return text
         text = tidy(text)
+        if kind == "name" and not self._vertical:
+            return text
+        text = _LONG_VOWEL.sub("ー", text.translate(_NARROW_ALNUM))
         if kind != "name":
-            text = _NUMBER_DASH.sub("-", _LONG_VOWEL.sub("ー", text.translate(_NARROW_ALNUM)))
+            text = (_LOT_DASH if kind == "lot" else _NUMBER_DASH).sub("-", text)
         if not self._vertical:
             return text
-        if kind == "name":
-            text = _LONG_VOWEL.sub("ー", text.translate(_NARROW_ALNUM))
-        elif self._floors:
+        if self._floors and kind != "name":
             text = _FLOOR.sub(lambda floor: f"{'地下' if floor[1] else ''}{floor[2]}階", text)
         return _TOKEN.sub(lambda token: self._upright(token, kind), text)
 
@@ -95,7 +97,11 @@ class Speller:
             return narrow.translate(_KANJI_DIGITS) if kind != "name" and self._numerals == "digits" else ""
         if character in DASHES and kind == "lot":
             return self._number_dash if self._vertical else "-"
-        if character in DASHES or (character == "ー" and kind == "lot") or tidy(character) != character:
+        if (
+            character in DASHES
+            or (kind == "lot" and "ァ" <= character <= "ー")
+            or tidy(character) != character
+        ):
             return ""
         if self._vertical and re.match(f"[{_LETTER}]", narrow):
             return self.spell(narrow) if kind == "building" and "A" <= narrow <= "Z" else ""
@@ -106,9 +112,10 @@ class Speller:
         if token.lastgroup == "latin":
             return text if _WORD.search(text) else text.translate(_UPRIGHT)
         if token.lastgroup == "sign":
-            between_numbers = kind != "name" and text == "-" and line[end : end + 1].isdigit()
-            after_letter = line[start - 1 : start].isascii() and line[start - 1 : start].isalpha()
-            return self._number_dash if between_numbers and not after_letter else text.translate(_UPRIGHT)
+            before_number = kind == "lot" or (kind == "building" and line[end : end + 1].isdigit())
+            beside_letter = re.search("[A-Za-z]", line[max(start - 1, 0) : end + 1])
+            is_number_dash = text == "-" and before_number and not beside_letter
+            return self._number_dash if is_number_dash else text.translate(_UPRIGHT)
         counts = kind == "lot" or (
             kind == "building" and (line[start - 1 : start] == "第" or _COUNTS.match(line, end))
         )

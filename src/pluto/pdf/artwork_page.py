@@ -31,9 +31,11 @@ def read_page(data: bytes, name: str, number: int) -> Artwork:
             if min(shown.width, shown.height) <= 0:
                 raise ValueError("the page has no size")
             objects = _copy(form)
+    except UsageError:
+        raise
     except pikepdf.PasswordError:
         raise Refusal("artwork_locked", name=name) from None
-    except (pikepdf.PdfError, pikepdf.DataDecodingError, ValueError, TypeError, RuntimeError) as error:
+    except (pikepdf.PdfError, ValueError, TypeError, RuntimeError) as error:
         raise Refusal("artwork_unreadable", name=name, reason=str(error).rpartition(": ")[2]) from None
     frame = shown.llx, shown.lly, shown.width, shown.height
     return Artwork(partial(_add, objects), frame, (shown.width * PT, shown.height * PT), to_scale=True)

@@ -24,7 +24,8 @@ def embed_bars(file: File, gauge: Gauge) -> str:
             f"{number * pitch} {_REACH[bar][0] * sixth} {width} {(_REACH[bar][1] - _REACH[bar][0]) * sixth} re\n"
             for number, bar in enumerate(bars)
         )
-        glyph = file.add_stream("", f"{len(bars) * pitch} 0 {box} d1\n{shapes}f".encode())
+        metrics = f"{len(bars) * pitch} 0 0 {-3 * sixth} {(len(bars) - 1) * pitch + width} {3 * sixth} d1"
+        glyph = file.add_stream("", f"{metrics}\n{shapes}f".encode())
         procedures += f"/bars{bars} {glyph} 0 R"
         names += f" {ord(symbol)}/bars{bars}"
     first, last = ord(min(BARS)), ord(max(BARS))

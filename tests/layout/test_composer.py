@@ -1,0 +1,177 @@
+"""Properties of whole pieces, on every paper."""
+
+from functools import cache
+from itertools import combinations
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from pluto.findings import UsageError
+from pluto.layout import Addressee, Composer, Design
+from pluto.layout.geometry import Box
+from pluto.layout.paper import bundled_papers
+from pluto.pdf import Item, Press
+from tests.pdf.pages import HARD, SENDER, ink, is_held, printed, render, runs, size_of, texts, to
+
+SIDES = [(name, direction) for name, paper in bundled_papers().items() for direction in paper.sides]
+CARD_EXTRAS = {"marks": ("親展",), "numbered": True, "text": "No. {id}", "allow_wrap": True, **SENDER}
+WORDS = [
+    "架空",
+    "見本",
+    "東",
+    "髙﨑",
+    "𠮷",
+    "葛\U000e0100",
+    "タワー",
+    "ｺｰﾎﾟ",
+    "（A棟）",
+    "Gypsy Hills",
+    "NTT",
+    "21",
+    "3F",
+    "・",
+    " ",
+    "部",
+]
+
+
+def words(most, vocabulary=WORDS):
+    return st.lists(st.sampled_from(vocabulary), max_size=most).map("".join)
+
+
+def addressees(vocabulary):
+    name = st.builds("{} {}".format, words(3, vocabulary), words(3, vocabulary)) | words(4, vocabulary)
+    sometimes = st.just("") | words(14, vocabulary)
+    honorific = st.sampled_from(["様", "御中", "先生", "ちゃん"])
+    return st.builds(
+        to,
+        place=words(14, vocabulary).map("東京都".__add__),
+        lot=st.text("1290-丁目", max_size=12),
+        line2=sometimes | words(6, vocabulary).map("{}見本様方".format),
+        company=sometimes,
+        department=sometimes,
+        title=st.just("部長") | sometimes,
+        name=name,
+        honorific=honorific,
+        joint=st.just(()) | st.lists(st.tuples(name, honorific), max_size=5).map(tuple),
+        fields=st.tuples(words(4, vocabulary)),
+    )
+
+
+@cache
+def composer(paper, direction, dressed):
+    extras = {"numbered": True} if bundled_papers()[paper].labels else CARD_EXTRAS
+    return Composer(Design(paper=paper, direction=direction, **{"barcode": True} | extras if dressed else {}))
+
+
+@pytest.mark.parametrize(("paper", "direction"), SIDES)
+@settings(max_examples=25)
+@given(addressee=addressees(WORDS), dressed=st.booleans())
+@example(addressee=HARD, dressed=True)
+@example(addressee=to(joint=(("花子", "様"), ("見本 一", "様"))), dressed=True)
+def test_nothing_overlaps_or_leaves_the_printable_area(paper, direction, addressee, dressed):
+    job, stock = composer(paper, direction, dressed), bundled_papers()[paper]
+    if is_held(job.compose(addressee)):
+        assert addressee != HARD
+        return
+    pdf = printed(job, [addressee])
+    side = stock.sides[direction]
+    if stock.labels:
+        printable = Box(*stock.labels.first, *side.size).grown(-2).within(Box(4, 4, 202, 289))
+    else:
+        printable = Box(0, 0, *size_of(pdf)).grown(-4)
+    boxes = runs(pdf)
+    assert all(printable.holds(box) for box in boxes)
+    for one, other in combinations([*boxes, *side.keep_clear], 2):
+        assert one in side.keep_clear or not one.grown(-0.05).overlaps(other.grown(-0.05))
+
+
+@pytest.mark.parametrize("direction", ["vertical", "horizontal"])
+@pytest.mark.parametrize("numerals", ["digits", "tens"])
+def test_the_fast_path_draws_what_the_general_path_draws(direction, numerals):
+    design = Design(direction=direction, numerals=numerals, barcode=True)
+    fast, general = Composer(design), Composer(design)
+    general._shortcut.set = lambda addressee, runs: None
+    taken = []
+
+    @settings(max_examples=250)
+    @given(
+        addressees(["架空", "東", "髙﨑", "タワー", "第2", "A棟", "203", "1F", "々"]),
+        st.sampled_from(
+            ["架空 太郎", "林", "佐々木 ゆ", "ジョン・スミス", "見本  一", "Ｊ Ｓ", "John Smith"]
+        ),
+        words(8, ["架空", "ヶ丘", "三"]),
+    )
+    def compare(addressee, name, place):
+        lot = addressee.line1[addressee.lot_start :]
+        addressee = addressee._replace(joint=(), name=name, line1=place + lot, lot_start=len(place))
+        taken.append(fast._shortcut.set(addressee, []) is not None)
+        assert fast.compose(addressee) == general.compose(addressee)
+
+    compare()
+    assert sum(taken) > 20
+
+
+@settings(max_examples=300)
+@given(
+    st.builds(Addressee, *[st.text(max_size=12)] * 3, st.integers(0, 14), *[st.text(max_size=8)] * 5),
+    st.booleans(),
+)
+def test_any_text_gives_a_piece_or_a_finding(addressee, vertical):
+    job = composer("hagaki", "vertical" if vertical else "horizontal", True)
+    piece = job.compose(addressee)
+    assert is_held(piece) or b"<0000" not in Press(job).fragment(piece)
+
+
+@pytest.mark.parametrize("field", ["line1", "line2", "company", "name"])
+@pytest.mark.parametrize("text", ["あ", "1", "Aa ", "\u3099"])
+def test_an_enormous_cell_is_held(field, text):
+    piece = composer("hagaki", "vertical", True).compose(to()._replace(**{field: text * 100_000}))
+    assert [finding.code for finding in piece.findings] == ["line_too_long"]
+
+
+@pytest.mark.parametrize("paper", ["hagaki", "28366", "window"])
+def test_a_slip_has_its_words_and_none_of_the_fixed_parts(paper, tmp_path):
+    job = Composer(Design(paper=paper, numbered=True, barcode=True, sender_name="見本 花子"))
+    press = Press(job)
+    with (tmp_path / "slip.pdf").open("wb") as out:
+        press.write(out, [Item(press.fragment(job.slip("15400", ["200通", "No. 1–200"])), 0)])
+    pdf = (tmp_path / "slip.pdf").read_bytes()
+    assert texts(pdf) == ["15400200通No.1–200"]
+    assert ink(render(pdf)).height > 8
+
+
+def test_free_text_takes_its_fields_from_the_row():
+    job = Composer(Design(direction="horizontal", text="{{会員}} {番号}\\n{区分}/{番号}"))
+    assert job.fields == ("番号", "区分")
+    assert "{会員}A-1{0}(金)/A-1" in texts(printed(job, [to(fields=("A-1", "{0}(金)"))]))[0]
+    assert [finding.code for finding in job.compose(to(fields=("長" * 90, ""))).findings] == ["text_too_long"]
+    assert [finding.code for finding in job.compose(to(fields=("😀", ""))).findings] == ["glyph_missing"]
+
+
+@pytest.mark.parametrize(
+    ("design", "code"),
+    [
+        ({"paper": "hagki"}, "paper_unknown"),
+        ({"paper": "28362", "direction": "vertical"}, "paper_direction"),
+        ({"paper": "28362", "code_style": "boxes"}, "paper_no_frame"),
+        ({"paper": "nenga", "postage": "betsunou"}, "part_no_place"),
+        ({"text": "{番号"}, "text_braces"),
+        ({"text": "長" * 200}, "part_too_long"),
+        ({"sender_name": "😀"}, "design_glyph_missing"),
+        ({"sender_address": "長" * 200}, "part_too_long"),
+        ({"sender_postal_code": "123"}, "sender_code_invalid"),
+        ({"boxes": {"logo": "1,2,3"}}, "box_invalid"),
+        ({"boxes": {"logos": "1,2,3,4"}}, "box_invalid"),
+        ({"text": "a", "boxes": {"text": "1,100,20,10"}}, "part_outside"),
+        ({"text": "a", "boxes": {"text": "40,10,20,10"}}, "parts_overlap"),
+        ({"text": "a", "boxes": {"text": "36,24,58,112"}}, "recipient_no_room"),
+        ({"postage": "kounou", "boxes": {"postage": "7,8,15,15"}}, "postage_too_small"),
+    ],
+)
+def test_a_design_that_cannot_work_is_refused(design, code):
+    with pytest.raises(UsageError) as refused:
+        Composer(Design(**design))
+    assert refused.value.code == code
+    assert refused.value.message("ja") != refused.value.message("en")
