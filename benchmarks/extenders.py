@@ -44,7 +44,7 @@ def corpus(path):
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             if row["line1"]:
-                yield row["address"], lambda lot, building, line2=fold(row["line2"]): fold(building) == line2
+                yield row["address"], lambda lot, building, line2=row["line2"]: fold(building) == fold(line2)
 
 
 def measure(options, cases, needy):

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from pluto.address.code import Given, read_code, take_code
+from pluto.address.dates import date_for_lot
 from pluto.address.postal.index import Index
 from pluto.address.remarks import take_remarks
 from pluto.address.split import Parts
@@ -53,6 +54,8 @@ def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> C
 
 def set_apart(parts: Parts, findings: list[Finding]) -> str | None:
     """The text without the punctuation and remarks that cling to its building, if there are any."""
+    if parts.lot_end == len(parts.text) or date_for_lot(parts.text, parts.place_end):
+        return None
     rest = parts.text[parts.lot_end :].strip()
     building, remarks = take_remarks(parts.building)
     punctuated = rest != parts.building and "".join(rest.split()) != "".join(parts.building.split())

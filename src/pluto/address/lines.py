@@ -22,7 +22,9 @@ def write_lines(repaired: str, parts: Parts, cut: int | None, *, apply: bool) ->
     place = repaired if apply else text[:place_end]
     name = _close_up(place + text[place_end:lot_start], apply)
     if cut is None:
-        first = name + _close_up(text[lot_start:lot_end], apply)
+        lot = _close_up(text[lot_start:lot_end], apply)
+        name += " " * (name[-1:].isdecimal() and lot[:1].isdecimal())  # A few towns end in a digit: 浦臼第１.
+        first = name + lot
         return Lines(first or parts.building, parts.building if first else "", len(name))
 
     if cut >= place_end:

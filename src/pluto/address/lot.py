@@ -21,21 +21,21 @@ _CHAINED_NUMERAL = rf"(?:(?<=[{NUMERALS}][{DASHES}のノ之])|(?<=番地の))[{N
 _LATER_NUMBER = rf"(?:{_NUMBER}|{_LAST_NUMERAL}|{_CHAINED_NUMERAL})"  # 五番地一, but not 5番地三愛ビル
 
 _NO_ROOM = rf"(?!\d++号?室){_LATER_NUMBER}"
-_DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部|字|番[目号])"
-_SIDE = (
-    rf"(?:[東西南北中左右上下甲乙丙丁第]{{1,2}}|[ァ-ン]|字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?)"
-)
-_NAMED_SIDE = (
-    rf"[{KANJI}ケヶノの]{{1,6}}?(?<![棟館荘寮第])(?<!団地|住宅)(?=\d++番(?![館街]))"  # 2丁目出口5番地
-)
+_ORDINAL = rf"第(?=[\d{NUMERALS}]++(?:[号番線区{DASHES}]|地割|街区|{_END}))"  # 第3号, but not 第2ビル
+_DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部|字|番[目号]|[ノの之]町|[割歩甲乙丙]|及び)"
+_AZA = rf"字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?"
+_SIDE = rf"(?:[東西南北中左右上下甲乙丙丁]{{1,2}}|{_ORDINAL}|[ァ-ン]|{_AZA})"
+# 2丁目出口5番地
+_NAMED_SIDE = rf"[{KANJI}ケヶノの]{{1,6}}?(?<![棟館荘寮第])(?<!団地|住宅)(?=\d++番(?![館街]))"
 _STEP = "|".join(
     (
         rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??{_NO_ROOM}",  # 3丁目北2
         rf"(?:番地?|号)?{_DASH}{_LATER_NUMBER}",  # 1-2, 5番地の3
-        rf"番地?(?:第|[\s,、，]++(?=\d\d?(?!\d)|\d++号|\D))?{_NO_ROOM}",  # 5番3, but 5番地 101 is a room
+        rf"番地?(?:{_ORDINAL}|[\s,、，]++(?=\d\d?(?!\d)|\d++号|\D))?{_NO_ROOM}",  # 5番3, but 5番地 101 is a room
         rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区\d){_DIGITS}",  # 380番地中央69街区
         rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END})){_DIGITS}",  # 633番地 634番地
-        rf"号{_SIDE}?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
+        rf"字[^\d\s]{{1,8}}+{_DIGITS}",  # 9字表中道1
+        rf"号[東西南北]?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
         rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
     )
 )
@@ -43,6 +43,7 @@ _LETTERED_ROOM = rf"[{DASHES}][{LATIN}](?:[{DASHES}]?\d++)?+(?:号室?)?{_END}" 
 _LAST_UNIT = "|".join(
     (
         rf"(?:番地?|号)?{_LETTERED_ROOM}",
+        rf"(?<=\d[{DASHES}]\d\d\d)[{LATIN}](?:号室?)?{_END}",  # 1-2-3-101A
         rf"(?:番地?|号)?(?:地先|地内|[先内外他]|の[内一]部?|の?[甲乙丙]|[{DASHES}の][ァ-ン]){_END}",
         rf"丁目|地割|番地|号室|号地{_END}|番|号|室{_END}|(?:街区|画地|[丁線条区]){_END}",
     )
@@ -51,7 +52,7 @@ _NO_NUMBER = r"(?:官有地?|国有地?)?(?:無番地|番外地)"
 
 _SPACED = rf"\d\d?\s\d\d?\s\d\d?{_END}"  # 丁目, 番 and 号 from three columns
 
-LOT = re.compile(rf"{_SPACED}|第?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
+LOT = re.compile(rf"{_SPACED}|(?:{_ORDINAL})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
 
 _SPACE = re.compile(r"\s*")
 _NUMERALS = re.compile(_NUMERAL)

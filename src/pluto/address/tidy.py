@@ -19,7 +19,7 @@ _NUMBER = "([0-9０-９]{1,4}+)"
 _NO_PHONE_OR_DATE = r"(?![0０]|(?:19|20)\d\d-[01]\d-\d\d)"
 _LOT = rf"{_NO_PHONE_OR_DATE}{_NUMBER}(?:(?:[-－]|丁目|番地?){_NUMBER}(?:(?:[-－]|番地?){_NUMBER})?+)?+(?:号|番地?)?+"
 # A building that cannot be taken for more of the lot, and has no punctuation to tidy.
-_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字耕目"
+_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字耕目割歩及"
 _BUILDING = rf"(?![{_LOT_WORDS}]|.*街区)[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"
 _rest = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
 _first_digit = re.compile("[0-9０-９]").search

@@ -48,7 +48,7 @@ def _read_archive(path: Path) -> Iterator[PostalData]:
 
 def _read_csv(path: Path, name: str, day: date) -> PostalData:
     towns, businesses = [], []
-    for line, cells in enumerate(read_table(path), 1):
+    for line, cells in enumerate(_cells(path, name), 1):
         if len(cells) == _TOWN_COLUMNS and _CODE.fullmatch(cells[2]) and _are_names(cells[6:9]):
             towns.append(Row(cells[2], sys.intern(cells[6]), sys.intern(cells[7]), cells[8]))
         elif len(cells) == _BUSINESS_COLUMNS and _CODE.fullmatch(cells[7]) and _are_names(cells[3:6]):
@@ -62,6 +62,13 @@ def _read_csv(path: Path, name: str, day: date) -> PostalData:
     if count < _PREFECTURES:
         raise Refusal("postal_file_partial", name=name, count=count)
     return PostalData(day.isoformat(), list(_rejoined(towns)), businesses)
+
+
+def _cells(path: Path, name: str) -> Iterator[list[str]]:
+    try:
+        yield from read_table(path)
+    except Refusal as error:  # Its advice is about address lists.
+        raise Refusal("postal_file_unreadable", name=name) from error
 
 
 def _are_names(cells: list[str]) -> bool:

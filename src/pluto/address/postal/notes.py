@@ -65,6 +65,8 @@ class _Item(NamedTuple):
     low: tuple[int, ...] = ()
     high: tuple[int, ...] = ()
     chome: bool = False
+    unit: str = ""
+    """One that the lot must have, such as 区."""
     unless: "tuple[_Item, ...]" = ()
 
     def fit(self, names: _Names, spot: Spot) -> int:
@@ -74,7 +76,7 @@ class _Item(NamedTuple):
         if not self.high:
             return 1 + 4 * len(self.name)
         numbers = spot.numbers
-        if not numbers or spot.has_chome is (not self.chome):
+        if not numbers or self.unit not in spot.lot or spot.has_chome is (not self.chome):
             return 0
         inside = self.low <= numbers[: len(self.low)] and numbers[: len(self.high)] <= self.high
         return inside * (1 + 4 * len(self.name) + max(len(self.low), 1) + (self.low == self.high))
@@ -174,7 +176,7 @@ def _item(text: str, previous: _Item) -> _Item:
         item = _Item(_street_key(bare))
     else:
         name, span = _street_key(numbered[1]), numbered[2]
-        item = _Item(name, *_bounds(span), chome="丁目" in span)
+        item = _Item(name, *_bounds(span), chome="丁目" in span, unit="区" * ("区" in span))
         if not name and len(previous.low) > 1 and previous.chome and not item.chome:  # 2丁目863、1451番地
             chome = previous.low[:1]
             item = _Item(previous.name, chome + item.low, chome + item.high, chome=True)

@@ -24,8 +24,8 @@ def repair(
         return _further(index, folded, given, readings), []
     attempts = chain(
         repeated(index, folded, given, readings),
-        town_of_code(folded, given, readings or cities_of_code(index, folded, given)),
         parted_town(folded, readings),
+        town_of_code(folded, given, readings or cities_of_code(index, folded, given)),
         wrong_prefecture(index, folded, given),
         city_of_code(index, folded, given, readings),
     )
@@ -39,7 +39,7 @@ def repair(
 def _further(index: Index, folded: Folded, given: list[Area], readings: list[Reading]) -> list[Reading]:
     """A town matched by chance if a repaired reading reaches further: 焼津 in 焼津市焼津市小土."""
     first = readings[0]
-    fixed = [*town_of_code(folded, given, readings), *parted_town(folded, readings)]
+    fixed = [*parted_town(folded, readings), *town_of_code(folded, given, readings)]
     if not first.names_city(folded.key):
         fixed += wrong_prefecture(index, folded, given)
         fixed += city_of_code(index, folded, given, [])

@@ -1,0 +1,46 @@
+"""The whole national data, there and back."""
+
+from pluto.address.postal.areas import Kind
+from pluto.address.postal.build import build_tables
+from pluto.address.postal.index import Index
+from pluto.address.postal.japan_post import read_file
+from pluto.address.postal.store import load_index
+from pluto.findings import Level
+
+
+def codes(index):
+    return [*index.tables.simple, *index.tables.others]
+
+
+def test_every_town_passes_with_its_code_and_a_sole_code_is_found_from_its_town(analyzer):
+    index = load_index()
+    areas = [area for code in codes(index) for area in index.areas(code)]
+    towns = [area for area in areas if area.kind in (Kind.TOWN, Kind.DIRECT) and not area.note]
+    assert len(towns) > 110_000
+    wrong, unfound = [], []
+    for area in towns:
+        text = f"{area.prefecture}{area.city}{area.town}{' ' * area.town[-1:].isdecimal()}9番地"
+        got = analyzer.analyze(text, area.code)
+        if (got.line1, got.postal_code) != (text, area.code) or got.findings:
+            wrong.append(text)
+        if area.code in index.tables.simple and analyzer.analyze(text).postal_code != area.code:
+            unfound.append(text)
+    assert (wrong, unfound) == ([], [])
+
+
+def test_the_full_analysis_finds_towns_all_over_the_country(analyzer):
+    for code, place in list(load_index().tables.simple.items())[::20]:
+        prefecture, city, town = place.split("\t")
+        got = analyzer.analyze(f"{prefecture} {city} 大字{town} 九番地")
+        assert (got.postal_code, got.lot) == (code, "9"), place
+        assert max(finding.level for finding in got.findings) == Level.WARNING
+
+
+def test_both_editions_and_the_bundled_data_give_the_same_index(shared):
+    folder = shared / "data/japan-post"
+    (wide,), (narrow,) = read_file(folder / "utf_ken_all.zip"), read_file(folder / "ken_all.zip")
+    tables = build_tables(wide, installed=True)
+    assert tables == build_tables(narrow._replace(date=wide.date), installed=True)
+    # The bundled data is of another month, so a few rows have really changed.
+    ours, bundled = Index(tables), load_index()
+    assert sum(ours.areas(code) != bundled.areas(code) for code in codes(ours)) < 60

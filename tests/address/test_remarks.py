@@ -1,0 +1,49 @@
+import pytest
+
+from pluto.findings import Level
+
+LOT = "東京都世田谷区若林1-2-3"
+
+
+@pytest.mark.parametrize(
+    ("rest", "line2", "remarks"),
+    [
+        (" 架空荘 ℡:03(0000)0000", "架空荘", "03(0000)0000"),
+        ("（０９０－００００－００００）", "", "０９０－００００－００００"),
+        ("kakuu@example.com", "", "kakuu@example.com"),
+        ("架空荘301午前中希望", "架空荘301", "午前中希望"),
+        (" 架空ビル 18時以降 090-0000-0000", "架空ビル", "18時以降 090-0000-0000"),
+        (" 不在時は管理人室 へ", "", "不在時は管理人室 へ"),
+        (" 架空様方（平日のみ）", "架空様方", "平日のみ"),
+        (" 架空荘2 ※裏口から", "架空荘2", "裏口から"),
+        ("なし", "", "なし"),
+        (" #N/A", "", "#N/A"),
+        (" -", "", "-"),
+    ],
+)
+def test_a_remark_is_moved_with_a_finding(analyzer, rest, line2, remarks):
+    got = analyzer.analyze(LOT + rest, "154-0023")
+    assert (got.line1, got.line2, got.remarks) == (LOT, line2, remarks)
+    assert "remark_moved" in [finding.code for finding in got.findings]
+
+
+@pytest.mark.parametrize(
+    "building",
+    [
+        "グループホーム 希望",
+        "Maison None 101",
+        "留守様方",
+        "メゾン★スター 101",
+        "ハイツあります101",
+        "ホテル Tel 5",
+        "時計台ビル",
+    ],
+)
+def test_a_building_is_never_a_remark(analyzer, building):
+    got = analyzer.analyze(f"{LOT} {building}", "154-0023")
+    assert (got.line2, got.remarks) == (building, "")
+
+
+def test_a_note_that_the_recipient_has_gone_is_a_warning(analyzer):
+    got = analyzer.analyze(f"【転居】{LOT}", "154-0023")
+    assert (got.line1, got.remarks, got.findings[0].level) == (LOT, "転居", Level.WARNING)
