@@ -21,7 +21,7 @@ def test_numeral_styles(settings, expected):
     assert Speller(Design(**settings), vertical=True).spell("10丁目２１-12－810", "lot") == expected
 
 
-@pytest.mark.parametrize("dash", "-‐‑‒–—―−－ーｰ")
+@pytest.mark.parametrize("dash", "-‐‑‒–—―−－ーｰ⁻₋")
 def test_every_dash_between_numbers(dash):
     assert VERTICAL.spell(f"9{dash}1", "lot") == "九︱一"
     assert HORIZONTAL.spell(f"９{dash}１", "lot") == "9-1"
@@ -37,6 +37,9 @@ def test_every_dash_between_numbers(dash):
         ("架空ビル2F201", "架空ビル二階二〇一"),
         ("CLUB1F", "ＣＬＵＢ一階"),
         ("第2ビル305号室", "第二ビル三〇五号室"),
+        ("架空ビル5・6F", "架空ビル五・六階"),
+        ("架空ビル3～5階", "架空ビル三～五階"),
+        ("架空荘106E号室", "架空荘一〇六Ｅ号室"),
         ("架空109 5F", "架空１０９ 五階"),
         ("21世紀ハイツ101", "21世紀ハイツ一〇一"),
         ("ｺｰﾎﾟ架空(A棟)", "コーポ架空（Ａ棟）"),

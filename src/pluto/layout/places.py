@@ -47,9 +47,9 @@ class Places:
             self.side.sender_code, design.sender_code_offset_x, design.sender_code_offset_y
         )
         self.code_in_boxes = self._in_boxes(design.code_style, self.side.code, "code_style")
-        self.sender_code_in_boxes = self._in_boxes(
-            design.sender_code_style, self.side.sender_code, "sender_code_style"
-        )
+        # Cards that carry a postage mark are privately made, and have no boxes for the sender.
+        sender_style = design.sender_code_style or ("line" if design.postage else None)
+        self.sender_code_in_boxes = self._in_boxes(sender_style, self.side.sender_code, "sender_code_style")
         self.parts = {part: self._box(part) for part in _used(design)}
         self.recipient = self._visible(self.window) if self.window else self._box("recipient")
         self.gauge: Gauge | None = None

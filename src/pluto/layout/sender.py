@@ -29,9 +29,10 @@ class _Text(NamedTuple):
 
 
 def set_sender(design: Design, places: Places, lettering: Lettering) -> list[Run]:
-    """The block sits at the foot of its box."""
+    """The block sits at the foot of its box, or level with the sender's code frame if that is beside it."""
     box, size = places.parts["sender"], places.side.type.sender
     vertical = places.vertical and box.height > box.width
+    anchor = 0 if places.sender_code_in_boxes and box.bottom > places.sender_code[0].bottom else 1
     digits = digits_of(design.sender_postal_code)
     if design.sender_postal_code and not digits:
         raise UsageError("sender_code_invalid", code=design.sender_postal_code)
@@ -44,7 +45,7 @@ def set_sender(design: Design, places: Places, lettering: Lettering) -> list[Run
         if vertical and entries:
             length = max(entry.line.advance / EM * entry.size * PT for entry in entries) * _STAGGER
             box = box.within(box._replace(top=box.bottom - length))
-        runs = set_block(Track(box, vertical, _FLOOR, design.min_condense), entries, anchor=1)
+        runs = set_block(Track(box, vertical, _FLOOR, design.min_condense), entries, anchor)
         if runs is None:
             raise UsageError("part_too_long", part="sender", paper=design.paper)
         return runs

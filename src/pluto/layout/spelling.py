@@ -13,7 +13,7 @@ from pluto.layout.design import Design
 Kind = Literal["name", "lot", "building"]
 
 STROKE = "︱"  # － and − have no vertical form: 九－一 would read as 九一一
-DASHES = "-‐‑‒–—―−－﹣─━"
+DASHES = "-‐‑‒–—―−－﹣⁻₋─━"
 _KANJI_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NARROW_ALNUM = {wide: narrow for wide, narrow in _NARROW.items() if chr(narrow).isalnum()}
@@ -44,7 +44,11 @@ _WORD = re.compile(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z]|[À-ɏḀ-ỿ]")  # anyth
 # In a building's line a number counts rooms or floors if a counter or the end follows it: 第2ビル 305号室.
 # Any other is a part of the name: 渋谷109 5階.
 _COUNTERS = "号階棟番館室丁"
-_COUNTS = re.compile(rf"[{_COUNTERS}F]|[-の][0-9A-Z]|[A-Z]?(?:$|[)）])|\s*\S*(?:様方|気付)")
+_COUNTS = re.compile(
+    r"(?:[・,，、～〜~][0-9]+)*"  # 5・6階, 3～5階
+    rf"(?:[A-Z]?(?:[{_COUNTERS}F)）]|$)"  # 305号室, 101A, 2F
+    r"|[-の][0-9A-Z])"  # 2-305
+)
 _D, _CAPITAL = "0-9０-９", "A-ZＡ-Ｚ"
 # Where this finds nothing, a building's line can be spelt one character at a time.
 NEEDS_CONTEXT = re.compile(
