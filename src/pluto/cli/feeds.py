@@ -1,0 +1,78 @@
+"""`pluto ingest`, `pluto postings` and `pluto changes`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from pluto.api.feeds import DATABASE_HELP, Options, database_url, run_feed
+from pluto.api.job import ticket_from
+from pluto.cli.options import job_options, lang_option
+from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
+from pluto.feeds import FeedsSummary
+from pluto.feeds.database.connection import Database
+from pluto.feeds.database.queries import changes_since, live_postings
+from pluto.feeds.job import check_source
+from pluto.findings import phrase
+
+database_option = click.option("--db", metavar="URL", help=DATABASE_HELP)
+
+
+@click.command()
+@click.argument("feed", type=click.Path(path_type=Path, allow_dash=True))
+@job_options(Options)
+def ingest(feed: Path, out: Path, **options: Any) -> None:
+    """Judge the postings of FEED, and publish the good ones. Postings that FEED no longer has expire.
+
+    FEED is XML, CSV, TSV or JSON Lines, plain, gzip or zip; or - for a pipe.
+
+    \b
+    Examples:
+      pluto ingest feed.xml --source acme -o result
+      pluto ingest feed.xml.gz --source acme --db postgresql://pluto@db/jobs --rules rules.toml -o result
+      pluto ingest urgent.csv --source acme --partial -o result
+    """
+    screen_lang(options.get("lang"))
+    ticket, files = ticket_from(Options, options)
+    lang = screen_lang(ticket.lang)
+    with progress_bar() as progress:
+        summary = FeedsSummary.model_validate(run_feed(feed, out, ticket, files, progress).model_dump())
+    lines = [phrase("feeds.totals", lang, **summary.model_dump())]
+    if summary.ignored_fields:
+        lines.append(phrase("feeds.ignored", lang, names=", ".join(summary.ignored_fields)))
+    click.echo(printable("\n".join([*lines, phrase("feeds.report", lang, file=out / "report.html")])))
+    if ticket.strict and summary.rejected:
+        sys.exit(HELD_UNDER_STRICT)
+
+
+@click.command()
+@click.option("--source", required=True, metavar="NAME", help="The advertiser.")
+@database_option
+@lang_option
+def postings(source: str, db: str | None, lang: str) -> None:
+    """List a source's live postings as JSON Lines, in the order of their references."""
+    check_source(source)
+    _print_lines(live_postings(Database(database_url(db)), source.strip()))
+
+
+@click.command()
+@database_option
+@click.option(
+    "--since",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="N",
+    help="The last `seq` that you have applied.",
+)
+@lang_option
+def changes(db: str | None, since: int, lang: str) -> None:
+    """List what a search index must apply, oldest first, as JSON Lines."""
+    _print_lines(changes_since(Database(database_url(db)), since))
+
+
+def _print_lines(values: Iterable[object]) -> None:
+    sys.stdout.buffer.writelines(msgspec.json.encode(value) + b"\n" for value in values)
+    sys.stdout.buffer.flush()

@@ -1,0 +1,1 @@
+"""The published postings and their changes, in SQLite or PostgreSQL."""

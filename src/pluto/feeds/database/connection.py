@@ -1,0 +1,134 @@
+"""Opens the database, keeps its schema current, and keeps its password out of every message."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from xxhash import xxh32_intdigest
+
+from pluto.feeds.database.schema import REVISION, VERSION_TABLE
+from pluto.findings import Fault, UsageError
+
+LOCK_SPACE = 0x504C5546  # the first key of Pluto's advisory locks, chosen to meet nobody else's
+BUSY_SECONDS = 60
+CONNECT_SECONDS = 10
+FROZEN_SECONDS = 300  # a publisher that is silent for so long loses its transaction, and with it the lock
+
+
+class Database:
+    """`sqlite:///jobs.db` or `postgresql://…`. No connection outlives a `with`, so forking is safe."""
+
+    def __init__(self, url: str) -> None:
+        self._url = _parse(url)
+        self.file = Path(self._url.database or "") if self._url.drivername == "sqlite" else None
+
+    def prepare(self) -> None:
+        """Create or upgrade the tables."""
+        with self._connection() as connection:
+            if self._revision(connection) == REVISION:
+                return
+        from alembic import command, config
+
+        with self.writing("") as connection:
+            settings = config.Config(attributes={"connection": connection})
+            settings.set_main_option(
+                "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
+            )
+            command.upgrade(settings, REVISION)
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection | None]:
+        """None if nothing has been published here yet."""
+        if self.file and not self.file.is_file():
+            raise UsageError("feed_database_missing", file=self.file)
+        with self._connection() as connection:
+            yield connection if self._revision(connection) else None
+
+    @contextmanager
+    def writing(self, source: str) -> Iterator[sa.Connection]:
+        """A transaction that waits for any other of the same source."""
+        with self._turn(), self._connection() as connection:
+            run = connection.exec_driver_sql
+            if self.file:
+                for pragma in (
+                    "page_size=16384",
+                    "journal_mode=WAL",
+                    "journal_size_limit=0",
+                    "cache_size=-32000",
+                ):
+                    run(f"PRAGMA {pragma}").close()
+                run("BEGIN IMMEDIATE")
+            else:
+                # Whatever the server's default, each statement must see what the lock's last holder wrote.
+                run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+                run(f"SET LOCAL idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s'")
+                run(f"SELECT pg_advisory_xact_lock({LOCK_SPACE}, {xxh32_intdigest(source.encode()) >> 1})")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """SQLite's writers queue on a lock file.
+
+        SQLite's own wait cannot be interrupted, and before 3.51.3 a write during another's checkpoint can
+        corrupt the file.
+        """
+        with ExitStack() as stack:
+            if self.file and sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(
+                    stack.enter_context(Path(f"{self.file.resolve()}-lock").open("ab")), fcntl.LOCK_EX
+                )
+            yield
+
+    @contextmanager
+    def _connection(self) -> Iterator[sa.Connection]:
+        options: dict[str, object] = {"timeout": BUSY_SECONDS, "isolation_level": None}
+        if not self.file:
+            options = {
+                "connect_timeout": self._url.query.get("connect_timeout", CONNECT_SECONDS),
+                "client_encoding": "utf8",
+            }
+        engine = sa.create_engine(
+            self._url, poolclass=sa.NullPool, connect_args=options, hide_parameters=True
+        )
+        try:
+            with engine.connect() as connection:
+                yield connection
+        except (sa.exc.DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
+            # Only the first line: the others can quote a row.
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            for secret in (self._url.password, *self._url.normalized_query.get("password", ())):
+                cause = cause.replace(secret, "***") if secret else cause
+            raise Fault("feed_database_failed", database=self._name(), cause=cause) from None
+
+    def _revision(self, connection: sa.Connection) -> str | None:
+        if not sa.inspect(connection).has_table(VERSION_TABLE):
+            return None
+        revision: str | None = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
+        if revision and revision > REVISION:
+            raise Fault("feed_database_newer", database=self._name())
+        return revision
+
+    def _name(self) -> str:
+        url = self._url
+        return str(
+            self.file or sa.URL.create("postgresql", host=url.host, port=url.port, database=url.database)
+        )
+
+
+def _parse(text: str) -> sa.URL:
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        raise UsageError("feed_database_url") from None
+    kind = url.get_backend_name()
+    if kind == "sqlite" and url.database not in (None, "", ":memory:") and not url.host:
+        return sa.URL.create("sqlite", database=url.database)
+    # After an unescaped @ in a password, the rest of it would pass for the host's name.
+    if kind in ("postgres", "postgresql") and "@" not in f"{url.host}{url.database}":
+        return url.set(drivername="postgresql+psycopg")
+    raise UsageError("feed_database_url")

@@ -1,0 +1,1 @@
+"""Free text → values: pay, dates, employment type, workplace and safe HTML."""

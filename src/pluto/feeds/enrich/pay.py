@@ -1,0 +1,133 @@
+"""Pay text → a unit and a range in yen."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from pluto.feeds.enrich.text import fold
+
+MAX_YEN = 10**10
+TEXT_CHARACTERS = 2000
+
+_UNIT_WORDS = {
+    "month": r"日給月給|月給|月収|月額|月俸|基本給|monthly|month",
+    "hour": r"時間給|時給|時間額|(?<![\d.])1時間(?:あたり|当たり|につき)?|hourly|hour",
+    "day": r"日給|日当|日額|日収|daily|day",
+    "year": r"年収|年俸|年棒|年給|年額|yearly|annual|year",
+}
+_UNIT_AFTER = {"hour": "1?時間?|h(?:ou)?r?", "day": "1?日|day", "month": "1?ヶ?月|month", "year": "年|year"}
+
+
+def _either(words: dict[str, str]) -> str:
+    return "(?:" + "|".join(f"(?P<{unit}>{pattern})" for unit, pattern in words.items()) + ")"
+
+
+NUMBER = r"\d{1,10}(?:[,、.]\d{3}(?![\d万]))*(?:\.\d{1,4})?"  # 1,300 and 25.5
+AMOUNT = rf"(?<![\d,.])(?>{NUMBER}(?: ?万(?:{NUMBER}千?)?|千)?)"  # 25万5000, 8千
+NOT_MONEY = r"(?! ?(?:[\d時分日名人回歳年ヶかカケ%:h]|ドル|usd))"  # 8時間, 3ヶ月, 9:00
+DASH = r"[~\-−–—―ー‐]|から|to"
+_RANGE = (
+    rf"(?P<up_to>(?:~|最大|最高|上限|max) ?)?[¥\\]?(?P<low>{AMOUNT}){NOT_MONEY} ?(?P<yen>円|yen|jpy)?"
+    rf"(?:(?P<open> ?(?:以上|より|スタート))?(?P<dash> ?(?:{DASH}))?"  # 1,300円以上, 1,300円~
+    rf"(?(dash)(?: ?(?:[時日月年][給収俸] ?)?[¥\\]?(?P<high>{AMOUNT}){NOT_MONEY} ?円?)?))(?P<at_most>まで|以下)?"
+)
+_UNIT = re.compile(_either(_UNIT_WORDS))
+_AMOUNTS = re.compile(_RANGE)
+_PER = re.compile(rf" ?(?:/|per |an? |\() ?{_either(_UNIT_AFTER)}(?![a-z\d払平])")  # 1,300円/時
+_SCALED = re.compile(rf"({NUMBER})(?: ?(万)(?:({NUMBER})(千)?)?|(千))?")
+_THOUSANDS = re.compile(r"[,、]|\.(?=\d{3}(?!\d))")
+_REDUCED = re.compile(r"研修|試用|見習|高校生")
+_NOT_THE_RATE = re.compile(r"例|モデル|平均|深夜|早朝|残業(?!なし)|時間外|22時")
+_EXTRA_BEFORE = re.compile(r"(?:\+|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$|[$€]$")
+_EXTRA_AFTER = re.compile(r"\s?(?:up|アップ|増|加算|プラス|減|ダウン|引)")
+_OVERTIME = re.compile(r"(?:固定|みなし|見込み?|定額)(?:残業|時間外)")
+_INCLUDED = re.compile(r"含(?!まな|まず|みません|まれ[なま]?[いせ])|(?<!見)込|うち|内訳")
+_YEN = re.compile(rf"({AMOUNT}) ?円")
+
+
+class Pay(NamedTuple):
+    """An open end is None: 1,300円〜 has no `high`."""
+
+    unit: str
+    low: int | None
+    high: int | None
+    reduced: int | None = None  # in training, on probation or at school, in the same unit
+    overtime: int = 0  # fixed overtime pay that `low` includes
+
+
+@lru_cache(4096)
+def read_pay(text: str) -> Pay | None:
+    """The ordinary rate. Examples, allowances and premiums are passed over. No unit is guessed."""
+    text = fold(text[:TEXT_CHARACTERS]).lower().replace("　", " ")
+    ordinary, reduced, others = list[Pay](), list[Pay](), list[Pay]()
+    unit, start = None, 0
+    for found in _AMOUNTS.finditer(text):
+        before, start = text[start : found.start()], found.end()
+        named = [*_UNIT.finditer(before)]
+        per = _PER.match(text, start)
+        label = named[-1] if named else per
+        unit = label.lastgroup if label else unit
+        is_reduced = _REDUCED.search(before) and not re.search("同|変(?:わら|更な|動な)", before)
+        since_unit = before[named[-1].end() :] if named else before
+        if not unit or not (label or is_reduced) or _EXTRA_AFTER.match(text, start):
+            continue
+        if _EXTRA_BEFORE.search(since_unit if named and unit != "month" else before):
+            continue
+        if pay := _pay(unit, found):
+            example = _NOT_THE_RATE.search(before) or text.startswith(("可", "も可"), start)
+            (reduced if is_reduced else others if example else ordinary).append(pay)
+    if not (rates := ordinary or reduced or others):
+        return None
+    pay = rates[0]
+    # A far smaller sum near 研修 is an allowance, not a rate.
+    lower = [one.low for one in reduced if one.unit == pay.unit and one.low and 2 * one.low > (pay.low or 0)]
+    return pay._replace(reduced=min(lower, default=None), overtime=_overtime(text, pay))
+
+
+def pay_text(unit: str, low: str, high: str) -> str:
+    """Separate columns as the text that `read_pay` reads."""
+    unit = {"時": "時給", "時間": "時給", "日": "日給", "月": "月給", "年": "年収"}.get(unit, unit)
+    return f"{unit} {low}" if low == high else f"{unit} {low}～{high}"
+
+
+def has_fixed_overtime(text: str) -> bool:
+    return any(
+        not re.match(r"[^\d。\n]{0,6}(?:な[しい]|無|ありません)", text[found.end() :])
+        for found in _OVERTIME.finditer(text)
+    )
+
+
+def _pay(unit: str, found: re.Match[str]) -> Pay | None:
+    low, high = _yen(found["low"]), _yen(found["high"]) if found["high"] else None
+    if high and "万" in found["high"] and not found["yen"] and low * 10_000 <= high:
+        low = _yen(found["low"] + "万")  # 25~30万円
+    if max(low, high or 0) > MAX_YEN or (low < 100 and not found["yen"] and not high):
+        return None
+    if high is not None:
+        return Pay(unit, min(low, high), max(low, high)) if 2 * high > low else Pay(unit, low, None)
+    if found["up_to"] or (found["at_most"] and not found["dash"]):
+        return Pay(unit, None, low)
+    return Pay(unit, low, None if found["open"] or found["dash"] else low)
+
+
+def _yen(amount: str) -> int:
+    found = _SCALED.fullmatch(amount)
+    assert found
+    first, man, rest, rest_thousands, thousands = found.groups()
+    if not man:
+        return int(Decimal(_THOUSANDS.sub("", first)) * (1000 if thousands else 1))
+    more = Decimal(_THOUSANDS.sub("", rest or "0")) * (1000 if rest_thousands else 1)
+    return int(Decimal(re.sub(r"[,、]|\.(?=.*\.)", "", first)) * 10_000 + more)
+
+
+def _overtime(text: str, pay: Pay) -> int:
+    found = _OVERTIME.search(text)
+    if not found or pay.unit != "month" or not pay.low:
+        return 0
+    clause = re.split(r"[。\n]", text[found.start() :])[0]
+    amount = _YEN.search(clause)
+    before = text[: found.start()]
+    if not amount or not _INCLUDED.search(before[-4:] + clause) or before.rstrip().endswith("+"):
+        return 0
+    return yen if 2 * (yen := _yen(amount[1])) < pay.low else 0

@@ -1,0 +1,144 @@
+"""A plain, gzip or zip file → chunks of UTF-8 whose lines end in LF."""
+
+import codecs
+import gzip
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from io import BufferedReader
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from pluto.findings import Refusal
+from pluto.tables.text import ENCODINGS
+
+CHUNK = 1 << 20
+SAMPLE = 1 << 16
+# Real feeds pack 5 to 100 times. A file of one repeated byte packs 1,000 times.
+MAX_RATIO, RATIO_FROM = 700, 200 << 20
+_OTHER_TYPES = {
+    b"%PDF-": "PDF",
+    b"\xd0\xcf\x11\xe0": "Excel/Word",
+    b"7z\xbc\xaf": "7z",
+    b"BZh9": "bzip2",
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"\x1f\x8b": "gzip in an archive",
+    b"PK\x03\x04": "zip in an archive",
+}
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_SHIFT_JIS = re.compile(r"(?i)s(hift)?[-_]?jis|932|31j")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_WHOLE_CHARACTERS = re.compile(rb"(?s).*[\0-\x3f]")  # no such byte is part of a longer character
+_BAD_BYTES = "pluto.feed"
+
+
+def read_text(path: Path, max_bytes: int) -> Iterator[bytes]:
+    """Bytes that are no text come out as bytes that are no UTF-8, so only their own record fails."""
+    held = b""
+    for chunk in _as_utf8(_unpacked(path, max_bytes)):
+        chunk, held = held + chunk, b""
+        if b"\r" in chunk:
+            held = b"\r" * chunk.endswith(b"\r")  # its LF may start the next chunk
+            chunk = chunk.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        yield chunk
+    yield b"\n" * len(held)
+
+
+def _unpacked(path: Path, max_bytes: int) -> Iterator[bytes]:
+    size = 0
+    try:
+        with path.open("rb") as raw:
+            content, least = _open(raw)
+            while chunk := content.read(CHUNK):
+                if not size:
+                    _refuse_other_types(chunk)
+                size += len(chunk)
+                if max(size, least) > max_bytes:
+                    raise Refusal("feed_too_large", limit=f"{max_bytes >> 20:,}")
+                if size > RATIO_FROM and size > MAX_RATIO * raw.tell():
+                    raise Refusal("feed_overpacked", limit=MAX_RATIO)
+                yield chunk
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
+        raise Refusal("feed_archive_damaged") from None
+
+
+def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
+    """The content, and as much of its size as can be known before reading it."""
+    start = raw.peek(4)[:4]
+    if start.startswith(b"\x1f\x8b"):
+        return gzip.GzipFile(fileobj=raw), 0
+    if start not in (b"PK\x03\x04", b"PK\x05\x06"):
+        return raw, Path(raw.name).stat().st_size
+    try:
+        archive = zipfile.ZipFile(raw)
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise Refusal("feed_wrong_type", kind="Excel/Office")
+        members = [one for one in archive.infolist() if not one.is_dir() and not _is_litter(one.filename)]
+        if len(members) != 1:
+            raise Refusal("feed_zip_members", count=len(members))
+        return archive.open(members[0]), members[0].file_size
+    except RuntimeError:  # a password, or a method that zipfile lacks
+        raise Refusal("feed_zip_locked") from None
+    except (ValueError, OSError):  # offsets that point out of the file
+        raise Refusal("feed_archive_damaged") from None
+
+
+def _is_litter(name: str) -> bool:
+    base = PurePosixPath(name).name
+    return name.startswith("__MACOSX/") or base.startswith(".") or base in ("Thumbs.db", "desktop.ini")
+
+
+def _refuse_other_types(start: bytes) -> None:
+    for signature, kind in _OTHER_TYPES.items():
+        if start.startswith(signature):
+            raise Refusal("feed_wrong_type", kind=kind)
+    if start[257:262] == b"ustar":
+        raise Refusal("feed_wrong_type", kind="tar")
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    declared = None
+    for chunk in chunks:
+        if declared is None:
+            declared = found[1].decode() if (found := _DECLARED.match(chunk)) else ""
+        if not chunk.isascii():
+            break
+        yield chunk  # UTF-8 and Shift_JIS agree so far
+    else:
+        return
+    chunk += next(chunks, b"")
+    encoding = _encoding(chunk, declared)
+    if encoding == "utf_8":
+        yield chunk.removeprefix(codecs.BOM_UTF8)
+        yield from chunks
+    else:
+        for text in codecs.iterdecode(chain([chunk], chunks), encoding, _BAD_BYTES):
+            yield text.encode(errors="surrogateescape")
+
+
+def _encoding(chunk: bytes, declared: str) -> str:
+    """The bytes decide, because an editor that changes the encoding leaves the XML declaration as it was."""
+    from charset_normalizer import from_bytes
+
+    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf_16"
+    start = first.start() if (first := _NOT_ASCII.search(chunk)) else 0
+    sample = chunk[start : start + SAMPLE]
+    sample = whole[0] if (whole := _WHOLE_CHARACTERS.match(sample)) else sample
+    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    shift_jis = _SHIFT_JIS.search(declared)
+    encoding = match.encoding if match else "cp932" if shift_jis else "utf_8"
+    if declared and not shift_jis and "utf" not in declared.lower() and not (match and encoding == "utf_8"):
+        raise Refusal("feed_encoding", encoding=declared)
+    return encoding
+
+
+def _keep_bad(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return "\udcff", error.end
+
+
+codecs.register_error(_BAD_BYTES, _keep_bad)

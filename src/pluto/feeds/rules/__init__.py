@@ -1,0 +1,6 @@
+"""What a posting must and must not say."""
+
+from pluto.feeds.rules.judge import Judge
+from pluto.feeds.rules.rulebook import Rulebook, read_rules
+
+__all__ = ["Judge", "Rulebook", "read_rules"]
