@@ -49,6 +49,11 @@ def test_a_wrong_code_that_is_only_reported_gets_no_barcode(suggester):
     assert suggester.analyze(f"{TOWN}1-2-3", "104-0061").barcode == ""
 
 
+def test_suggesting_keeps_spaces_and_never_fuses_columns(suggester):
+    assert suggester.analyze("東京都 世田谷区 若林 1-2-3").line1 == "東京都 世田谷区 若林 1-2-3"
+    assert suggester.analyze_lines([TOWN, "1", "2", "3"]).line1 == f"{TOWN}1 2 3"
+
+
 def test_the_parts(analyzer):
     got = analyzer.analyze("青森県弘前市大字大川字中桜川十八番地10 架空荘2")
     assert (got.prefecture, got.city, got.town, got.aza, got.lot) == (

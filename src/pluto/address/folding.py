@@ -15,10 +15,10 @@ FIRST_NUMBER = 0xF0000  # In a key a whole number is one private-use character, 
 LONGEST_PLACE = 72
 
 _BLANK = rf"[\s\u200b-\u200d\u2060\ufeff{SELECTORS}]"
-_NUMBER = r"\d+|[二三四五六七八九]?十[一二三四五六七八九]?"
+_NUMBER = r"\d+|[一二三四五][〇一二三四五六七八九](?=[条線])|[二三四五六七八九]?十[一二三四五六七八九]?"
 _SILENT = rf"(?:{_BLANK}|[大小]?字)*+"
 _TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|.)[ﾞﾟ\u3099\u309a{SELECTORS}]*", re.DOTALL)
-_CORE = re.compile(rf"{_SILENT}({_NUMBER}|.)", re.DOTALL)
+_CORE = re.compile(rf"{_SILENT}(\d+|[〇一二三四五六七八九十]+|.)", re.DOTALL)
 # Place names are also spelt by sound and by look, where people's names are not: 塩釜, 粕屋, a カ for 力.
 _SOUNDS = str.maketrans(
     "ァィゥェォッャュョヮヵヶカヰヱヂヅ之乃力口工夕卜竈糟阪斉附",
@@ -60,7 +60,7 @@ def _fold_token(token: str) -> str:
         return chr(FIRST_NUMBER + min(int(core[:6]), 0xFFFD))
     if re.match(f"[{DASHES}]", core):
         return "-"
-    if "十" not in core:
+    if len(core) == 1:
         kana = (_fold_character(ord(core)) or core).translate(_KATAKANA).translate(_SOUNDS)
         core = unicodedata.normalize("NFD", kana)[0].translate(_SOUNDS)  # without its voicing mark
     if core[0] in "一二三四五六七八九十壱弐参ニ":

@@ -29,7 +29,7 @@ _WISH = re.compile(
         (
             rf"(?:{_DAY}|配達|配送|時間帯?|日時|到着)[^\s]{{0,8}}?(?:希望|指定|必着|以降|まで|のみ|不在|留守|配達)",
             r"\d{1,2}時?[~〜～\-]\d{1,2}時|午前中",
-            r"不在|留守|置き?配|宅配(?:ボックス|BOX|ＢＯＸ|ロッカー)|再配達|手渡し|インターホン|チャイム|玄関前に",
+            r"不在|留守|置き?配|宅配(?:ボックス|BOX|ＢＯＸ|ロッカー)|再配達|手渡し|(?:インターホン|チャイム)(?:[をはが鳴押故不禁]|NG)|玄関前[に置]",
             r"お願い|おねがい|(?:くだ|下)さい|願います|しないで|(?:です|ます)[。!！]?(?!\S)",
             r"要(?:確認|連絡|電話|注意|再送)|確認(?:中|済)|転送|引っ?越し?予定|厳禁|喪中",
             r"(?:住所|番地|部屋番号|号室)(?:不明|未定|変更)",
@@ -140,9 +140,10 @@ def _wish_start(word: str) -> int | None:
         return None  # 30118時以降: nothing says where the room number ends.
     if room := _ROOM_END.match(word, 0, wish.start()):
         return room.end()
-    buildings = list(BUILDING.finditer(word, 0, wish.start()))
-    if buildings:
-        return None if re.match("[ぁ-ん]", word[buildings[-1].end() :]) else wish.start()
-    return (
-        None if BUILDING.search(word, wish.end()) or re.search("[都道府県市区]", word[: wish.start()]) else 0
-    )
+    before = word[: wish.start()]
+    if BUILDING.search(word, wish.end()) and not re.search("[をにへ]", word[wish.end() :]):
+        return None  # 留守様方
+    # A sentence that leads up to the wish goes with it. What may be a name stays.
+    if re.search("[ぁ-ん]$", before) or (before and re.match("[ぁ-ん]", wish[0])):
+        return None if BUILDING.search(before) or re.search("[都道府県市区]", before) else 0
+    return wish.start() if len(before) > 2 else 0

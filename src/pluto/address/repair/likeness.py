@@ -34,7 +34,8 @@ def is_slip(written: str, town: str) -> bool:
         return False  # It may be part of the number: 十〓条.
     if not differing.isdisjoint(UNREADABLE):
         return True
-    if written in town or town in written:
+    cut_short = len(written) > 3 and town.startswith(written)
+    if (written in town or town in written) and not cut_short:
         return False  # 小清水 and 浜小清水
     return len(town) > 2 and differing.isdisjoint(_TELLING) and not any(map(is_number, differing))
 
