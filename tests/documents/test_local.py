@@ -45,7 +45,7 @@ def server():
             self.end_headers()
             self.wfile.write(RED)
 
-        def log_request(self, *_):
+        def log_message(self, *_):
             self.server.seen.append(self.path)
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
@@ -118,6 +118,12 @@ def test_the_converter_stays_warm_for_one_owner_only(office, preview, monkeypatc
     monkeypatch.setattr("pluto.documents.local.TASKS_PER_WORKER", 2)
     preview(pdf("見本"), owner="b")
     assert descendants(os.getpid()).keys() != before.keys()
+
+
+def test_a_real_program_as_the_command(office, preview, out):
+    preview(docx("見本"), converter={"docx": "soffice --headless --convert-to pdf --outdir {outdir} {input}"})
+    assert page_texts(out) == ["見本"]
+    assert b"/CreationDate" in (out / "document.pdf").read_bytes()  # which the built-in way removes
 
 
 @pytest.mark.parametrize(("mode", "reaches"), [("all", False), ("builtin", True)])

@@ -68,6 +68,11 @@ def test_the_index_follows_the_folder(index, tmp_path):
     assert (found(index, "京都"), found(index, "大阪")) == ([("c", 1)], [("a", 1)])
 
 
+def test_a_folder_without_results_is_left_alone(tmp_path):
+    assert found(SearchIndex.of_folder(tmp_path), "表紙") == []
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_ruined_index_is_built_again(index):
     index.file.write_bytes(b"ruined" * 999)
     assert found(index, "表紙") == [("a", 1)]

@@ -113,6 +113,10 @@ class TestOffice:
         preview(fodt("<text:p>謹んで新年のお慶びを申し上げます</text:p>", "tb-rl"))
         assert page_texts(out) == ["謹んで新年のお慶びを申し上げます"]
 
+    def test_a_document_over_the_memory_limit_when_unpacked(self, preview):
+        summary = preview(zipped({"word/document.xml": bytes(201 << 20)}), convert_memory_mb=200)
+        assert (summary.code, "convert_memory_mb" in summary.message) == ("too_large", True)
+
     def test_an_empty_document_is_blank(self, preview):
         assert preview(docx("")).code == "blank"
 

@@ -99,6 +99,6 @@ def test_search(page):
 
 def test_a_folder_lists_its_documents_and_what_went_wrong(page, results):
     page.goto((results / "index.html").as_uri())
-    expect(page.locator(".alert")).to_contain_text("empty.doc The file is empty")
+    expect(page.locator("details")).to_contain_text("empty.doc The file is empty")
     page.mouse.click(*point_at(page, 0.9))
     shows(page.locator("#page"), "0004.webp")

@@ -73,7 +73,8 @@ class SearchIndex:
     def search(self, query: str, limit: int) -> list[Hit]:
         """The first `limit` pages that match: the documents indexed last come first."""
         words = [word for word in map(fold, query.split()) if word]
-        if not words:
+        # A folder without results is left as it is: it may be the wrong one.
+        if not words or not (any(_finished(str(self.results), b"")) or (self.file and self.file.exists())):
             return []
         phrases = " AND ".join('"{}"'.format(" ".join(word).replace('"', '""')) for word in words)
         with self._connect() as database:

@@ -24,7 +24,7 @@ class DocumentSettings(BaseModel):
     convert_seconds: float = Field(
         120, gt=0, le=86_400, description="Time for one conversion, or for one block of pages."
     )
-    convert_memory_mb: int = Field(2048, ge=64, description="Memory for each process of the converter.")
+    convert_memory_mb: int = Field(2048, ge=200, description="Memory for each process of the converter.")
     max_document_mb: int = Field(200, ge=1, description="A larger document is refused.")
     max_pages: int = Field(2000, ge=1, le=100_000, description="A document with more pages is refused.")
     max_pixels: int = Field(120_000_000, ge=1, description="A picture with more pixels is refused.")

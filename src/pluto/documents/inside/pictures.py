@@ -49,9 +49,10 @@ def picture_to_pdf(source: Path, target: Path, max_pages: int, max_pixels: int) 
 def _add_page(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
     # A fax has twice as many dots across as down.
     across, down = (float(dpi) if dpi > 1 else DEFAULT_DPI for dpi in picture.info.get("dpi", (0, 0)))
-    if picture.getexif().get(ExifTags.Base.Orientation, 1) in SIDEWAYS:
+    orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
+    if orientation in SIDEWAYS:
         across, down = down, across
-    image = _plain(ImageOps.exif_transpose(picture))
+    image = _plain(picture if orientation == 1 else ImageOps.exif_transpose(picture))  # which makes a copy
     width, height = image.width * 72 / across, image.height * 72 / down
     scale = min(1, MAX_PAGE_POINTS / max(width, height))
     width, height = max(3, width * scale), max(3, height * scale)
@@ -83,7 +84,9 @@ def _plain(image: Image.Image) -> Image.Image:
         scale = 255 if image.mode == "F" else 1 / 257
         return image.convert("F" if image.mode == "F" else "I").point(lambda grey: grey * scale).convert("L")
     if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        layer = image if image.mode == "RGBA" else image.convert("RGBA")
+        image = Image.new("RGB", image.size, "white")
+        image.paste(layer, mask=layer)
     if image.mode in ("1", "L"):
         return image
     if image.mode not in ("RGB", "CMYK"):

@@ -64,7 +64,7 @@ def _make_home() -> Path:
     (home / ".config/fontconfig").mkdir(parents=True)
     shutil.copyfile(PROFILE / "fonts.conf", home / ".config/fontconfig/fonts.conf")
     (home / ".fonts").symlink_to(FONTS)
-    os.environ["HOME"] = str(home)
+    os.environ.update(HOME=str(home), XDG_CONFIG_HOME=str(home / ".config"))
     return home
 
 
