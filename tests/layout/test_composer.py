@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from pluto.findings import UsageError
 from pluto.layout import Addressee, Composer, Design
@@ -85,6 +86,21 @@ def test_nothing_overlaps_or_leaves_the_printable_area(paper, direction, address
     assert all(printable.holds(box) for box in boxes)
     for one, other in combinations([*boxes, *side.keep_clear], 2):
         assert one in side.keep_clear or not one.grown(-0.05).overlaps(other.grown(-0.05))
+
+
+@pytest.mark.parametrize(("paper", "direction"), [side for side in SIDES if not side[0].isdigit()])
+def test_a_paper_has_room_for_all_its_parts_at_once(paper, direction, tmp_path):
+    Image.new("L", (40, 20)).save(tmp_path / "logo.png")
+    boxes = bundled_papers()[paper].sides[direction].boxes
+    extras = {
+        part: value
+        for part, value in (("logo", tmp_path / "logo.png"), ("postage", "kounou"))
+        if part in boxes
+    }
+    extras |= CARD_EXTRAS | {"sender_company": "見本印刷株式会社", "marks": ("親展", "請求書在中")}
+    job = Composer(Design(paper=paper, direction=direction, barcode=True, **extras))
+    text = texts(printed(job, [HARD._replace(fields=("7",))]))[0]
+    assert all(words in text for words in ("見本印刷株式会社", "請求書在中", HARD.company, "000001"))
 
 
 @pytest.mark.parametrize("direction", ["vertical", "horizontal"])

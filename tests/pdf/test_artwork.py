@@ -13,7 +13,7 @@ from tests.pdf.pages import RENDERERS, assert_clean, ink, pdf_of, render, texts,
 CORNER = Box(0, 0, 30, 60)
 
 
-def artwork(path, bleed=0, rotate=0, **saving):
+def artwork(path, bleed=0, rotate=0, layers=None, **saving):
     """A はがき with a black square 10 mm from its top left as it is shown, and a word."""
     width, height = (148, 100) if rotate else (100, 148)
     pdf = pikepdf.new()
@@ -29,6 +29,8 @@ def artwork(path, bleed=0, rotate=0, **saving):
     square = " ".join(f"{value / PT:f}" for value in (x, y, 10, 10))
     page.Contents = pdf.make_stream(f"/#93#fa gs {square} re f BT /F1 9 Tf 200 30 Td (SALE) Tj ET".encode())
     page.Rotate = rotate
+    if layers:
+        pdf.Root.OCProperties = pikepdf.Object.parse(layers)
     pdf.save(path, **saving)
     return path
 
@@ -120,6 +122,7 @@ def test_on_a_sheet_the_back_is_behind_its_front(tmp_path):
             {},
             "artwork_locked",
         ),
+        (lambda path: artwork(path, layers=b"<</D<</OFF[<</Type/OCG>>]>>>>"), {}, "artwork_hidden_layers"),
         (artwork, {"background_page": 2}, "artwork_page_missing"),
     ],
 )

@@ -22,6 +22,7 @@ from pluto.layout.sender import set_sender
 from pluto.layout.shortcut import Shortcut
 
 _STAMP_SIZE = 6.5
+_SLIP_INSET = 2.0
 _TINY = 3.0  # a slip or a running number is never held, so it shrinks further than an address
 
 
@@ -75,7 +76,7 @@ class Composer:
     def slip(self, heading: str, lines: Sequence[str]) -> Piece:
         """A bundle slip, which takes the place of one piece."""
         size = self.places.side.type.name
-        box = self.places.recipient
+        box = self.places.printable.grown(-_SLIP_INSET)
         texts = [(heading, size * 1.4), *((line, size * 0.6) for line in lines)]
         entries = [Entry(self.lettering.line(text), size, 0.5) for text, size in texts]
         findings = tuple(finding for entry in entries for finding in entry.line.findings)

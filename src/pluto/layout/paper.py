@@ -130,7 +130,7 @@ def _read(path: Path, encoding: str = "utf-8") -> Paper:
         for direction in ("vertical", "horizontal"):
             if isinstance(table.get(direction), dict):
                 table[direction] = _merged(shared, table[direction])
-        return msgspec.convert(table, Paper)
+        return msgspec.convert(table, Paper, strict=False)
     except (RecursionError, ValueError, msgspec.ValidationError) as error:
         raise UsageError("paper_unreadable", path=path, reason=error) from None
 

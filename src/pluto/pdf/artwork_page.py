@@ -6,7 +6,7 @@ from typing import Any
 
 import pikepdf
 
-from pluto.findings import Refusal, UsageError
+from pluto.findings import Problem, Refusal, UsageError
 from pluto.layout.geometry import PT
 from pluto.pdf.artwork import Artwork
 from pluto.pdf.file import File
@@ -22,6 +22,8 @@ def read_page(data: bytes, name: str, number: int) -> Artwork:
         with pikepdf.open(BytesIO(data)) as pdf:
             if number > len(pdf.pages):
                 raise UsageError("artwork_page_missing", name=name, page=number, pages=len(pdf.pages))
+            if _hides_layers(pdf):
+                raise Refusal("artwork_hidden_layers", name=name)
             pdf.flatten_annotations("print")
             page = pdf.pages[number - 1]
             trim = pikepdf.Rectangle(page.trimbox)
@@ -31,7 +33,7 @@ def read_page(data: bytes, name: str, number: int) -> Artwork:
             if min(shown.width, shown.height) <= 0:
                 raise ValueError("the page has no size")
             objects = _copy(form)
-    except UsageError:
+    except Problem:
         raise
     except pikepdf.PasswordError:
         raise Refusal("artwork_locked", name=name) from None
@@ -39,6 +41,12 @@ def read_page(data: bytes, name: str, number: int) -> Artwork:
         raise Refusal("artwork_unreadable", name=name, reason=str(error).rpartition(": ")[2]) from None
     frame = shown.llx, shown.lly, shown.width, shown.height
     return Artwork(partial(_add, objects), frame, (shown.width * PT, shown.height * PT), to_scale=True)
+
+
+def _hides_layers(pdf: pikepdf.Pdf) -> bool:
+    """Which layers are off is a setting of the document: a copied page would print them all."""
+    layers = pdf.Root.get("/OCProperties", pikepdf.Dictionary()).get("/D", pikepdf.Dictionary())
+    return len(layers.get("/OFF", pikepdf.Array())) > 0 or layers.get("/BaseState") == pikepdf.Name.OFF
 
 
 def _add(objects: _Objects, file: File) -> int:

@@ -61,15 +61,17 @@ def _chosen(source: "Pdf", record: Record, wanted: set[int]) -> list[bytes]:
 
 def _fill(target: "Pdf", sheet: Sheet, pieces: list[tuple[bytes, "Object"]]) -> None:
     """Each piece becomes a form, since pieces from different files bring different fonts."""
-    from pikepdf import Dictionary, Name, Page
+    from pikepdf import Dictionary, Name
 
     imposition, assembler = sheet.imposition, Assembler(sheet)
     width, height = (side / PT for side in imposition.size)
+    tree = target.Root.Pages  # filled directly: `pages.append` takes longer with every page
 
     def add_page(content: bytes, resources: "Object") -> None:
         page = Dictionary(Type=Name.Page, MediaBox=[0, 0, width, height], Rotate=sheet.rotate)
         page.Contents, page.Resources = target.make_stream(content), resources
-        target.pages.append(Page(target.make_indirect(page)))
+        page.Parent = tree
+        tree.Kids.append(target.make_indirect(page))
 
     sheets: list[dict[int, tuple[bytes, Object]]] = [{} for _ in range(imposition.sheets(len(pieces), False))]
     for piece, (number, cell) in zip(pieces, imposition.positions(len(pieces), False), strict=True):
@@ -87,3 +89,4 @@ def _fill(target: "Pdf", sheet: Sheet, pieces: list[tuple[bytes, "Object"]]) -> 
         add_page(assembler.front({cell: b"/C%d Do\n" % cell for cell in cells}), Dictionary(XObject=forms))
         if imposition.duplex:
             add_page(assembler.back(cells), cells[0][1])
+    tree.Count = len(tree.Kids)
