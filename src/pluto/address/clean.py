@@ -12,14 +12,14 @@ from pluto.findings import Finding
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"
-_COUNTRY = re.compile(
-    rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))|(?:[\n、,，]\s?|(?<=\s\d{{3}}-\d{{4}})\s){_JAPAN}$"
-)
+_COUNTRY_FIRST = rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))"
+_COUNTRY_LAST = rf"(?:[\n、,，]\s?|(?<=\s\d{{3}}-\d{{4}})\s){_JAPAN}$"
+_COUNTRY = re.compile(f"{_COUNTRY_FIRST}|{_COUNTRY_LAST}")
 # Web forms fill in Japan Post's notes along with the town.
 _POSTAL_NOTE = re.compile(
     r"[(（](?:その他|次のビルを除く|丁目|番地)[)）]|以下に掲載が[な無]い場合|の次に番地が[く来]る場合"
 )
-_MAY_NEED_CLEANING = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
+_may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
 
 
 class Cleaned(NamedTuple):
@@ -31,10 +31,11 @@ class Cleaned(NamedTuple):
 
 
 def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> Cleaned:
+    """With `own_line2`, the text is that of the columns before it."""
     findings: list[Finding] = []
     text = _drop(_INVISIBLE, text, findings).strip()
     given = _given(index, postal_code.strip())
-    if _MAY_NEED_CLEANING(text) or text[:3].isdecimal() or text[-4:].isdecimal():
+    if _may_have_code_or_country(text) or text[:3].isdecimal() or text[-4:].isdecimal():
         text, inside = take_code(index, _drop(_COUNTRY, text, findings))
         if inside:
             other = _given(index, inside)
@@ -62,7 +63,9 @@ def set_apart(parts: Parts, findings: list[Finding]) -> str | None:
     text = f"{parts.text[: parts.lot_end]} {building}".strip()
     if not (text and (punctuated or remarks)):
         return None
-    findings += [Finding("punctuation_dropped", rest, parts.building)] * punctuated + remarks
+    if punctuated:
+        findings.append(Finding("punctuation_dropped", rest, parts.building))
+    findings += remarks
     return text
 
 

@@ -29,7 +29,8 @@ _WISH = re.compile(
         (
             rf"(?:{_DAY}|配達|配送|時間帯?|日時|到着)[^\s]{{0,8}}?(?:希望|指定|必着|以降|まで|のみ|不在|留守|配達)",
             r"\d{1,2}時?[~〜～\-]\d{1,2}時|午前中",
-            r"不在|留守|置き?配|宅配(?:ボックス|BOX|ＢＯＸ|ロッカー)|再配達|手渡し|(?:インターホン|チャイム)(?:[をはが鳴押故不禁]|NG)|玄関前[に置]",
+            r"不在|留守|置き?配|宅配(?:ボックス|BOX|ＢＯＸ|ロッカー)|再配達|手渡し",
+            r"(?:インターホン|チャイム)(?:[をはが鳴押故不禁]|NG)|玄関前[に置]",
             r"お願い|おねがい|(?:くだ|下)さい|願います|しないで|(?:です|ます)[。!！]?(?!\S)",
             r"要(?:確認|連絡|電話|注意|再送)|確認(?:中|済)|転送|引っ?越し?予定|厳禁|喪中",
             r"(?:住所|番地|部屋番号|号室)(?:不明|未定|変更)",
@@ -125,10 +126,8 @@ def _is_placeholder(word: re.Match[str]) -> bool:
     before, after = word.string[: word.start()], word.string[word.end() :]
     if not re.search(r"\w", word[0]):
         return not after.strip()
-    previous = re.search(r"[A-Za-z]+ $", before[-30:])
-    return not (previous and word[0].isascii()) or bool(
-        previous and _PLACEHOLDER.fullmatch(previous[0].strip())
-    )
+    previous = re.search(r"([A-Za-z]+) $", before[-30:])
+    return not (previous and word[0].isascii() and not _PLACEHOLDER.fullmatch(previous[1]))
 
 
 def _wish_start(word: str) -> int | None:

@@ -36,14 +36,19 @@ def split(text: str, place_end: int, extend: Extender) -> Parts:
     return Parts(text, place_end, start, end, text[place_end:start].strip(), lot, plain_lot(lot), building)
 
 
-def _find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
-    start = skip_space(text, place_end)
+def lot_at(text: str, start: int) -> re.Match[str] | None:
+    """The lot that begins exactly here, unless its number is part of a name."""
     lot = LOT.match(text, start) or _WHOLE_NUMERAL.match(text, start)
-    if lot and not _NAME_GOES_ON.match(text, lot.end()):
+    return None if lot and _NAME_GOES_ON.match(text, lot.end()) else lot
+
+
+def _find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
+    if lot := lot_at(text, skip_space(text, place_end)):
         return lot.span()
     end = extend(text, place_end)
-    start = skip_space(text, end)
-    lot = LOT.match(text, start) or (_BARE_NUMERAL.match(text, end) if end > place_end else lot)
+    lot = LOT.match(text, skip_space(text, end)) or (
+        _BARE_NUMERAL.match(text, end) if end > place_end else None
+    )
     return lot.span() if lot else (end, end)
 
 

@@ -9,9 +9,12 @@ from unicodedata import normalize
 from pluto.address.barcode import display_number
 from pluto.address.characters import DASHES, KANJI, LATIN, NUMERALS
 from pluto.address.code import Given
+from pluto.address.dates import date_for_lot
+from pluto.address.lot import in_digits, plain_lot
 from pluto.address.postal.index import FIELD, Index
 from pluto.address.remarks import may_have_remark
 from pluto.address.result import Address, Candidate
+from pluto.address.split import lot_at
 from pluto.address.verify import replaced
 from pluto.findings import Finding
 
@@ -20,8 +23,14 @@ _NO_PHONE_OR_DATE = r"(?![0０]|(?:19|20)\d\d-[01]\d-\d\d)"
 _LOT = rf"{_NO_PHONE_OR_DATE}{_NUMBER}(?:(?:[-－]|丁目|番地?){_NUMBER}(?:(?:[-－]|番地?){_NUMBER})?+)?+(?:号|番地?)?+"
 # A building that cannot be taken for more of the lot, and has no punctuation to tidy.
 _LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字耕目割歩及"
-_BUILDING = rf"(?![{_LOT_WORDS}]|.*街区)[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]++"
-_rest = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
+_BUILDING = (
+    rf"(?![{_LOT_WORDS}]|.*街区|日本国?$)[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]{{1,99}}+"
+)
+_usual_rest = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
+_only_words = re.compile(
+    rf"(?!.*(?:日本|郵便番号|[Jj][Aa]|\d{{3}}[{DASHES}]\d{{4}}))[\w 　\n{DASHES}]{{1,99}}", re.DOTALL
+).fullmatch
+_words = re.compile(rf"(?:[ 　\n]?(?![{DASHES}])(\S+(?:[ 　]\S+)*))?").fullmatch
 _first_digit = re.compile("[0-9０-９]").search
 _new = tuple.__new__  # Twice as fast as a NamedTuple's own constructor.
 
@@ -74,21 +83,50 @@ def _address(
     findings: tuple[Finding, ...] = (),
     candidates: tuple[Candidate, ...] = (),
 ) -> Address | None:
-    rest = _rest(text, start)
-    if rest is None:
+    if rest := _usual_rest(text, start):
+        written, first, second, third, line2 = rest.groups("")
+        lot = f"{first}-{second}-{third}" if third else f"{first}-{second}" if second else first
+        if not lot.isascii():
+            lot = normalize("NFKC", lot)
+        numbers = lot
+        if line2:
+            if may_have_remark(line2):
+                return None
+            if room := display_number(line2):
+                numbers += f"-{room}" if room[0].isdecimal() else room
+    elif parts := _any_lot(text, start):
+        written, line2 = parts
+        lot = plain_lot(written)
+        numbers = display_number(in_digits(written) + text[start + len(written) :])
+    else:
         return None
-    written, first, second, third, line2 = rest.groups("")
-    lot = f"{first}-{second}-{third}" if third else f"{first}-{second}" if second else first
-    if not lot.isascii():
-        lot = normalize("NFKC", lot)
-    barcode = f"{code[:3]}{code[4:]}{lot}"
-    if line2:
-        if may_have_remark(line2):
-            return None
-        text = text[:start] + written
-        if room := display_number(line2):
-            barcode += f"-{room}" if room[0].isdecimal() else room
-    return _new(
-        Address,
-        (code, prefecture, city, town, "", lot, line2, text, line2, start, barcode, "", findings, candidates),
+    line1 = text[:start] + written if line2 else text
+    barcode = f"{code[:3]}{code[4:]}{numbers}"
+    fields = (
+        code,
+        prefecture,
+        city,
+        town,
+        "",
+        lot,
+        line2,
+        line1,
+        line2,
+        start,
+        barcode,
+        "",
+        findings,
+        candidates,
     )
+    return _new(Address, fields)
+
+
+def _any_lot(text: str, start: int) -> tuple[str, str] | None:
+    """The lot by its whole grammar, and the building, if neither needs cleaning."""
+    if not _only_words(text, start) or may_have_remark(text, start) or date_for_lot(text, start):
+        return None
+    lot = lot_at(text, start)
+    rest = lot and _words(text, lot.end())
+    if lot and rest and len(lot[0].split()) == 1 and not (rest[1] and may_have_remark(rest[1])):
+        return lot[0], rest[1] or ""
+    return None

@@ -91,16 +91,16 @@ def _in_city(given: Given, city: City, near: list[Area], spot: Spot, text: str) 
         return _in_town(given, direct, spot, text)
     if catch_all and given.code == catch_all[0].code:
         return _unlisted(given, text, near)
-    near_by = any(map(city.has, given.areas))
+    same_city = any(map(city.has, given.areas))
     # The code's town under another city's name leaves open which of the two is wrong.
     named = any(area.town and place_key(area.town) in place_key(spot.aza) for area in given.areas)
-    if near_by or (given.areas and not given.padded and (named or near or not catch_all)):
-        return _doubt("town_unknown" if near_by else "address_mismatch", given, text, given.areas + near)
+    if same_city or (given.areas and not given.padded and (named or near or not catch_all)):
+        return _doubt("town_unknown" if same_city else "address_mismatch", given, text, given.areas + near)
     doubt = _doubt("town_unknown", given, text, near + catch_all)
     if near or not catch_all:
         return doubt
     verdict = replaced(given, catch_all[0])
-    return verdict._replace(findings=verdict.findings + doubt.findings[:1] * bool(spot.aza))
+    return verdict._replace(findings=(*verdict.findings, doubt.findings[0])) if spot.aza else verdict
 
 
 def _is_catch_all(given: Given, area: Area) -> bool:

@@ -21,7 +21,7 @@ _IN_NAME = re.compile(
     r"番[町丁割堀]|筋目|丁目?[東西上下][入るル]|土地区画|工業団地|地区|工区|町内|[ノの之][^\d\s]"
 )
 _BARE_NUMERAL = re.compile(
-    rf"(?<=[^字第\s])(?:[{NUMERALS}]++|(?<![{KATAKANA}])ニ(?![{KATAKANA}]))(?![町村区市])"
+    rf"(?<=[^字第\s{NUMERALS}])(?:[{NUMERALS}]++|(?<![{KATAKANA}])ニ(?![{KATAKANA}]))(?![町村区市])"
 )
 _FOREIGN = re.compile(rf"[{LATIN}]{{2}}|[(（]")
 _LOT_LIKE = re.compile(r"番|丁目|地割|街区")
