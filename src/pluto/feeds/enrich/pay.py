@@ -23,24 +23,29 @@ def _either(words: dict[str, str]) -> str:
     return "(?:" + "|".join(f"(?P<{unit}>{pattern})" for unit, pattern in words.items()) + ")"
 
 
-NUMBER = r"\d{1,10}(?:[,、.]\d{3}(?![\d万]))*(?:\.\d{1,4})?"  # 1,300 and 25.5
+NUMBER = r"\d{1,10}(?:[,、]\d{3}(?!\d)|\.\d{3}(?![\d万]))*(?:\.\d{1,4})?"  # 1,300 and 25.5
 AMOUNT = rf"(?<![\d,.])(?>{NUMBER}(?: ?万(?:{NUMBER}千?)?|千)?)"  # 25万5000, 8千
 NOT_MONEY = r"(?! ?(?:[\d時分日名人回歳年ヶかカケ%:h]|ドル|usd))"  # 8時間, 3ヶ月, 9:00
 DASH = r"[~\-−–—―ー‐]|から|to"
 _RANGE = (
     rf"(?P<up_to>(?:~|最大|最高|上限|max) ?)?[¥\\]?(?P<low>{AMOUNT}){NOT_MONEY} ?(?P<yen>円|yen|jpy)?"
     rf"(?:(?P<open> ?(?:以上|より|スタート))?(?P<dash> ?(?:{DASH}))?"  # 1,300円以上, 1,300円~
-    rf"(?(dash)(?: ?(?:[時日月年][給収俸] ?)?[¥\\]?(?P<high>{AMOUNT}){NOT_MONEY} ?円?)?))(?P<at_most>まで|以下)?"
+    rf"(?:(?(dash)|(?(open)(?=[^円]*円(?:以下|未満|まで))|(?!)))"
+    rf" ?(?:[時日月年][給収俸] ?)?[¥\\]?(?P<high>{AMOUNT}){NOT_MONEY} ?円?)?)(?P<at_most>まで|以下)?"
 )
 _UNIT = re.compile(_either(_UNIT_WORDS))
 _AMOUNTS = re.compile(_RANGE)
 _PER = re.compile(rf" ?(?:/|per |an? |\() ?{_either(_UNIT_AFTER)}(?![a-z\d払平])")  # 1,300円/時
 _SCALED = re.compile(rf"({NUMBER})(?: ?(万)(?:({NUMBER})(千)?)?|(千))?")
 _THOUSANDS = re.compile(r"[,、]|\.(?=\d{3}(?!\d))")
-_REDUCED = re.compile(r"研修|試用|見習|高校生")
+_REDUCED = re.compile(r"(?:研修|試用|見習|高校生)(?!い?(?:期間)?(?:終了)?後)")
 _NOT_THE_RATE = re.compile(r"例|モデル|平均|深夜|早朝|残業(?!なし)|時間外|22時")
 _EXTRA_BEFORE = re.compile(r"(?:\+|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$|[$€]$")
 _EXTRA_AFTER = re.compile(r"\s?(?:up|アップ|増|加算|プラス|減|ダウン|引)")
+_DIGITS = "〇一二三四五六七八九"
+_IN_KANJI = re.compile(
+    rf"(?<![\d万{_DIGITS}十百千])[{_DIGITS}十百千]{{1,8}}(?=[万円])|(?<=万)[{_DIGITS}十百千]{{1,8}}"
+)
 _OVERTIME = re.compile(r"(?:固定|みなし|見込み?|定額)(?:残業|時間外)")
 _INCLUDED = re.compile(r"含(?!まな|まず|みません|まれ[なま]?[いせ])|(?<!見)込|うち|内訳")
 _YEN = re.compile(rf"({AMOUNT}) ?円")
@@ -59,7 +64,7 @@ class Pay(NamedTuple):
 @lru_cache(4096)
 def read_pay(text: str) -> Pay | None:
     """The ordinary rate. Examples, allowances and premiums are passed over. No unit is guessed."""
-    text = fold(text[:TEXT_CHARACTERS]).lower().replace("　", " ")
+    text = _IN_KANJI.sub(_in_digits, fold(text[:TEXT_CHARACTERS]).lower())
     ordinary, reduced, others = list[Pay](), list[Pay](), list[Pay]()
     unit, start = None, 0
     for found in _AMOUNTS.finditer(text):
@@ -72,7 +77,7 @@ def read_pay(text: str) -> Pay | None:
         since_unit = before[named[-1].end() :] if named else before
         if not unit or not (label or is_reduced) or _EXTRA_AFTER.match(text, start):
             continue
-        if _EXTRA_BEFORE.search(since_unit if named and unit != "month" else before):
+        if _EXTRA_BEFORE.search(since_unit):
             continue
         if pay := _pay(unit, found):
             example = _NOT_THE_RATE.search(before) or text.startswith(("可", "も可"), start)
@@ -119,6 +124,17 @@ def _yen(amount: str) -> int:
         return int(Decimal(_THOUSANDS.sub("", first)) * (1000 if thousands else 1))
     more = Decimal(_THOUSANDS.sub("", rest or "0")) * (1000 if rest_thousands else 1)
     return int(Decimal(re.sub(r"[,、]|\.(?=.*\.)", "", first)) * 10_000 + more)
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    """二十五 as 25, and 一三〇〇 as 1300."""
+    total = digits = 0
+    for character in found[0]:
+        if character in _DIGITS:
+            digits = 10 * digits + _DIGITS.index(character)
+        else:
+            total, digits = total + (digits or 1) * {"十": 10, "百": 100, "千": 1000}[character], 0
+    return str(total + digits)
 
 
 def _overtime(text: str, pay: Pay) -> int:

@@ -1,0 +1,148 @@
+"""The default rules and the operator's file. The wordings are made up and model-labelled."""
+
+from datetime import date
+
+import pytest
+
+from pluto.feeds.reading import Fields
+from pluto.feeds.rules import Judge, read_rules
+from pluto.findings import UsageError
+from tests.feeds.samples import posting
+
+JUDGE = Judge(read_rules(None), date(2026, 12, 25), "en")
+
+
+def codes(judge=JUDGE, **changed):
+    findings = judge.judge(Fields({}).pick(posting(**changed)))[1]
+    return [finding.code for finding in findings if finding.code != "conditions_unstated"]
+
+
+WORDINGS = {
+    "age_limit": "35歳以下|３５歳まで|20歳～35歳の方|年齢：25〜40才|40歳未満の方歓迎|20代限定|～35歳|30代まで|50歳以上不可"
+    "|25歳以上|35歳くらいまでの方|応募資格：40歳以下 交通費支給|1995年以降生まれの方|35歳以下（例外事由なし）|若い方のみ"
+    "|20代活躍中、35歳以下の方|35歳以下の方 未経験者も活躍中|18歳以上35歳以下|45歳までの方を募集|20代・30代の方のみ",
+    "gender_limit": "女性歓迎|男性歓迎|男子のみ|主婦歓迎|営業マン|看護婦|ウェイター|ｳｪｲﾄﾚｽ募集|女性<b>限定</b>|男性不可"
+    "|女性スタッフ募集|男性2名、女性1名を募集|性別：女性|女性向きの仕事|主婦の方大歓迎|女性限定のお仕事|女性の方に限ります",
+    "banned_word": "闇バイト|ﾎﾜｲﾄ案件|闇<span>バイト</span>|&#38343;バイト",
+    "age_reason_missing": "18歳以上|18歳未満不可",
+    "age_preference": "20代歓迎",
+    "fixed_overtime_unclear": "固定残業代を含む",
+    "": "主婦(夫)歓迎|主婦（夫）歓迎|主婦・主夫歓迎|営業マン(男女)|ウェイター・ウェイトレス|看護師|女性も活躍中"
+    "|女性が多数活躍しています|男性・女性歓迎|男女歓迎|女性限定のフィットネスジムです|お客様は女性のみ|男性3名、女性5名が在籍"
+    "|営業マンション|女性歓迎（ポジティブ・アクション）|年齢不問|20代～30代活躍中|20歳～60歳まで幅広く活躍中|平均年齢35歳"
+    "|35歳以下（例外事由3号のイ：長期勤続によるキャリア形成）|18歳以上（例外事由2号）|59歳以下（定年が60歳のため）"
+    "|18歳以上（深夜勤務のため）|60歳以上歓迎|定年60歳、再雇用は65歳まで|0歳～5歳のお子様の保育|65歳以上の利用者の介助"
+    "|家族手当（18歳未満の子）|22時以降は18歳以上|60歳以上（例外事由3号ニ）|闇バイトではありません|固定残業代なし"
+    "|年収例：30歳～35歳 450万円|40歳以上の方も歓迎|50代以上も活躍中",
+}
+
+
+@pytest.mark.parametrize(
+    ("code", "text"), [(code, one) for code, all_ in WORDINGS.items() for one in all_.split("|")]
+)
+def test_wording(code, text):
+    assert codes(description=f"<p>接客です。</p><p>{text}</p>") == [code] * bool(code)
+
+
+@pytest.mark.parametrize(
+    ("changed", "expected"),
+    [
+        ({}, ""),
+        ({"referencenumber": " "}, "missing_reference"),
+        ({"referencenumber": "1.23457E+11"}, "reference_unusable"),
+        ({"title": "－"}, "missing_title"),
+        ({"company": "Ｎ／Ａ"}, "missing_company"),
+        ({"url": ""}, "missing_url"),
+        ({"url": "javascript:x()"}, "url_invalid"),
+        ({"state": "お問合せください", "city": "お問合せください"}, "missing_workplace"),
+        ({"city": "お問合せください"}, "workplace_unclear"),
+        ({"state": "", "city": "", "remotetype": "Fully remote"}, ""),
+        ({"description": "<p>&nbsp;</p><script>x()</script>"}, "missing_description"),
+        ({"salary": "応相談"}, "missing_pay"),
+        ({"salary": "完全歩合制"}, "pay_unreadable"),
+        ({"expdate": "2026-12-24"}, "posting_expired"),
+        ({"expirationdate": "2026-12-25"}, ""),
+        ({"expdate": "01/02/2027"}, "expiry_unreadable"),
+        ({"jobtype": "契約社員", "description": "35歳以下（例外事由3号イ）"}, "age_exception_doubtful"),
+        ({"salary": "時給1,280円"}, ""),
+        ({"salary": "時給1,279円～1,500円"}, "pay_below_minimum"),
+        ({"salary": "時給1,300円（研修中は1,200円）"}, "pay_below_minimum"),
+        ({"salary": "時給1,300円（研修あり、交通費1日1,000円まで）"}, ""),
+        ({"salary": "時給900円", "jobtype": "業務委託"}, ""),
+        ({"salary": "日給10,240円", "timeshift": "9:00～18:00（休憩60分）"}, ""),
+        ({"salary": "日給10,239円", "timeshift": "9:00～18:00（休憩60分）"}, "pay_below_minimum"),
+        ({"salary": "日給6,000円（実働4時間）"}, ""),
+        ({"salary": "日給6,000円"}, "pay_perhaps_below_minimum"),
+        ({"salary": "月給18万円", "jobtype": "正社員"}, "pay_perhaps_below_minimum"),
+        ({"salary": "月給10万円", "jobtype": "正社員"}, "pay_below_minimum"),
+        ({"salary": "月給21万円", "timeshift": "月平均170時間、残業は月20時間"}, "pay_below_minimum"),
+        (
+            {"salary": "月給23万円（固定残業代4万円を含む。超過分は支給）", "hours": "月160時間"},
+            "pay_below_minimum",
+        ),
+    ],
+)
+def test_fields(changed, expected):
+    assert codes(**changed) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("day", "expected"),
+    [
+        (date(2026, 12, 1), []),
+        (date(2026, 12, 2), ["pay_below_minimum"]),
+        (date(2025, 1, 1), ["minimum_wage_unknown"]),
+    ],
+)
+def test_each_prefecture_has_its_own_day(day, expected):
+    assert (
+        codes(Judge(read_rules(None), day, "en"), state="沖縄県", city="那覇市", salary="時給1,050円")
+        == expected
+    )
+
+
+RULES = """
+banned_words = ["mlm"]
+[levels]
+age_limit = "off"
+gender_limit = "Warning"
+missing_branch = "error"
+[fields]
+branch = ["shiten"]
+[minimum_wages]
+"東京都" = { 2026-12-20 = 1290 }
+[[custom]]
+code = "no_shouting"
+fields = ["title"]
+pattern = "!{2,}"
+message = "<Keep> {calm}."
+"""
+
+
+def test_the_operator_switches_grades_and_extends(board):
+    changes = [{"title": "35歳以下、女性歓迎"}, {"title": "ＭＬＭ"}, {"shiten": ""}, {"title": "急募！！"}]
+    changes += [{"salary": "時給1,285円"}, {"title": "HTMLMaster"}]
+    feed = [posting(number, **{"shiten": "本店"} | changed) for number, changed in enumerate(changes)]
+    board.send(feed, rules=board.file(RULES.encode("cp932")))
+    assert board.findings("level", "code") == [
+        ("warning", "gender_limit"),
+        *(("error", code) for code in ("banned_word", "missing_branch", "no_shouting", "pay_below_minimum")),
+    ]
+    assert [one["details"]["branch"] for one in board.live().values()] == ["本店", "本店"]
+    assert "&lt;Keep&gt; {calm}." in (board.out / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("baned_words = []", "banned_words"),
+        ("[levels]\nage_limt = 'off'", "age_limit"),
+        ("[levels]\nmissing_reference = 'off'", "cannot be changed"),
+        ("[[custom]]\ncode = 'x'\nmessage = 'm'\npattern = '('", "unterminated"),
+        ("banned_words = ['']", "banned_words"),
+        ("levels = ", "rules file"),
+    ],
+)
+def test_a_wrong_rules_file_names_its_fault(board, rules, message):
+    with pytest.raises(UsageError, match=message):
+        board.send([posting()], rules=board.file(rules))
