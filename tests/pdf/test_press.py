@@ -68,6 +68,14 @@ def test_text_extracts_exactly_even_where_characters_share_a_glyph(direction, re
     assert texts(pdf, reader) == [f"1540023{address}{name}様" for name in names]
 
 
+@pytest.mark.parametrize("reader", RENDERERS)
+def test_a_name_extracts_whole_whatever_stands_beside_it(reader):
+    beside = [{"line2": HARD.line2}, {"company": "架空商事"}, {"title": HARD.title}, {"line2": "見本様方"}]
+    people = [to(name=name, **more) for name in ("林 健", "佐々木 美紀子", HARD.name) for more in beside]
+    for person, text in zip(people, texts(pdf_of(*people), reader), strict=True):
+        assert f"{person.name.replace(' ', '')}様" in text
+
+
 def test_fragments_and_files_do_not_depend_on_what_came_before():
     design = Design(**FULL)
     fresh, used = Composer(design), Composer(design)

@@ -1,14 +1,14 @@
 """Turns text into measured glyphs, and hangs them on a pen."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pluto.findings import Finding
 from pluto.fonts import EM, Chain
 from pluto.layout.geometry import PT
-from pluto.layout.piece import Pen, Run
+from pluto.layout.piece import Pen, Run, kern
 
 Pose = Literal["along", "turned", "across"]
 
@@ -40,6 +40,10 @@ class Line(NamedTuple):
     advance: int = 0
     gaps: int = 0
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def is_one_run(self) -> bool:
+        return len(self.spans) == 1 and self.spans[0].pose == "along" and not self.spans[0].text
 
 
 NO_LINE = Line()
@@ -133,7 +137,7 @@ class Setter:
 
 def hang(line: Line, pen: Pen) -> list[Run]:
     """The runs of a line that starts at `pen`."""
-    if len(line.spans) == 1 and line.spans[0].pose == "along" and not line.spans[0].text:
+    if line.is_one_run:
         return [(pen, line.spans[0].codes)]
     runs: list[Run] = []
     em = pen.size * PT
@@ -150,6 +154,24 @@ def hang(line: Line, pen: Pen) -> list[Run]:
         step = em * (span.advance / EM + pen.spacing * _squares(span))
         x, y = (x, y + step * pen.tall) if pen.vertical else (x + step * pen.wide, y)
     return runs
+
+
+def hang_together(words: Sequence[tuple[Line, Pen]]) -> list[Run]:
+    """Words of one size on one line, as one run if they can be: PDFium may extract separate runs apart."""
+    if len(words) < 2 or not all(line.is_one_run for line, _ in words):
+        return [run for line, pen in words for run in hang(line, pen)]
+    first = words[0][1]
+    spacing, vertical = max(pen.spacing for _, pen in words), first.vertical
+    unit = first.size * PT * (first.tall if vertical else first.wide) / EM
+    codes, reached = "", 0.0
+    for line, pen in words:
+        own = line.spans[0].codes
+        glyphs = [own[start : start + 4] for start in range(0, len(own), 4)]
+        before = round((pen.y - first.y if vertical else pen.x - first.x) / unit - reached)
+        between = round((pen.spacing - spacing) * EM)
+        codes += kern(before, vertical) + kern(between, vertical).join(glyphs)
+        reached += before + line.advance + between * (len(glyphs) - 1) + spacing * EM * len(glyphs)
+    return [(first if first.spacing == spacing else replace(first, spacing=spacing, memo=""), codes)]
 
 
 def _squares(span: Span) -> int:

@@ -55,9 +55,9 @@ class Pen:
 Run = tuple[Pen, str]  # four hex digits for each glyph; for a barcode, a letter for each symbol
 
 
-def kern(gap: int) -> str:
-    """Between the codes of a horizontal run, a gap in thousandths of an em."""
-    return f">{-gap}<"
+def kern(gap: int, vertical: bool = False) -> str:
+    """Between the codes of a run, a gap in thousandths of an em."""
+    return f">{gap if vertical else -gap}<" if gap else ""
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from pluto.layout.collect import Collector, Lines, Row
 from pluto.layout.design import Design
 from pluto.layout.fit import Slot, Track
 from pluto.layout.geometry import PT
-from pluto.layout.lines import Line, Setter, hang
+from pluto.layout.lines import Line, Setter, hang_together
 from pluto.layout.names import Measure, NamePens, Person, place_names
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.places import Places
@@ -25,6 +25,9 @@ _JOIN_GAP = EM // 2
 _NO_LARGER_THAN: dict[Role, Role] = {"line2": "line1", "department": "company"}
 _MAY_SHARE_A_LINE = (("department", "title"), ("company", "department"), ("company", "title"))
 _WRAPPED_LENGTH = 0.9  # of the box, which leaves room for any indent
+
+
+_Words = list[tuple[Line, Pen]]  # on one line
 
 
 class Address(NamedTuple):
@@ -80,31 +83,32 @@ class Recipient:
                 [], [*findings, Finding("too_many_lines", str(len(lines.rows) + len(lines.names)))]
             )
 
-        placed: list[tuple[Line, Pen]] = []
+        placed: list[_Words] = []
         for row, pen in zip(rows, address.pens, strict=True):
             if pen:
-                placed.append((row.line, pen))
+                placed.append([(row.line, pen)])
             else:
                 findings.append(Finding("line_too_long", _source(row, to)))
-        if lines.names and not self._place_names(lines, address.plan, placed):
+        names = self._placed_names(lines, address.plan) if lines.names else []
+        if names is None:
             findings.append(Finding("line_too_long", _source(lines.unit, to) if lines.unit else to.name))
-        runs = [run for line, pen in placed for run in hang(line, pen)]
-        return Setting(runs, findings, min([pen.apparent_size for _, pen in placed], default=0), address.plan)
+        placed += names or []
+        runs = [run for words in placed for run in hang_together(words)]
+        smallest = min([words[0][1].apparent_size for words in placed], default=0)
+        return Setting(runs, findings, smallest, address.plan)
 
     def coarse(self, advance: int) -> int:
         """Horizontal lengths are rounded up to half an em, or hardly two rows would share their geometry."""
         return advance if self.track.vertical else advance + -advance % (EM // 2)
 
-    def _place_names(self, lines: Lines, plan: Plan, placed: list[tuple[Line, Pen]]) -> bool:
+    def _placed_names(self, lines: Lines, plan: Plan) -> list[_Words] | None:
         people = tuple([Person(*[Measure(line.advance, line.gaps) for line in name]) for name in lines.names])
         pens = self.names(plan.slots[-len(people) :], people, lines.title.advance, lines.unit is not None)
         if pens is None:
-            return False
-        if lines.title.spans:
-            placed.append((lines.title, pens.title))
-        for name, own in zip(lines.names, pens.people, strict=True):
-            placed += [(line, pen) for line, pen in zip(name, own, strict=True) if line.spans]
-        return True
+            return None
+        groups = [((lines.title,), (pens.title,)), *zip(lines.names, pens.people, strict=True)]
+        placed = [[(line, pen) for line, pen in zip(*group, strict=True) if line.spans] for group in groups]
+        return [words for words in placed if words]
 
     def _ever_fewer(self, rows: list[Row]) -> Iterator[list[Row]]:
         """Where there are too many, as on a small label, company, department and title close up."""

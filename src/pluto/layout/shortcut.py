@@ -8,22 +8,23 @@ from typing import NamedTuple
 
 from pluto.fonts import EM, Chain
 from pluto.layout.fit import Slot
-from pluto.layout.lines import Codebook, hang
-from pluto.layout.names import Measure, NamePens, Person
+from pluto.layout.lines import Codebook, Line, Span, hang, hang_together
+from pluto.layout.names import Measure, Person
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.plan import Plan, Role
 from pluto.layout.recipient import LONGEST, Recipient
 from pluto.layout.spelling import NEEDS_CONTEXT, Speller
 
 _CACHED = 8192
+_BLANK = "_"
 
 
 class _Pens(NamedTuple):
     line1: Pen
     line2: Pen
-    surname: Pen
-    given: Pen
-    honorific: Run
+    name: Pen
+    after_surname: str
+    after_given: str  # the honorific, with its gap
     smallest: float
     plan: Plan
     units: list[Pen]  # company, department and title, the last of them for a short title
@@ -40,7 +41,7 @@ class Shortcut:
         self._buildings = book(partial(speller.alone, kind="building"))
         self._spelt = book(str)
         self._pens = lru_cache(_CACHED)(self._find_pens)
-        self._name_pens = lru_cache(_CACHED)(self._find_name_pens)
+        self._name = lru_cache(_CACHED)(self._find_name)
 
     def set(self, to: Addressee, runs: list[Run]) -> tuple[float, Plan] | None:
         """Adds the recipient's runs and returns the smallest size and the plan, or leaves the row alone."""
@@ -77,17 +78,14 @@ class Shortcut:
             pens = self._pens(first_advance, second_advance, len(surname), len(given), honorific)
         if pens is None:
             return None
-        first_pen, second_pen, surname_pen, given_pen, closing, smallest, plan, _ = pens
+        first_pen, second_pen, name_pen, gap, closing, smallest, plan, _ = pens
         name_start = 4 * lot_start
         given_start = name_start + 4 * len(surname)
         runs.append((first_pen, codes[:name_start] + lot_codes))
         if second:
             runs.append((second_pen, second))
         runs += unit_runs
-        runs.append((surname_pen, codes[name_start:given_start]))
-        if given:
-            runs.append((given_pen, codes[given_start:]))
-        runs.append(closing)
+        runs.append((name_pen, f"{codes[name_start:given_start]}{gap}{codes[given_start:]}{closing}"))
         return smallest, plan
 
     def _building(self, text: str) -> tuple[str, int]:
@@ -129,36 +127,38 @@ class Shortcut:
         lines: tuple[tuple[Role, int], ...] = (("line1", first), ("line2", second))
         lines = lines if second else lines[:1]
         address = self._recipient.address(lines + units, 1)
-        closing = self._names.encode(honorific)
-        if not (address and all(address.pens) and closing and first and surname):
+        if not (address and all(address.pens) and first and surname):
             return None
-        names = self._name_pens(address.plan.slots[-1], surname, given, honorific, title)
-        if names is None:
+        name = self._name(address.plan.slots[-1], surname, given, honorific, title)
+        if name is None:
             return None
+        title_pen, name_pen, gap, closing = name
         rows = [pen for pen in address.pens if pen]
-        whole_pen, surname_pen, given_pen, closing_pen = names.people[0]
-        smallest = min(
-            [pen.apparent_size for pen in (*rows, closing_pen, names.title if title else closing_pen)]
-        )
-        return _Pens(
-            rows[0],
-            rows[len(lines) - 1],
-            surname_pen if given else whole_pen,
-            given_pen,
-            (closing_pen, closing),
-            smallest,
-            address.plan,
-            [*rows[len(lines) :], names.title],
-        )
+        smallest = min([pen.apparent_size for pen in (*rows, name_pen, title_pen if title else name_pen)])
+        unit_pens = [*rows[len(lines) :], title_pen]
+        return _Pens(rows[0], rows[len(lines) - 1], name_pen, gap, closing, smallest, address.plan, unit_pens)
 
-    def _find_name_pens(
+    def _find_name(
         self, slot: Slot, surname: int, given: int, honorific: str, title: int
-    ) -> NamePens | None:
-        first, second = Measure(surname * EM, surname - 1), Measure(given * EM, given - 1)
-        closing = Measure(self._names.advance(honorific), len(honorific) - 1)
-        person = (
-            Person(surname=first, given=second, honorific=closing)
-            if given
-            else Person(first, honorific=closing)
+    ) -> tuple[Pen, Pen, str, str] | None:
+        """Sets a blank name of this shape: the title's pen, the name's, and the codes after its two parts."""
+        codes = self._names.encode(honorific)
+        if not codes:
+            return None
+        none, first, second = Line(), _blank(surname), _blank(given)
+        advance = self._names.advance(honorific)
+        closing = Line((Span(codes, advance),), advance, len(honorific) - 1)
+        words = (none, first, second, closing) if given else (first, none, none, closing)
+        person = Person(*[Measure(word.advance, word.gaps) for word in words])
+        pens = self._recipient.names((slot,), (person,), title, False)
+        if pens is None:
+            return None
+        ((pen, run),) = hang_together(
+            [each for each in zip(words, pens.people[0], strict=True) if each[0].spans]
         )
-        return self._recipient.names((slot,), (person,), title, False)
+        gap, _, rest = run.lstrip(_BLANK).rpartition(_BLANK)
+        return pens.title, pen, gap.rstrip(_BLANK), rest
+
+
+def _blank(count: int) -> Line:
+    return Line((Span(_BLANK * 4 * count, count * EM),), count * EM, count - 1)
