@@ -178,7 +178,12 @@ def _after_crossing(city: City, folded: Folded, start: int, given: list[Area]) -
     ]
     # A street is often named like a town: 大和大路通, 三条.
     towns = [each for each in readings if not re.search("[上下]ル|[東西]入|^通", key[each.town_end :])]
-    towns = towns or [each for each in readings if each.town_start == start and each.has_code(given)]
+    # The crossing may also follow the town.
+    towns = towns or [
+        each
+        for each in readings
+        if each.town_start == start and re.match("町(?!通)", key[each.town_end - 1 :])
+    ]
     return max(
         towns,
         key=lambda each: (each.town_end, each.town_start == start, each.has_code(given), -each.town_start),

@@ -13,7 +13,7 @@ _MOST_CHOME = 50
 _ENDLESS = (10**9,)
 _ITEM = re.compile(r"(?:[^、・「]|「[^」]*」)+")
 _QUOTED = re.compile(r"「([^」]*)」(以外)?|〔.*〕")
-_UNITS = "丁目|番地|地割|以上|以降|以下|以内|[-~番号の第区線]"
+_UNITS = "丁目|番地|地割|以上|以降|以下|以内|[-~番号の第区線条]"
 _NUMBERED = re.compile(rf"(\D*?)第?(\d(?:\d|{_UNITS})*)")
 _DIRECTION = re.compile("(?<=[上下入])[ケ]?ル|(?<=通)リ|通")  # On keys: 上る, 上ル and 上がる are one.
 _FLOOR = re.compile(rf"(?<![\d下])(?<!(?<!タワー)B)(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
@@ -176,7 +176,9 @@ def _item(text: str, previous: _Item) -> _Item:
         item = _Item(_street_key(bare))
     else:
         name, span = _street_key(numbered[1]), numbered[2]
-        item = _Item(name, *_bounds(span), chome="丁目" in span, unit="区" * ("区" in span))
+        item = _Item(
+            name, *_bounds(span), chome="丁目" in span, unit="".join(re.findall("[区条線]", span)[:1])
+        )
         if not name and len(previous.low) > 1 and previous.chome and not item.chome:  # 2丁目863、1451番地
             chome = previous.low[:1]
             item = _Item(previous.name, chome + item.low, chome + item.high, chome=True)

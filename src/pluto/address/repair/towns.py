@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pluto.address.characters import UNREADABLE
-from pluto.address.folding import Folded, place_key
+from pluto.address.folding import Folded, is_number, place_key
 from pluto.address.locate import Reading, Repair
 from pluto.address.postal.areas import Area, Kind
 from pluto.address.postal.notes import note_names
@@ -20,6 +20,8 @@ def town_of_code(folded: Folded, given: list[Area], readings: list[Reading]) -> 
         town = place_key(area.town)
         found = Reading(city, start, start, start, city.areas(town))
         for end in name_ends(folded, start):
+            if _has_other_number(key[start:end], town):
+                continue
             if loose(key[start:end]) == loose(town):
                 yield replace(found, town_end=end)
             elif distance(key[start:end], town) == 1 and (len(town) > 1 or key[start] in UNREADABLE):
@@ -29,10 +31,16 @@ def town_of_code(folded: Folded, given: list[Area], readings: list[Reading]) -> 
         ends_alike = (
             len(town) > 2 and key[end - 1 : end] == town[-1] and key[end : end + 1] not in set("市区町村")
         )
-        if ends_alike and distance(key[start:end], town) == 1:
+        if ends_alike and distance(key[start:end], town) == 1 and not _has_other_number(key[start:end], town):
             yield replace(found, town_end=end, repair=Repair.TOWN_CHARACTER)
         if area.kind == Kind.TOWN and any(key.startswith(name, start) for name in note_names(area)):
             yield replace(found, areas=[area])
+
+
+def _has_other_number(written: str, town: str) -> bool:
+    """A repair must never swallow a number, which may be the lot's, nor put one in."""
+    missing = set(town) - set(written) if len(town) > len(written) else set()
+    return any(map(is_number, missing | (set(written) - set(town))))
 
 
 def parted_town(folded: Folded, readings: list[Reading]) -> Iterator[Reading]:
