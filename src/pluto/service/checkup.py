@@ -1,0 +1,121 @@
+"""`pluto doctor`: tries what the commands and the service rely on."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pluto.findings import Fault, Lang, as_problem, phrase
+from pluto.service.home import Home
+
+LITTLE_ROOM = 2 << 30
+
+
+class Result(NamedTuple):
+    name: str
+    verdict: Literal["ok", "warning", "failed"]
+    detail: str
+
+
+def check_up(root: Path | None, lang: Lang) -> Iterator[Result]:
+    """A warning is about something that only some jobs need."""
+
+    def tried(name: str, probe: Callable[[], object], *, needed: bool = True) -> Result:
+        try:
+            return Result(name, "ok", str(probe()))
+        except Exception as error:
+            return Result(name, "failed" if needed else "warning", as_problem(error).message(lang))
+
+    from pluto.documents import bubblewrap_version, soffice_version
+
+    yield tried("postal_data", _postal_data)
+    yield tried("fonts", _fonts)
+    yield tried("libreoffice", soffice_version, needed=False)
+    yield tried("bubblewrap", bubblewrap_version, needed=False)
+    if root is None:
+        return
+    yield (settings := tried("settings", partial(_settings, root)))
+    if settings.verdict != "ok":
+        return
+    home = Home.open(root)
+    yield (database := tried("database", partial(_database, home)))
+    if database.verdict == "ok":
+        yield tried("servers", partial(_servers, home), needed=False)
+    yield tried("tenants", partial(_tenants, home))
+    yield tried("disk", partial(_disk, home), needed=False)
+    if home.settings.clamd:
+        yield tried("clamd", partial(_clamd, Path(home.settings.clamd)))
+    else:
+        yield Result("clamd", "warning", phrase("service.no_scanner", lang))
+
+
+def _postal_data() -> str:
+    from pluto.address import AddressOptions, Analyzer
+
+    return Analyzer(AddressOptions.model_validate({})).postal_data
+
+
+def _fonts() -> str:
+    from importlib.metadata import version
+
+    from pluto.layout import Composer, Design
+
+    Composer(Design.model_validate({}))
+    return f"pylopdf-fonts-jp {version('pylopdf-fonts-jp')}"
+
+
+def _settings(root: Path) -> Path:
+    from pluto.service.kinds import check_pipeline_settings
+    from pluto.service.storage import open_storage
+
+    home = Home.open(root)
+    check_pipeline_settings(home)
+    open_storage(home)
+    return home.root
+
+
+def _database(home: Home) -> str:
+    from pluto.service.database import open_database
+
+    return str(open_database(home).url)  # which hides the password
+
+
+def _servers(home: Home) -> int:
+    from pluto.service.database import open_database
+    from pluto.service.liveness import living_servers
+
+    if living := living_servers(open_database(home), home.settings.dead_after_seconds):
+        return len(living)
+    raise Fault("service_not_running")
+
+
+def _tenants(home: Home) -> int:
+    from pluto.service.sftp import check_chroot
+    from pluto.service.tenants import INBOXES, all_tenants
+
+    tenants = all_tenants(home)
+    for tenant in tenants:
+        settings = tenant.settings()
+        home.settings.plan(settings.plan)
+        if not all(folder.is_dir() for folder in (*map(tenant.inbox, INBOXES), tenant.out, tenant.private)):
+            raise Fault("tenant_folders", name=tenant.name)
+        if settings.sftp:
+            check_chroot(home)
+    return len(tenants)
+
+
+def _disk(home: Home) -> str:
+    free = min(shutil.disk_usage(folder).free for folder in (home.state, home.tenants))
+    if free < LITTLE_ROOM:
+        raise Fault("disk_nearly_full", megabytes=free >> 20)
+    return f"{free >> 30} GB"
+
+
+def _clamd(socket: Path) -> str:
+    from pluto.documents import clamd_reports_limits, clamd_version
+
+    version = clamd_version(socket)
+    if not clamd_reports_limits(socket):
+        raise Fault("scanner_passes_large_files")
+    return version

@@ -1,0 +1,89 @@
+"""The last two tasks of every job, however it ended: its result folder, and then its webhook."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pluto.results import SUMMARY, Summary
+from pluto.service.home import Home
+from pluto.service.kinds import Kind
+from pluto.service.ledger import Ledger
+from pluto.service.logs import described, log
+from pluto.service.outbox import FolderOutbox
+from pluto.service.records import JobRecord, Task
+from pluto.service.storage import Storage
+from pluto.service.tenants import Tenant
+from pluto.service.webhook import send, webhook_of
+
+WEBHOOK_ATTEMPTS = 14
+LONGEST_WEBHOOK_PAUSE = 6 * 3600  # with pauses that triple from one second, the attempts span a day
+NEVER_KEPT = ("infected",)
+
+
+@dataclass(frozen=True)
+class Delivery:
+    home: Home
+    ledger: Ledger
+    storage: Storage
+    kinds: Mapping[str, Kind]
+
+    def deliver(self, job: JobRecord, task: Task) -> None:
+        tenant = Tenant(self.home, job.tenant)
+        outbox = FolderOutbox(tenant)
+        chosen = job if job.parcel else self._assemble(job, outbox)
+        if not (chosen and chosen.parcel and chosen.summary):
+            return
+        summary = chosen.summary
+        outbox.hand_over(job.id, chosen.parcel)
+        kept = summary["status"] == "failed" or self.kinds[job.kind].keeps_source
+        has_source = job.has_source and kept and summary.get("code") not in NEVER_KEPT
+        if not has_source:
+            self.storage.sources.delete(job.id)
+        self.storage.work.delete(job.run_prefix)
+        self.storage.results.delete(job.run_prefix)
+        self._index(tenant, job)
+        self.ledger.delivered(task, summary, has_source=has_source, notify=webhook_of(tenant) is not None)
+        log.info("delivered", status=summary["status"], code=summary.get("code"))
+
+    def notify(self, job: JobRecord, task: Task) -> None:
+        tenant = Tenant(self.home, job.tenant)
+        if webhook := webhook_of(tenant):
+            cause = send(webhook, job, FolderOutbox(tenant).place(job.id))
+            if cause and task.failures + 1 < WEBHOOK_ATTEMPTS:
+                pause = min(self.home.settings.retry_seconds * 3**task.failures, LONGEST_WEBHOOK_PAUSE)
+                log.warning("webhook_put_off", code=cause, seconds=pause)
+                return self.ledger.put_off(task, cause, pause, counts=True)
+            if cause:
+                log.error("webhook_given_up", code=cause)
+                return self.ledger.give_up(task, cause)
+            log.info("notified")
+        return self.ledger.finish(task, None)
+
+    def _index(self, tenant: Tenant, job: JobRecord) -> None:
+        if index := self.kinds[job.kind].index:
+            try:
+                index(self.home, tenant.name).add(tenant.out / job.id)
+            except Exception as error:  # the next search adds what is missing
+                log.warning("not_indexed", **described(error))
+
+    def _assemble(self, job: JobRecord, outbox: FolderOutbox) -> JobRecord | None:
+        results = self.storage.results
+        store = results.store(job.run_prefix)
+        if job.summary:  # it was stopped: half a result must not be taken for a whole one
+            results.delete(job.run_prefix)
+            self.storage.work.delete(job.run_prefix)  # which makes room on a full disk
+            own, keys = job.summary, []
+        else:
+            own, keys = json.loads(store.read(SUMMARY)), results.keys(job.run_prefix)
+        summary = Summary.model_validate(own | _particulars(job)).to_bytes()
+        parcel = outbox.assemble(job.id, store, [key for key in keys if key != SUMMARY], summary)
+        chosen = self.ledger.choose_parcel(job, parcel, json.loads(summary))
+        if chosen is None or chosen.parcel != parcel:
+            outbox.discard(parcel)
+        return chosen
+
+
+def _particulars(job: JobRecord) -> dict[str, Any]:
+    values = {"job": job.id, "source": job.order.upload, "scanned": job.scanned}
+    return values | ({"ignored": job.order.ignored} if job.order.ignored else {})

@@ -1,0 +1,79 @@
+"""The service's home folder: its settings, and where everything in it lies."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pluto.findings import UsageError
+from pluto.service.settings import Settings, new_secret, read_settings
+
+SETTINGS = "pluto.toml"
+
+
+@dataclass(frozen=True)
+class Home:
+    """Only `state` and the tenants' folders are written while the service runs."""
+
+    root: Path
+    settings: Settings
+
+    @classmethod
+    def open(cls, root: Path) -> Self:
+        if not (root / SETTINGS).exists():
+            raise UsageError("home_missing", home=root)
+        return cls(root.resolve(), read_settings(root / SETTINGS))
+
+    @classmethod
+    def create(cls, root: Path) -> Self:
+        """Make what is missing. Settings that exist are kept."""
+        try:
+            for folder in (root, root / "tenants", root / "tenants.d"):
+                folder.mkdir(0o755, parents=True, exist_ok=True)
+            (root / "state").mkdir(0o700, exist_ok=True)
+        except (NotADirectoryError, PermissionError, FileExistsError) as error:
+            raise UsageError("output_unwritable", folder=root, cause=error.strerror) from None
+        if not (root / SETTINGS).exists():
+            template = Path(__file__).with_name(SETTINGS).read_text("utf-8")
+            write_config(root / SETTINGS, template.format(secret=new_secret()), 0o640)
+        return cls.open(root)
+
+    @property
+    def state(self) -> Path:
+        return self.root / "state"
+
+    @property
+    def tenants(self) -> Path:
+        return self.root / "tenants"
+
+    @property
+    def tenant_settings(self) -> Path:
+        """Outside the tenants' own folders, which they can read."""
+        return self.root / "tenants.d"
+
+    @property
+    def database_url(self) -> str:
+        return self.settings.database_url or f"sqlite:///{self.state / 'pluto.db'}"
+
+    @property
+    def feeds_database_url(self) -> str:
+        return self.settings.feeds_database_url or f"sqlite:///{self.state / 'feeds.db'}"
+
+    def hand_to_service(self, path: Path, *, writable: bool) -> None:
+        """The service runs as the owner of `state`, which must be able to use what root makes."""
+        if os.geteuid() == 0:
+            owner = self.state.stat()
+            os.chown(path, owner.st_uid if writable else -1, owner.st_gid, follow_symlinks=False)
+
+
+def write_config(path: Path, text: str, mode: int) -> None:
+    """Replace a file in one step, so that a running service or sshd never reads half of it."""
+    draft = path.with_name(f".{path.name}.part")
+    with os.fdopen(
+        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "w", encoding="utf-8"
+    ) as file:
+        os.fchmod(file.fileno(), mode)
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,155 @@
+"""Decides what job an upload is: its main file, its ticket and what that names. Or why it is none."""
+
+import hashlib
+import tempfile
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from pluto.findings import Refusal, UsageError
+from pluto.pipeline import JobTicket, read_ticket
+from pluto.pipeline.ticket import MAX_TICKET_BYTES, read_toml
+from pluto.service.kinds import Kind
+from pluto.service.settings import Plan, Table
+from pluto.service.uploads import MOST_ENTRIES, MOST_LEVELS, Entry, Upload, as_text, is_litter, is_temporary
+
+TICKET = "job.toml"
+OPERATORS_KEYS = ("workers", "block_rows")
+NOTES = (".txt", ".md", ".log")  # the main file only if nothing else could be
+
+
+class Incomplete(Refusal):
+    """More may still arrive. It is the reason for a refusal only at the deadline."""
+
+
+class Manifest(Table):
+    """The keys of `job.toml` that describe the upload. A plain size or hash is that of the main file."""
+
+    file: str = ""
+    file_size: int | dict[str, int] = Field(default_factory=dict)
+    file_sha256: str | dict[str, str] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Contents:
+    main: str
+    inputs: dict[str, Entry]  # by the names that `main` and `ticket` use
+    ticket: JobTicket
+    ignored: list[str]
+
+
+def examine(upload: Upload, entries: tuple[Entry, ...], kind: Kind, plan: Plan) -> Contents:
+    """Raises `Incomplete`, or the problem for which the upload is refused."""
+    name = as_text(upload.name)
+    if len(entries) > MOST_ENTRIES or any(len(entry.path.parts) > MOST_LEVELS for entry in entries):
+        raise Refusal("upload_too_many", files=MOST_ENTRIES, levels=MOST_LEVELS)
+    if is_temporary(name):
+        raise Incomplete("upload_temporary", file=name)
+    if entries[0].is_folder:
+        contents = _Folder(upload, entries[1:]).contents(kind)
+    elif not entries[0].is_file:
+        raise Refusal("upload_link", file=name)
+    elif name.lower() == TICKET:
+        raise Refusal("ticket_without_folder")
+    else:
+        contents = Contents(name, {name: entries[0]}, read_ticket(kind.load().ticket, None, {}), [])
+    if (size := sum(entry.size for entry in contents.inputs.values())) > plan.max_bytes:
+        raise Refusal("bytes_over_plan", size=f"{size:,}", limit=f"{plan.max_bytes:,}")
+    return contents
+
+
+class _Folder:
+    def __init__(self, upload: Upload, entries: tuple[Entry, ...]) -> None:
+        self.upload = upload
+        named = ((as_text(entry.path.relative_to(upload.name)), entry) for entry in entries)
+        self.files = {name: entry for name, entry in named if not entry.is_folder}
+
+    def contents(self, kind: Kind) -> Contents:
+        if temporary := [name for name in self.files if _is_unfinished(name)]:
+            raise Incomplete("upload_temporary", file=temporary[0])
+        ticket_file = self._find(TICKET, missing="ticket_missing")
+        written = self._read_toml(self.files[ticket_file])
+        manifest = _manifest({key: written.pop(key) for key in Manifest.model_fields if key in written})
+        ticket = _ticket(kind, written).with_files(lambda path: Path(self._find(str(path))))
+        named = set(map(str, ticket.files()))
+        main = self._find(manifest.file) if manifest.file else self._main({ticket_file, *named}, kind)
+        self._verify(manifest, main)
+        inputs = {name: self.files[name] for name in (main, *named)}
+        return Contents(main, inputs, ticket, sorted(self.files.keys() - {ticket_file, *inputs}))
+
+    def _find(self, wanted: str, missing: str = "upload_file_missing") -> str:
+        """The file that a ticket means, however Windows or macOS spell its name."""
+        path = PureWindowsPath(wanted)
+        if path.anchor or ".." in path.parts:
+            raise Refusal("ticket_path_outside", file=wanted)
+        exact = path.as_posix()
+        alike = [exact] if exact in self.files else [one for one in self.files if _fold(one) == _fold(exact)]
+        found = alike[0] if len(alike) == 1 else None
+        for name in [found] if found else [parent.as_posix() for parent in path.parents]:
+            if name in self.files and not self.files[name].is_file:
+                raise Refusal("upload_link", file=name)
+        if found is None:
+            raise Incomplete(missing, file=wanted)
+        return found
+
+    def _main(self, taken: Collection[str], kind: Kind) -> str:
+        rest = [name for name in self.files if name not in taken and "/" not in name and not _is_stray(name)]
+        likely = [name for name in rest if name.lower().endswith(kind.endings)]
+        candidates = likely or [name for name in rest if not name.lower().endswith(NOTES)] or rest
+        if not candidates:
+            raise Incomplete("upload_main_missing")
+        if len(candidates) > 1:
+            raise Refusal("upload_ambiguous", files=", ".join(candidates[:10]))
+        return self._find(candidates[0])
+
+    def _verify(self, manifest: Manifest, main: str) -> None:
+        sizes, hashes = manifest.file_size, manifest.file_sha256
+        for name, size in (sizes if isinstance(sizes, dict) else {main: sizes}).items():
+            if (found := self.files[self._find(name)].size) != size:
+                raise Incomplete("upload_size_differs", file=name, found=f"{found:,}", stated=f"{size:,}")
+        for name, digest in (hashes if isinstance(hashes, dict) else {main: hashes}).items():
+            with self.upload.open(self.files[self._find(name)]) as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != digest.strip().lower():  # type: ignore[arg-type]
+                    raise Incomplete("upload_hash_differs", file=name)
+
+    def _read_toml(self, entry: Entry) -> dict[str, Any]:
+        # The reader opens a path, which must be one that the tenant cannot swap for a link.
+        with tempfile.TemporaryDirectory() as folder, self.upload.open(entry) as file:
+            copy = Path(folder, TICKET)
+            copy.write_bytes(file.read(MAX_TICKET_BYTES + 1))
+            return read_toml(copy)
+
+
+def _manifest(values: dict[str, Any]) -> Manifest:
+    try:
+        return Manifest.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = str(first["loc"][0])
+        raise UsageError("option_invalid", key=key, value=values[key], cause=first["msg"]) from None
+
+
+def _ticket(kind: Kind, written: dict[str, Any]) -> JobTicket:
+    line = kind.load()
+    operators = {*OPERATORS_KEYS, *Plan.model_fields, *line.operators_keys}
+    for key in written:
+        if _fold(key).strip().replace("-", "_").replace(" ", "_") in operators:
+            raise Refusal("ticket_key_reserved", key=key)
+    return read_ticket(line.ticket, None, written)
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _is_stray(name: str) -> bool:
+    return any(is_litter(part) or part.startswith(".") for part in name.split("/"))
+
+
+def _is_unfinished(name: str) -> bool:
+    """In a folder a hidden file is only unrelated: what the job needs is awaited by its own name."""
+    return not _is_stray(name) and is_temporary(name.rpartition("/")[2])

@@ -1,0 +1,99 @@
+"""Notices work that nobody is doing any more, which the engine does not, and puts it back."""
+
+import fcntl
+import os
+import time
+
+import sqlalchemy as sa
+
+from pluto.service.database import clock, heartbeats, insert
+from pluto.service.engine import Engine, Message
+from pluto.service.home import Home
+from pluto.service.ledger import Ledger
+from pluto.service.logs import log
+
+BEATS = 5  # in `dead_after_seconds`
+UNHANDLED_SECONDS = 5  # far longer than between taking a message and starting on it
+
+
+class Liveness:
+    """A process is dead if its heartbeat is old or, on this machine, if its lock is free."""
+
+    def __init__(self, home: Home, ledger: Ledger, engine: Engine) -> None:
+        self.ledger, self.engine, self.settings = ledger, engine, home.settings
+        self.server = os.urandom(8).hex()
+        self._locks = home.state / "servers"
+        self._locks.mkdir(exist_ok=True)
+        home.hand_to_service(self._locks, writable=True)
+        draft = self._locks / f".{self.server}"  # so that nobody finds it before it is locked
+        self._lock = draft.open("wb")
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        draft.rename(self._locks / self.server)
+        self._last_beat = self._steady_since = time.monotonic()
+        self._unhandled: dict[str, float] = {}
+        self.beat()
+
+    def beat(self) -> None:
+        with self.ledger.database.begin() as connection:
+            now = {"time": clock(connection)}
+            entry = insert(connection, heartbeats).values(server=self.server, **now)
+            connection.execute(entry.on_conflict_do_update(index_elements=["server"], set_=now))
+        if self._was_silent():
+            self._steady_since = time.monotonic()
+        self._last_beat = time.monotonic()
+
+    def watch(self) -> None:
+        unlocked, taken = self._unlocked(), self.engine.taken()
+        dead = set(unlocked)
+        # After an outage every heartbeat is old, so the others get one timeout to show themselves.
+        if (
+            not self._was_silent()
+            and time.monotonic() - self._steady_since > self.settings.dead_after_seconds
+        ):
+            living = living_servers(self.ledger.database, self.settings.dead_after_seconds)
+            dead |= {message.server for message in taken} - {self.server, *living}
+        if dead:
+            self.engine.recover(sorted(dead))
+            log.warning("servers_recovered", servers=sorted(dead))
+            still = {message.server for message in self.engine.taken()}
+            with self.ledger.database.begin() as connection:
+                connection.execute(heartbeats.delete().where(heartbeats.c.server.in_(dead - still)))
+            for server in set(unlocked) - still:
+                (self._locks / server).unlink(missing_ok=True)
+        self._abandon_unhandled(taken)
+        self._repost_broken()
+
+    def _was_silent(self) -> bool:
+        return time.monotonic() - self._last_beat > self.settings.dead_after_seconds / 2
+
+    def _unlocked(self) -> list[str]:
+        found = []
+        for path in self._locks.glob("[!.]*"):
+            try:
+                with path.open("rb") as file:
+                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except OSError:
+                continue
+            found.append(path.name)
+        return [server for server in found if server != self.server]
+
+    def _abandon_unhandled(self, taken: list[Message]) -> None:
+        """If the engine could not record the end of one of our own messages, it blocks its lane."""
+        now = time.monotonic()
+        ours = {message.id for message in taken if message.server == self.server} - self.engine.running
+        self._unhandled = {message: self._unhandled.get(message, now) for message in ours}
+        if lost := [message for message, since in self._unhandled.items() if now - since > UNHANDLED_SECONDS]:
+            self.engine.abandon(lost)
+
+    def _repost_broken(self) -> None:
+        for message in self.engine.broken():
+            if task := self.ledger.open_task(message.key):
+                log.warning("task_put_off", job=task.job, stage=task.stage, code="message_lost")
+                self.ledger.put_off(task, "message_lost", self.settings.retry_seconds, counts=False)
+            self.engine.delete([message.id])
+
+
+def living_servers(database: sa.Engine, dead_after: float) -> list[str]:
+    with database.connect() as connection:
+        recent = heartbeats.c.time > clock(connection) - dead_after
+        return list(connection.execute(sa.select(heartbeats.c.server).where(recent)).scalars())

@@ -1,0 +1,57 @@
+"""JSON log lines on standard error. They hold ids and codes, never text from a tenant."""
+
+import logging
+import sys
+import traceback
+from pathlib import Path
+
+import structlog
+
+from pluto.findings import Problem
+
+log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+bound = structlog.contextvars.bound_contextvars
+
+
+def start_logging() -> None:
+    structlog.configure(
+        processors=[
+            structlog.contextvars.merge_contextvars,
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso", key="time"),
+            structlog.processors.JSONRenderer(),
+        ],
+        logger_factory=lambda *_: _Stderr(),
+    )
+    logging.basicConfig(level=logging.WARNING, handlers=[_LibraryLines()], force=True)
+    logging.captureWarnings(True)
+
+
+def described(error: BaseException) -> dict[str, object]:
+    """Fields for a log line. An exception's own text is left out, because it can quote a row or a name."""
+    if isinstance(error, Problem):
+        return {"code": error.code}
+    frames = traceback.extract_tb(error.__traceback__)[-8:]
+    fields: dict[str, object] = {"error": type(error).__name__}
+    if isinstance(error, OSError):
+        fields["cause"] = error.strerror
+    return fields | {"at": [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]}
+
+
+class _Stderr:
+    def info(self, line: str) -> None:
+        try:
+            sys.stderr.write(line + "\n")
+            sys.stderr.flush()
+        except OSError:
+            pass  # a log on a full disk must not stop the work
+
+    debug = warning = error = info
+
+
+class _LibraryLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        # Only the engine is known to see nothing but ids.
+        text = record.getMessage().partition("\n")[0] if record.name == "dbos" else None
+        log.warning("library", logger=record.name, text=text, **(described(error) if error else {}))

@@ -1,0 +1,107 @@
+"""What the operator decides, from `pluto.toml` and `PLUTO_*` variables."""
+
+import base64
+import math
+import os
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pluto.findings import Lang, UsageError
+from pluto.pipeline.ticket import read_toml
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Days = Annotated[float, Field(gt=0)]
+WebhookUrl = Annotated[str, Field(pattern=r"^(https?://[^\s/]+\S*)?$")]
+WebhookSecret = Annotated[
+    str, Field(pattern=r"^(whsec_([A-Za-z0-9+/]{4}){6,}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)?$")
+]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Plan(Table):
+    """A tenant's share of the workers, and the most that one of its jobs may hold."""
+
+    parallel_blocks: int = Field(8, ge=1, le=10_000)
+    block_rows: int = Field(10_000, ge=1, le=10_000_000)
+    max_rows: int = Field(10_000_000, ge=1)
+    max_bytes: int = Field(4 << 30, ge=1)
+
+
+class Retention(Table):
+    """Days from a job's end until all that it left is deleted."""
+
+    mail: Days = 30
+    documents: Days = math.inf
+    feeds: Days = 30
+
+
+class Settings(Table):
+    """The commented `pluto.toml` beside this module explains each setting."""
+
+    format: Literal[1] = 1
+    lang: Lang = "ja"
+    database_url: str = Field("", pattern=r"^(sqlite:///.+|postgres(ql)?(\+psycopg)?://.*)?$")
+    feeds_database_url: str = ""
+    storage_url: str = ""
+    clamd: str = ""
+    workers: int | None = Field(None, ge=1, le=256)
+    scan_seconds: Seconds = 1
+    settle_seconds: Seconds = 30
+    upload_deadline_seconds: Seconds = 3600
+    attempts: int = Field(4, ge=1, le=20)
+    retry_seconds: Seconds = 1
+    task_seconds: Seconds = 1800
+    deadline_seconds: Seconds = 86_400
+    dead_after_seconds: Seconds = 30
+    sweep_seconds: Seconds = 60
+    metrics_address: str = Field("127.0.0.1:9464", pattern=r"^(.+:\d{1,5})?$")
+    webhook_url: WebhookUrl = ""
+    webhook_secret: WebhookSecret = ""
+    retention_days: Retention = Field(default_factory=Retention)
+    plans: dict[str, Plan] = {}
+    # Each pipeline has a model for its own table, which is imported only where that pipeline runs.
+    documents: dict[str, Any] = {}
+    feeds: dict[str, Any] = {}
+
+    def plan(self, name: str) -> Plan:
+        if name not in self.plans and name != "default":
+            raise UsageError("plan_unknown", plan=name, plans=", ".join(sorted({"default", *self.plans})))
+        return self.plans.get(name) or Plan()
+
+
+def read_settings(file: Path) -> Settings:
+    values = read_toml(file)
+    for name in Settings.model_fields:
+        if (value := os.environ.get(f"PLUTO_{name.upper()}")) is not None:
+            values[name] = value
+    settings = validated(Settings, values, file.name)
+    if settings.webhook_url and not settings.webhook_secret:
+        raise UsageError("webhook_unsigned", file=file.name)
+    return settings
+
+
+def validated(model: type[ModelT], values: Mapping[str, object], file: str) -> ModelT:
+    """The operator's values as `model`. An error never quotes a value, which may be a secret."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        if first["type"] != "extra_forbidden":
+            raise UsageError("setting_invalid", file=file, key=key, cause=first["msg"]) from None
+        known = {*model.model_fields, *Plan.model_fields, *Retention.model_fields}
+        close = get_close_matches(str(first["loc"][-1]), known, 1)
+        code = "setting_misspelt" if close else "setting_unknown"
+        raise UsageError(code, file=file, key=key, close=", ".join(close)) from None
+
+
+def new_secret() -> str:
+    return "whsec_" + base64.b64encode(os.urandom(32)).decode()

@@ -1,0 +1,108 @@
+"""Handles one message: runs its task, and decides what a failure means."""
+
+import time
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+
+from pluto.findings import Fault, Problem, as_problem
+from pluto.service.calls import run_stage, scan_inputs
+from pluto.service.children import Children, Unwanted
+from pluto.service.delivery import Delivery
+from pluto.service.home import Home
+from pluto.service.kinds import Kind
+from pluto.service.ledger import Ledger
+from pluto.service.logs import bound, described, log
+from pluto.service.records import DELIVER, NOTIFY, SCAN, JobRecord, Task, TaskKey
+
+# No fault of the job, so they use up no attempt. Only the deadline ends the wait.
+OUTAGES = ("disk_full", "scanner_down", "feed_database_failed")
+# Another attempt would hold a process for as long again.
+FINAL = ("timed_out", "task_timed_out")
+# Their messages advise someone at a terminal, and can name the server's paths.
+FOR_OPERATORS = ("internal_error", "system_error", "out_of_memory", "work_format", "sandbox_failed")
+LONGEST_OUTAGE_PAUSE = 15
+
+
+@dataclass(frozen=True)
+class Worker:
+    home: Home
+    kinds: Mapping[str, Kind]
+    ledger: Ledger
+    delivery: Delivery
+    children: Mapping[str, Children]  # by queue
+
+    def handle(self, key: TaskKey) -> None:
+        task, job = self.ledger.open_task(key), self.ledger.job(key.job)
+        if task is None or job is None:
+            return
+        with bound(job=job.id, tenant=job.tenant, pipeline=job.kind, stage=task.stage, task=task.number):
+            try:
+                if task.stage in (DELIVER, NOTIFY):
+                    self._hand_over(job, task)
+                else:
+                    self._work(job, task)
+            except Unwanted:
+                log.info("task_dropped")
+
+    def _hand_over(self, job: JobRecord, task: Task) -> None:
+        """There is no other way to tell the tenant, so trouble here is waited out."""
+        try:
+            if self.ledger.start(task):
+                (self.delivery.deliver if task.stage == DELIVER else self.delivery.notify)(job, task)
+        except Exception as error:
+            log.error("task_error", **described(error))
+            self._wait_out(task, as_problem(error).code)
+
+    def _work(self, job: JobRecord, task: Task) -> None:
+        kind = self.kinds[job.kind]
+        then = kind.load().barrier(task.stage)
+        if task.stage == SCAN and not self.home.settings.clamd:
+            self.ledger.finish(task, then)
+            return
+        try:
+            self._run_in_child(job, task, kind)
+        except Problem as problem:
+            self._failed(task, problem)
+        else:
+            self.ledger.finish(task, then, **({"scanned": True} if task.stage == SCAN else {}))
+
+    def _run_in_child(self, job: JobRecord, task: Task, kind: Kind) -> None:
+        call = (
+            (scan_inputs, self.home, job) if task.stage == SCAN else (run_stage, self.home, kind, job, task)
+        )
+        parts_stage, named = kind.load().parts_stage(task.stage), 0
+        with self.children[task.queue].borrow(job.tenant) as child:
+            if not self.ledger.start(task):
+                raise Unwanted
+            started = time.monotonic()
+            log.info("task_started")
+            batches = child.call(
+                *call,
+                seconds=self.home.settings.task_seconds,
+                wanted=lambda: self.ledger.open_task(task.key) is not None,
+            )
+            with closing(batches):
+                for groups in batches:
+                    if parts_stage:
+                        self.ledger.add_parts(job, parts_stage, named, groups)
+                        named += len(groups)
+        log.info("task_done", seconds=round(time.monotonic() - started, 3))
+
+    def _failed(self, task: Task, problem: Problem) -> None:
+        settings, code = self.home.settings, problem.code
+        if code in OUTAGES:
+            self._wait_out(task, code)
+        elif isinstance(problem, Fault) and code not in FINAL and task.failures + 1 < settings.attempts:
+            pause = settings.retry_seconds * 2**task.failures
+            log.warning("task_put_off", code=code, seconds=pause)
+            self.ledger.put_off(task, code, pause, counts=True)
+        else:
+            log.warning("job_stopped", code=code)
+            told = Fault("stage_failed", stage=task.stage, cause=code) if code in FOR_OPERATORS else problem
+            self.ledger.fail(task, told)
+
+    def _wait_out(self, task: Task, code: str) -> None:
+        pause = min(self.home.settings.retry_seconds * task.posted, LONGEST_OUTAGE_PAUSE)
+        log.warning("task_put_off", code=code, seconds=pause)
+        self.ledger.put_off(task, code, pause, counts=False)

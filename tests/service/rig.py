@@ -1,0 +1,113 @@
+"""A home with two tenants, and real `pluto serve` processes on it."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from pluto.service.database import open_database
+from pluto.service.home import Home
+from pluto.service.status import find_job, latest_jobs, status_of
+from pluto.service.tenants import Tenant, add_tenant
+
+ROOT = Path(__file__).resolve().parents[2]
+QUICK = {
+    "scan_seconds": 0.1,
+    "retry_seconds": 0.05,
+    "attempts": 2,
+    "workers": 2,
+    "metrics_address": "",
+    "lang": "en",
+}
+
+
+def until(condition, seconds=90):
+    limit = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < limit, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def pluto(*arguments):
+    command = [sys.executable, "-m", "pluto", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+class Rig:
+    def __init__(self, root, tables="", **settings):
+        root.mkdir(exist_ok=True)
+        lines = [f"{key} = {json.dumps(value)}\n" for key, value in (QUICK | settings).items()]
+        (root / "pluto.toml").write_text("".join(lines) + tables)
+        self.root, self.home, self.servers = root, Home.create(root), []
+        for name in ("acme", "beta"):
+            add_tenant(Tenant(self.home, name), {})
+        self.database = open_database(self.home)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for server in self.servers:
+            server.kill()
+            server.wait()
+        self.database.dispose()
+        print((self.root / "log").read_text()[-4000:] if self.servers else "")
+
+    def serve(self, queues="picker,mail,documents,feeds,delivery", *, toy=True):
+        words = (
+            ["tests.service.toy", self.root, queues]
+            if toy
+            else ["pluto", "serve", "--home", self.root, "--queues", queues]
+        )
+        with (self.root / "log").open("a") as log:
+            environment = os.environ | {"PYTHONPATH": str(ROOT)}
+            self.servers.append(subprocess.Popen([sys.executable, "-m", *words], stderr=log, env=environment))
+        return self.servers[-1]
+
+    def log(self):
+        return [json.loads(line) for line in (self.root / "log").read_text().split("\n")[:-1]]
+
+    def notes(self, job):
+        file = self.root / "notes"
+        lines = file.read_text().splitlines() if file.exists() else []
+        return [line.split()[1] for line in lines if line.startswith(job)]
+
+    def inbox(self, tenant="acme", kind="mail"):
+        return Tenant(self.home, tenant).inbox(kind)
+
+    def drop(self, name, content, tenant="acme", kind="mail"):
+        """`content` is text, bytes, or a folder's files by name."""
+        draft = self.root / "draft"
+        for file, data in content.items() if isinstance(content, dict) else [("", content)]:
+            (draft / file).parent.mkdir(parents=True, exist_ok=True)
+            (draft / file).write_bytes(data if isinstance(data, bytes) else data.encode())
+        draft.rename(self.inbox(tenant, kind) / name)
+
+    def jobs(self, name=None):
+        return [job for job in latest_jobs(self.database, None) if name in (None, job.order.upload)]
+
+    def accepted(self, name):
+        return until(lambda: self.jobs(name))[0]
+
+    def status(self, job):
+        return status_of(self.database, find_job(self.database, job.id))
+
+    def result(self, name):
+        """The summary and the folder of the newest job of this name, once it has ended."""
+        until(lambda: self.accepted(name).ended)
+        job = self.accepted(name)
+        folder = Tenant(self.home, job.tenant).out / job.id
+        return json.loads((folder / "summary.json").read_text()), folder
+
+    def stored(self, job=""):
+        areas = (self.home.state / area for area in ("sources", "work", "results"))
+        return sorted(area.name for area in areas if any(path.is_file() for path in (area / job).rglob("*")))

@@ -1,0 +1,126 @@
+"""The three real pipelines through `pluto serve`, behind a real clamd."""
+
+import hashlib
+import io
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tests.service.rig import Rig, pluto, until
+
+LIST = "氏名,郵便番号,住所\n" + "".join(
+    f"架空 太郎,100-0005,東京都千代田区丸の内1-9-{n}\n" for n in range(1, 31)
+)
+MARKER = b"a harmless file that only this test's scanner calls a virus\n"
+POSTING = {
+    "referencenumber": "a1",
+    "title": "販売員",
+    "company": "架空商事",
+    "url": "https://example.com/a1",
+    "state": "東京都",
+    "city": "千代田区",
+    "description": "店頭での販売です。",
+    "salary": "時給2,000円",
+}
+
+
+@pytest.fixture(scope="module")
+def rig(program, tmp_path_factory):
+    with tempfile.TemporaryDirectory() as short:  # a socket's path must be short
+        folder = Path(short)
+        (folder / "test.hdb").write_text(f"{hashlib.md5(MARKER).hexdigest()}:{len(MARKER)}:Test.Marker\n")
+        (folder / "conf").write_text(
+            f"DatabaseDirectory {folder}\nLocalSocket {folder}/socket\nForeground yes\n"
+        )
+        plan = "[plans.default]\nblock_rows = 7\n"
+        with Rig(
+            tmp_path_factory.mktemp("home"), plan, clamd=f"{folder}/socket", lang="ja", workers=1
+        ) as rig:
+            rig.serve(toy=False)
+            rig.drop("early.csv", LIST)
+            job = rig.accepted("early.csv")
+            until(
+                lambda: (
+                    [line.get("code") for line in rig.log() if line["event"] == "task_put_off"].count(
+                        "scanner_down"
+                    )
+                    > 2
+                )
+            )
+            rig.before_the_scanner = rig.status(job)
+            rig.servers.append(subprocess.Popen([program("clamd"), "-c", folder / "conf"]))
+            yield rig
+
+
+def test_a_scanner_that_is_down_delays_and_never_passes(rig):
+    assert [(stage["name"], stage["done"]) for stage in rig.before_the_scanner["stages"]] == [("scan", 0)]
+    summary, _ = rig.result("early.csv")
+    assert (summary["status"], summary["scanned"]) == ("done", True)
+
+
+@pytest.mark.parametrize("kind", ["mail", "documents", "feeds"])
+def test_an_infected_file_goes_no_further(rig, kind):
+    rig.drop(kind, MARKER, kind=kind)
+    summary, folder = rig.result(kind)
+    assert (summary["status"], summary["code"], rig.stored(folder.name)) == ("refused", "infected", [])
+
+
+def test_mail_comes_out_as_from_the_command(rig, tmp_path):
+    files = {"job.toml": "barcode = true\npages_per_file = 8\nsuppress = 'no.csv'", "list.csv": LIST}
+    files["no.csv"] = "".join(LIST.splitlines(keepends=True)[:2])
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    rig.drop("cards", files)
+    assert (
+        pluto(
+            "typeset", tmp_path / "list.csv", "--ticket", tmp_path / "job.toml", "-o", tmp_path / "out"
+        ).returncode
+        == 0
+    )
+    summary, folder = rig.result("cards")
+    expected = json.loads((tmp_path / "out" / "summary.json").read_text())
+    assert summary == expected | {"job": folder.name, "source": "cards", "scanned": True}
+    assert sorted(path.name for path in folder.iterdir()) == sorted(
+        path.name for path in (tmp_path / "out").iterdir()
+    )
+    for name in (*summary["files"], "cleaned.csv", "findings.csv"):
+        assert (folder / name).read_bytes() == (tmp_path / "out" / name).read_bytes()
+
+
+def test_a_document_keeps_its_source_until_it_is_removed(rig):
+    Image.new("RGB", (40, 30), "red").save(picture := io.BytesIO(), "PNG")
+    rig.drop("red.png", picture.getvalue(), kind="documents")
+    summary, folder = rig.result("red.png")
+    assert (summary["pages"], rig.stored(folder.name)) == (1, ["sources"])
+    assert any((rig.home.state / "search").glob("acme.*"))
+    (folder / "thumbnail.webp").unlink()
+    assert pluto("jobs", "retry", folder.name, "--home", rig.root).returncode == 0
+    assert (rig.result("red.png")[1] / "thumbnail.webp").exists()
+    assert pluto("jobs", "remove", folder.name, "--home", rig.root).returncode == 0
+    assert (folder.exists(), rig.stored(folder.name)) == (False, [])
+
+
+def test_the_tenant_is_a_feeds_source(rig):
+    rig.drop("jobs.jsonl", json.dumps(POSTING) + "\n", "beta", "feeds")
+    assert rig.result("jobs.jsonl")[0]["added"] == 1
+    assert (
+        json.loads(pluto("postings", "--source", "beta", "--db", rig.home.feeds_database_url).stdout)[
+            "reference"
+        ]
+        == "a1"
+    )
+    rig.drop("other", {"job.toml": "source = 'beta'", "jobs.jsonl": json.dumps(POSTING)}, kind="feeds")
+    assert rig.result("other")[0]["code"] == "ticket_key_reserved"
+
+
+def test_doctor(rig):
+    lines = pluto("doctor", "--home", rig.root).stdout.splitlines()
+    verdicts = {line.split()[1]: line.split()[0] for line in lines}
+    assert [verdicts[name] for name in ("postal_data", "fonts", "database", "servers", "tenants")] == [
+        "ok"
+    ] * 5
+    assert "AlertExceedsMax" in lines[-1]

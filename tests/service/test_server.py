@@ -1,0 +1,213 @@
+"""A real service with the toy pipeline."""
+
+import json
+import os
+import random
+import signal
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import accumulate
+from pathlib import Path
+
+import httpx
+import pytest
+import sqlalchemy as sa
+from standardwebhooks import Webhook
+
+from pluto.findings import UsageError
+from pluto.service.control import Control
+from pluto.service.tenants import Tenant, add_tenant
+from tests.service.rig import Rig, free_port, pluto, until
+from tests.service.toy import TOYS
+
+PLANS = "[plans.default]\nblock_rows = 2\n[plans.single]\nblock_rows = 2\nparallel_blocks = 1\n"
+PADDING = "x" * 300_000 + "\n"  # makes a job a large one
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with Rig(tmp_path_factory.mktemp("home"), PLANS, metrics_address=f"127.0.0.1:{free_port()}") as rig:
+        rig.serve()
+        yield rig
+
+
+def test_a_job_is_delivered_and_leaves_nothing(rig):
+    text = "".join(f"line {number}\n" for number in range(50))
+    rig.drop("whole", {"job.toml": "", "list.csv": text, "memo.txt": ""})
+    summary, folder = rig.result("whole")
+    assert (folder / "loud.txt").read_text() == text.upper()
+    expected = {
+        "status": "done",
+        "job": folder.name,
+        "source": "whole",
+        "scanned": False,
+        "ignored": ["memo.txt"],
+    }
+    assert summary == {"format": 1, "kind": "mail"} | expected
+    assert rig.notes(folder.name).index("join") == 50 == len(rig.notes(folder.name)) - 1
+    assert rig.stored(folder.name) == []
+    shown = json.loads(pluto("jobs", folder.name, "--home", rig.root, "--json").stdout)
+    stages = [(stage["name"], stage["done"]) for stage in shown["stages"]]
+    assert stages == [("scan", 1), ("split", 1), ("shout", 25), ("join", 1), ("deliver", 1)]
+    assert {line["stage"] for line in rig.log() if line.get("job") == folder.name and "stage" in line} >= {
+        "split",
+        "shout",
+        "join",
+        "deliver",
+    }
+    assert "no_virus_scanner" in [line["event"] for line in rig.log()]
+
+
+def test_a_crashing_file_fails_alone_and_can_be_retried(rig):
+    rig.drop("crash.csv", "crash mended\n")
+    rig.drop("fine.csv", "a\n", "beta")
+    summary, folder = rig.result("crash.csv")
+    assert (summary["status"], summary["code"]) == ("failed", "worker_crashed")
+    assert (rig.notes(folder.name), rig.stored(folder.name)) == (["begin"] * 2, ["sources"])
+    assert rig.result("fine.csv")[0]["status"] == "done"
+    metrics = httpx.get(f"http://{rig.home.settings.metrics_address}/metrics").text
+    assert 'pluto_jobs_total{cause="worker_crashed",pipeline="mail",status="failed"} 1.0' in metrics
+    assert 'pluto_task_failures_total{cause="worker_crashed",pipeline="mail",stage="shout"} 2.0' in metrics
+    (rig.root / "mended").touch()
+    assert pluto("jobs", "retry", folder.name, "--home", rig.root).returncode == 0
+    assert rig.result("crash.csv")[0]["status"] == "done"
+    with pytest.raises(UsageError, match="has been deleted"):
+        Control(rig.home, TOYS).retry(rig.accepted("crash.csv"))
+
+
+def test_a_fault_reveals_no_row_and_a_refusal_is_not_repeated(rig):
+    rig.drop("raise.csv", "raise Kakuu-Taro\n")
+    rig.drop("refuse.csv", "refuse\n")
+    summary, _ = rig.result("raise.csv")
+    assert summary["code"] == "stage_failed"
+    assert "Kakuu" not in summary["message"] + (rig.root / "log").read_text()
+    summary, folder = rig.result("refuse.csv")
+    assert (summary["status"], rig.notes(folder.name), rig.stored(folder.name)) == ("refused", ["begin"], [])
+
+
+def test_a_full_disk_uses_up_no_attempts(rig):
+    rig.drop("full.csv", "full room\n")
+    until(lambda: len(rig.notes(rig.accepted("full.csv").id)) > rig.home.settings.attempts)
+    (rig.root / "room").touch()
+    assert rig.result("full.csv")[0]["status"] == "done"
+
+
+def test_a_small_job_passes_a_large_one_which_can_be_cancelled(rig):
+    rig.drop("large.csv", PADDING + "wait never\n" * 40)
+    job = rig.accepted("large.csv")
+    until(lambda: rig.notes(job.id).count("begin") == 2)
+    rig.drop("small.csv", "a\n")
+    assert rig.result("small.csv")[0]["status"] == "done"
+    assert (
+        'pluto_jobs_unfinished{pipeline="mail"} 1.0'
+        in httpx.get(f"http://{rig.home.settings.metrics_address}").text
+    )
+    Control(rig.home, TOYS).cancel(job)
+    assert rig.result("large.csv")[0]["code"] == "cancelled"
+    rig.drop("next.csv", PADDING)  # needs one of the processes that were waiting
+    assert rig.result("next.csv")[0]["status"] == "done"
+
+
+def test_a_plan_limits_the_blocks_that_run_at_once(rig):
+    add_tenant(Tenant(rig.home, "solo"), {"plan": "single"})
+    rig.drop("solo.csv", PADDING + "nap\n" * 9, "solo")
+    notes = rig.notes(rig.result("solo.csv")[1].name)
+    assert max(accumulate({"begin": 1, "end": -1, "join": 0}[note] for note in notes)) == 1
+
+
+def test_a_signed_webhook_is_repeated_until_it_is_taken(rig):
+    calls = []
+
+    class Receiver(BaseHTTPRequestHandler):
+        def do_POST(self):
+            calls.append((self.rfile.read(int(self.headers["content-length"])), dict(self.headers)))
+            self.send_response(503 if len(calls) == 1 else 204)
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as receiver:
+        threading.Thread(target=receiver.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{receiver.server_port}/hook"
+        secret = add_tenant(Tenant(rig.home, "hooked"), {"webhook_url": url}).webhook_secret
+        rig.drop("hook.csv", "refuse\n", "hooked")
+        summary, folder = rig.result("hook.csv")
+        until(lambda: rig.status(rig.accepted("hook.csv"))["stages"][-1]["finished"])
+        receiver.shutdown()
+    first, second = (Webhook(secret).verify(*call) for call in calls)
+    assert first == second
+    assert (first["type"], first["data"]["summary"], first["data"]["result"]) == (
+        "job.refused",
+        summary,
+        f"out/{folder.name}",
+    )
+
+
+def test_deadline_and_retention(tmp_path):
+    with Rig(tmp_path, deadline_seconds=0.5) as rig:
+        rig.serve("picker,delivery")
+        rig.drop("late.csv", "a\n")
+        summary, folder = rig.result("late.csv")
+        assert summary["code"] == "deadline_passed"
+        (stray := rig.home.state / "work" / "no-such-job").mkdir(parents=True)
+        Control(rig.home, TOYS).sweep()
+        assert (folder.exists(), stray.exists(), rig.stored()) == (True, False, ["sources"])
+        until(lambda: not Control(rig.home, TOYS).engine.taken())
+        Control(Rig(tmp_path, "[retention_days]\nmail = 1e-9\n").home, TOYS).sweep()
+        assert (folder.exists(), rig.stored(), rig.jobs()) == (False, [], [])
+        with rig.database.connect() as connection:
+            assert connection.scalar(sa.text("SELECT count(*) FROM workflow_status")) == 0
+
+
+def test_a_message_that_breaks_is_sent_again(rig):
+    rig.drop("broken.csv", "wait resume\n")
+    job, engine = rig.accepted("broken.csv"), Control(rig.home, TOYS).engine
+    until(lambda: rig.notes(job.id))
+    engine.abandon([message.id for message in engine.taken() if message.key.stage == "shout"])
+    until(lambda: rig.status(job)["stages"][-1]["cause"] == "message_lost")
+    (rig.root / "resume").touch()
+    assert rig.result("broken.csv")[0]["status"] == "done"
+    assert rig.notes(job.id).count("join") == 1
+
+
+def children_of(server):
+    files = Path(f"/proc/{server.pid}/task").glob("*/children")
+    return [int(word) for file in files for word in _text(file).split()]
+
+
+def _text(file):
+    try:
+        return file.read_text()
+    except OSError:  # the thread or process has ended
+        return ""
+
+
+def test_chaos(tmp_path):
+    """Kills servers and their children at random moments of progress."""
+
+    chance, port = random.Random(6), free_port()
+    texts = {
+        f"{job}.csv": PADDING * (job % 2) + "".join(f"nap {job} {row}\n" for row in range(24))
+        for job in range(6)
+    }
+    with Rig(tmp_path, PLANS, attempts=20, metrics_address=f"127.0.0.1:{port}") as rig:
+        servers, orphans = [rig.serve(), rig.serve()], []
+        for number, (name, text) in enumerate(texts.items()):
+            goal = len(rig.notes("")) + chance.randint(1, 16)
+            rig.drop(name, text, chance.choice(["acme", "beta"]))
+            until(lambda goal=goal: len(rig.notes("")) >= goal)
+            victim = servers[place := chance.randrange(2)]
+            orphans += (children := children_of(victim))
+            if number % 3 == 2:
+                for child in children:
+                    with suppress(ProcessLookupError):
+                        os.kill(child, signal.SIGKILL)
+            else:
+                victim.kill()
+                servers[place] = rig.serve()
+        for name, text in texts.items():
+            assert (rig.result(name)[1] / "loud.txt").read_text() == text.upper()
+        assert len(list(rig.root.glob("tenants/*/out/*"))) == len(texts)
+        assert "servers_recovered" in [line["event"] for line in rig.log()]
+        Control(rig.home, TOYS).sweep()
+        assert rig.stored() == []
+    until(lambda: not any("pluto" in _text(Path(f"/proc/{child}/cmdline")) for child in orphans))
