@@ -45,7 +45,7 @@ def write_feed(path: Path, rows: int) -> None:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<source>\n')
         for number in range(rows):
             prefecture, city, town = chance.choice(towns)
-            first, *rest = chance.sample(SENTENCES, 7)
+            first, *rest = chance.sample(SENTENCES, 9)
             fault = chance.choice(FAULTS) if chance.random() < 0.02 else ""
             items = "".join(f"<li>{sentence}</li>" for sentence in rest[:3])
             hourly, low = chance.random() < 0.6, chance.randrange(1300, 2500, 5)
@@ -70,7 +70,7 @@ def write_feed(path: Path, rows: int) -> None:
         file.write("</source>\n")
 
 
-def load_with_dlt(feed: str, url: str, folder: str) -> None:
+def load_with_dlt(feed: str, url: str, folder: str, file_format: str) -> None:
     """The peer: parse and merge by key, with no rules and no enrichment."""
     import dlt
     from lxml import etree
@@ -93,8 +93,7 @@ def load_with_dlt(feed: str, url: str, folder: str) -> None:
     pipeline = dlt.pipeline(
         "peer", folder, destination=destination, dataset_name="peer" if postgres else "main"
     )
-    # CSV makes dlt use COPY, its fastest way into PostgreSQL.
-    pipeline.run(postings(), loader_file_format="csv" if postgres else None)
+    pipeline.run(postings(), loader_file_format=None if file_format == "default" else file_format)
 
 
 def measure(command: list[object], server: object) -> tuple[float, float, float]:
@@ -126,13 +125,14 @@ def main() -> None:
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server, ours, theirs = None, f"sqlite:///{folder}/pluto.db", f"sqlite:///{folder}/dlt.db"
+        server, ours, theirs = None, f"sqlite:///{folder}/pluto.db", {"default": f"sqlite:///{folder}/dlt.db"}
         if options.database == "postgresql":
             sys.path.insert(0, str(Path(__file__).parent.parent))
             from tests.postgres import Postgres
 
             server = stack.enter_context(Postgres(durable=True))
-            ours, theirs = server.new_database(), server.new_database()
+            # CSV makes dlt use COPY, its fastest way into PostgreSQL.
+            ours, theirs = server.new_database(), {name: server.new_database() for name in ("default", "csv")}
             server.stop()
         for name, rows in (("feed.xml", options.rows), ("few.xml", 10)):
             # In a process of its own, because a child's peak memory starts from its parent's.
@@ -158,17 +158,16 @@ def main() -> None:
         assert summary["added"] > 0.97 * options.rows
         report("pluto, unchanged", [*ingest, feed], options.rows)
         report("pluto, --partial of 10", [*ingest, "--partial", folder / "few.xml"], 10)
-        if options.dlt_python:
-            peer = report(
-                "dlt, first load", [options.dlt_python, __file__, "dlt", feed, theirs, folder], options.rows
-            )
-            print(f"First load: {peer / pluto:.2f} times dlt's rows per CPU-second")
+        for name, url in theirs.items() if options.dlt_python else ():
+            command = [options.dlt_python, __file__, "dlt", feed, url, folder / name, name]
+            peer = report(f"dlt, {name} format", command, options.rows)
+            print(f"  Pluto's first load has {peer / pluto:.2f} times its rows per CPU-second")
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["dlt", feed, url, folder]:
-            load_with_dlt(feed, url, folder)
+        case ["dlt", *arguments]:
+            load_with_dlt(*arguments)
         case ["write", path, rows]:
             write_feed(Path(path), int(rows))
         case _:

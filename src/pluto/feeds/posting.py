@@ -18,7 +18,6 @@ class Posting(NamedTuple):
     url: str | None
     prefecture: str | None
     city: str | None
-    town: str | None
     postal_code: str | None
     workplace: str | None
     pay_unit: str | None

@@ -22,7 +22,6 @@ postings = sa.Table(
     sa.Column("url", sa.Text),
     sa.Column("prefecture", sa.Text),
     sa.Column("city", sa.Text),
-    sa.Column("town", sa.Text),
     sa.Column("postal_code", sa.Text),
     sa.Column("workplace", sa.Text),
     sa.Column("pay_unit", sa.Text),

@@ -1,4 +1,4 @@
-"""A posting's address fields → prefecture, city and town, by the same analysis as mail."""
+"""A posting's address fields → prefecture and city, by the same analysis as mail."""
 
 import re
 import tomllib
@@ -24,15 +24,16 @@ _WITH_WARDS: dict[str, tuple[str, str]] = {
     for alias in (name, name[found.end() :])
 }
 _CITY_WITH_WARDS = re.compile("|".join(_WITH_WARDS))
+_NOWHERE = (None, None)
+_POSTAL_CODE = re.compile(r"(?<![0-9])([0-9]{3})[^0-9]?([0-9]{4})(?![0-9])")
 _AROUND_LATIN_NAME = re.compile(r"^jp-|^0|[- ](?:to|fu|ken|prefecture)$")
 
 
 class Workplace(NamedTuple):
-    """The first four are in Japan Post's spelling, or None."""
+    """The prefecture and the city are in Japan Post's spelling, or None."""
 
     prefecture: str | None
     city: str | None
-    town: str | None
     postal_code: str | None
     text: str | None  # the fields joined, as they were written
 
@@ -42,30 +43,33 @@ def analyzer() -> Analyzer:
     return Analyzer(AddressOptions.model_validate({}))
 
 
-@lru_cache(4096)
 def read_workplace(prefecture: str, city: str, street: str, whole: str, postal_code: str) -> Workplace:
     """`whole` is the address in one field. It also fills in for parts that say too little."""
-    text = _join(_prefecture_called(prefecture) or prefecture, city, street)
-    place = _analyze(text, postal_code)
-    if whole and not (place.city and (street or not whole.startswith(text))):
-        fuller = _analyze(whole if _PREFECTURE.match(whole) else _join(text, whole), postal_code)
-        return fuller if fuller.prefecture or not text else place
-    return place
+    prefecture = _prefecture_called(prefecture) or prefecture
+    area = _join(prefecture, city)
+    text = _join(prefecture, city, street) if street.startswith((area, city)) else area + street
+    if whole and not street:
+        text = whole if _PREFECTURE.match(whole) else _join(prefecture, city, whole)
+    digits = _POSTAL_CODE.search(fold(postal_code)) if postal_code else None
+    code = f"{digits[1]}-{digits[2]}" if digits else None
+    # Most feeds name the city in a field of its own, and there are few enough cities to remember them all.
+    place = _locate(area, "") if city else _NOWHERE
+    if text and (not place[1] or place[1] in _WITH_WARDS):
+        fuller = _locate(text.partition("\n")[0], code or "")
+        place = fuller if fuller[1] or not place[0] else place
+    return Workplace(*place, code, text or None)
 
 
-def _analyze(text: str, postal_code: str) -> Workplace:
-    if not text:
-        return Workplace(None, None, None, None, None)
-    address = analyzer().analyze(text.partition("\n")[0], postal_code)
-    written = _PREFECTURE.match(text)
+@lru_cache(8192)
+def _locate(text: str, postal_code: str) -> tuple[str | None, str | None]:
+    address, written = analyzer().analyze(text, postal_code), _PREFECTURE.match(text)
     # The prefecture decides the minimum wage, so a postal code (often the head office's) cannot overrule it.
     if address.city and (not written or written[0] == address.prefecture):
-        town, code = address.town or None, address.postal_code or None
-        return Workplace(address.prefecture, address.city, town, code, text)
+        return address.prefecture, address.city
     if city := _CITY_WITH_WARDS.match(text):
-        return Workplace(*_WITH_WARDS[city[0]], None, None, text)
+        return _WITH_WARDS[city[0]]
     written = written or _PREFECTURE.search(text)
-    return Workplace(written[0] if written else _prefecture_called(text), None, None, None, text)
+    return written[0] if written else _prefecture_called(text), None
 
 
 def _prefecture_called(name: str) -> str | None:

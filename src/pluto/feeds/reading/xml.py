@@ -54,8 +54,10 @@ class Xml(msgspec.Struct, tag=True):
         except etree.XMLSyntaxError as error:
             rest = dict(_SIMPLE_ELEMENT.findall(without_controls(record.data.decode(errors="replace")))[::-1])
             raise malformed(record, _PLACE.sub("", error.msg.partition("\n")[0]), rest) from None
-        values = dict(job.attrib)
-        _collect(job, "", values)
+        values: dict[str, str] = {child.tag: child.text or "" for child in job if not len(child)}  # type: ignore[misc]
+        if len(values) < len(job) or job.attrib:  # nested or repeated elements, which few feeds have
+            values = dict(job.attrib)
+            _collect(job, "", values)
         return values
 
     def element(self, data: bytes) -> etree._Element:
@@ -140,7 +142,7 @@ def _is_well_formed(xml: Xml, data: bytes) -> bool:
 def _collect(parent: etree._Element, prefix: str, values: dict[str, str]) -> None:
     """An element with children may be HTML or a group of fields, so it is offered as both."""
     for child in parent:
-        name, text = f"{prefix}{child.tag!s}" if prefix else str(child.tag), child.text or ""
+        name, text = f"{prefix}{child.tag!s}", child.text or ""
         if len(child) and not prefix:
             text = escape(text, False) + "".join(etree.tostring(part, encoding="unicode") for part in child)
             _collect(child, name + ".", values)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import msgspec
 
@@ -25,8 +25,10 @@ COLUMN_FIELDS = {"reference", "title", "company", "url", "description", "posted"
 COLUMN_FIELDS |= {"pay", "pay_unit", "pay_min", "pay_max"}
 LINK_FIELDS = ("url", "apply_url", "image_urls", "movie_urls")
 # Names, keys and addresses are not the posting's terms: 女性限定ジム株式会社 may hire anyone.
-NOT_TERMS = {"reference", "company", "posted", "expires", "business", "store", *LINK_FIELDS, *PLACE_FIELDS}
+NAME_FIELDS = ("company", "store", "business")
+NOT_TERMS = {"reference", "posted", "expires", *NAME_FIELDS, *LINK_FIELDS, *PLACE_FIELDS}
 PLACEHOLDER_CHARACTERS = 40
+SEE_ELSEWHERE = ("詳細は", "詳しくは")  # may stand before a placeholder
 
 _URL = re.compile(r"(?i)https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>\"]*)?")
 _LINKS = re.compile(r"(?i)(?:[\s,]*+https?://[^\s<>\"]++)+")
@@ -43,11 +45,15 @@ class Judge:
         self._required = [code.removeprefix(MISSING) for code in self.levels if code.startswith(MISSING)]
         self._must_be_real = list({*self._required, *PLACE_FIELDS, "expires", "pay_min", "pay_max"})
         self._placeholders = {"", *map(_bare, rules.placeholders)}
-        self._is_placeholder = lru_cache(8192)(lambda value: _bare(value) in self._placeholders)
+        # Nearly every value is cleared by its first two characters.
+        starts = {text[:length] for text in (*self._placeholders, *SEE_ELSEWHERE) for length in range(3)}
+        self._may_start_placeholder = lru_cache(8192)(lambda start: _bare(start)[:2] in starts)
         self._banned, self._allowed = _any_of(rules.banned_words), _any_of(rules.allowed_phrases)
         self._wage = MinimumWage(today, rules.minimum_wages)
         self._conditions = [
-            (field, words, _label(field, lang)) for field, words in rules.conditions.items() if words
+            (field, [fold(word) for word in words], _label(field, lang))
+            for field, words in rules.conditions.items()
+            if words
         ]
         self._custom = [
             (rule, re.compile(rule.pattern), re.compile(rule.unless) if rule.unless else None)
@@ -110,7 +116,13 @@ class Judge:
         dropped = {}
         for name in self._must_be_real:
             value = fields.get(name)
-            if value is not None and len(value) <= PLACEHOLDER_CHARACTERS and self._is_placeholder(value):
+            if (
+                value is None
+                or not self._may_start_placeholder(value[:2])
+                or len(value) > PLACEHOLDER_CHARACTERS
+            ):
+                continue
+            if _bare(value) in self._placeholders:
                 dropped[name] = fields.pop(name)
         return dropped
 
@@ -127,9 +139,9 @@ class Judge:
     def _check_terms(
         self, fields: dict[str, str], terms: str, employment: str | None
     ) -> Iterator[Finding | None]:
-        names = fold(f"{fields.get('company', '')}\n{fields.get('store', '')}\n{fields.get('business', '')}")
+        names = fold("\n".join([fields[name] for name in NAME_FIELDS if name in fields]))
         open_terms = self._allowed.sub("\n", terms)
-        if banned := self._banned.search(open_terms) or self._banned.search(self._allowed.sub("\n", names)):
+        if banned := self._banned.search(open_terms + self._allowed.sub("\n", "\n" + names)):
             yield Finding("banned_word", banned[0])
         yield check_age(open_terms, employment)
         yield check_gender(open_terms, fields.get("title", ""))
@@ -198,7 +210,7 @@ def is_usable(reference: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return _NOT_WORDS.sub("", fold(text)).lower().removeprefix("詳細は").removeprefix("詳しくは")
+    return reduce(str.removeprefix, SEE_ELSEWHERE, _NOT_WORDS.sub("", fold(text)).lower())
 
 
 def _any_of(words: Iterable[str]) -> re.Pattern[str]:

@@ -10,7 +10,7 @@ down_revision = None
 
 def upgrade() -> None:
     key = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
-    texts = ("title", "company", "url", "prefecture", "city", "town", "postal_code", "workplace", "pay_unit")
+    texts = ("title", "company", "url", "prefecture", "city", "postal_code", "workplace", "pay_unit")
     op.create_table(
         "feed_postings",
         *(sa.Column(name, key, primary_key=True) for name in ("source", "reference")),
