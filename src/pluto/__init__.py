@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pluto.address import Address
     from pluto.api.address import analyze
+    from pluto.api.documents import preview
+    from pluto.api.feeds import ingest
     from pluto.api.mail import check, typeset
     from pluto.findings import UsageError
     from pluto.results import Summary
 
-__all__ = ["Address", "Summary", "UsageError", "analyze", "check", "typeset"]
+__all__ = ["Address", "Summary", "UsageError", "analyze", "check", "ingest", "preview", "typeset"]
 
 # Imported on first use, which keeps `import pluto` and `pluto --help` instant.
 _HOMES = {
@@ -19,6 +21,8 @@ _HOMES = {
     "UsageError": "findings",
     "analyze": "api.address",
     "check": "api.mail",
+    "ingest": "api.feeds",
+    "preview": "api.documents",
     "typeset": "api.mail",
 }
 
