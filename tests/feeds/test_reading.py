@@ -162,6 +162,11 @@ def test_a_huge_posting_is_rejected_alone(board, write, size):
     )
 
 
+def test_endless_nesting_is_too_large(board):
+    board.send([posting(description="<div>" * 150_000)])
+    assert board.findings("code") == [("posting_too_large",)]
+
+
 @each_format
 def test_bad_bytes_cost_one_posting(board, write):
     board.send(write([posting(1), posting(2, title="@@"), posting(3)]).encode().replace(b"@@", b"\xe8\xb2"))

@@ -54,6 +54,8 @@ def fold(text: str) -> str:
 
     NFKC over a whole description costs more than all the rules together.
     """
+    if "\u3099" in text or "\u309a" in text:  # macOS writes バ as ハ and a mark
+        text = unicodedata.normalize("NFC", text)
     return _OTHER_WIDTH.sub(_fold_match, text)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from pluto.feeds.reading.window import Malformed, Record, Window, malformed, without_controls
+from pluto.feeds.reading.window import Malformed, Record, Window, gather, malformed, without_controls
 from pluto.findings import Refusal
 
 BOM = b"\xef\xbb\xbf"  # files that were joined have one in the middle
@@ -17,13 +17,11 @@ _decode = msgspec.json.Decoder(dict[str, object], float_hook=str).decode
 
 class JsonLines(msgspec.Struct, tag=True):
     def parse(self, record: Record) -> dict[str, str]:
-        values: dict[str, str] = {}
         try:
-            _flatten(_decode(record.data.removeprefix(BOM)), "", values)
+            return gather(_named_texts(_decode(record.data.removeprefix(BOM))))
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             rest = dict(_SIMPLE_PAIR.findall(without_controls(record.data.decode(errors="replace")))[::-1])
             raise malformed(record, str(error), rest) from None
-        return values
 
 
 def open_json_lines(window: Window) -> tuple[JsonLines, Iterator[Record]]:
@@ -49,14 +47,13 @@ def _records(window: Window) -> Iterator[Record]:
         yield record
 
 
-def _flatten(value: object, name: str, values: dict[str, str]) -> None:
-    """Nested names are joined by dots, and the items of a list by line ends."""
+def _named_texts(value: object, name: str = "") -> Iterator[tuple[str, str]]:
+    """Nested names are joined by dots. The items of a list share its name."""
     if isinstance(value, dict):
         for key, item in value.items():
-            _flatten(item, f"{name}.{key}" if name else key, values)
+            yield from _named_texts(item, f"{name}.{key}" if name else key)
     elif isinstance(value, list):
         for item in value:
-            _flatten(item, name, values)
+            yield from _named_texts(item, name)
     elif value is not None:
-        text = without_controls(str(value))
-        values[name] = f"{values[name]}\n{text}" if name in values else text
+        yield name, without_controls(str(value))

@@ -1,7 +1,7 @@
 """A moving view of the feed's bytes, from which each format cuts its records."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pluto.findings import Finding, Refusal
@@ -86,6 +86,14 @@ def malformed(record: Record, reason: str, values: dict[str, str]) -> Malformed:
     except UnicodeDecodeError:
         return Malformed(Finding("posting_undecodable", place), values)
     return Malformed(Finding("posting_malformed", f"{place}: {reason}"), values)
+
+
+def gather(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The different texts of a name that is repeated are joined by line ends."""
+    texts: dict[str, dict[str, None]] = {}
+    for name, text in pairs:
+        texts.setdefault(name, {})[text] = None
+    return {name: "\n".join(different) for name, different in texts.items()}
 
 
 def without_controls(text: str) -> str:

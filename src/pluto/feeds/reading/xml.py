@@ -11,7 +11,7 @@ from html import escape
 import msgspec
 from lxml import etree
 
-from pluto.feeds.reading.window import Record, Window, malformed, without_controls
+from pluto.feeds.reading.window import Record, Window, gather, malformed, without_controls
 from pluto.findings import Refusal
 
 _JOB = rb"<(?P<close>/?)[Jj][Oo][Bb](?:\s[^<>]*?)?(?P<empty>/?)>"
@@ -29,7 +29,7 @@ _ASIDE = rb"(?:\s|%s|%s|%s)*+" % (_COMMENT, _INSTRUCTION, _DOCTYPE)
 _ROOT = re.compile(_ASIDE + rb"<(?P<name>[^\s<>/!?]+)[^<>]*?(?P<empty>/?)>", re.DOTALL)
 _NAMESPACE = re.compile(rb"\sxmlns:([\w.-]+)\s*=\s*(?:%s)" % _LITERAL)
 _POSTING_FIELD = re.compile(rb"(?i)<(?:title|url|referencenumber|description|company)[\s>]")
-_SIMPLE_ELEMENT = re.compile(r"<(\w+)>\s*(?:<!\[CDATA\[)?([^<>]*?)(?:\]\]>)?\s*</\1>")
+_SIMPLE_ELEMENT = re.compile(r"<(\w+)>\s*+(?:<!\[CDATA\[)?([^<>]{0,300}?)(?:\]\]>)?\s*+</\1>")
 _PLACE = re.compile(r",? line \d+(?:, column \d+)?")  # counted from the record's start, so it would mislead
 
 
@@ -56,8 +56,7 @@ class Xml(msgspec.Struct, tag=True):
             raise malformed(record, _PLACE.sub("", error.msg.partition("\n")[0]), rest) from None
         values: dict[str, str] = {child.tag: child.text or "" for child in job if not len(child)}  # type: ignore[misc]
         if len(values) < len(job) or job.attrib:  # nested or repeated elements, which few feeds have
-            values = dict(job.attrib)
-            _collect(job, "", values)
+            return dict(job.attrib) | gather(_named_texts(job))
         return values
 
     def element(self, data: bytes) -> etree._Element:
@@ -139,14 +138,11 @@ def _is_well_formed(xml: Xml, data: bytes) -> bool:
     return True
 
 
-def _collect(parent: etree._Element, prefix: str, values: dict[str, str]) -> None:
+def _named_texts(parent: etree._Element, prefix: str = "") -> Iterator[tuple[str, str]]:
     """An element with children may be HTML or a group of fields, so it is offered as both."""
     for child in parent:
         name, text = f"{prefix}{child.tag!s}", child.text or ""
         if len(child) and not prefix:
             text = escape(text, False) + "".join(etree.tostring(part, encoding="unicode") for part in child)
-            _collect(child, name + ".", values)
-        if name not in values:
-            values[name] = text
-        elif text.strip() not in values[name]:
-            values[name] += "\n" + text
+            yield from _named_texts(child, name + ".")
+        yield name, text

@@ -8,7 +8,9 @@ from pluto.findings import Finding
 SEX = r"(?:女性|男性|女子|男子|女の子|男の子|主婦|主夫)"
 PEOPLE = r"(?:の方|の人|さん|スタッフ|社員|ドライバー|事務員?|パート|アルバイト|学生|大生)?"
 ONLY = r"のみ|限定|だけ|に限[るりら]"
-WANTED = rf"(?:[はをが、 ]|特に)?(?:{ONLY}|大?歓迎|大?募集|急募|優遇|優先|希望|求む|採用(?!実績|率|比))"
+WANTED = rf"(?:[はをが、 ]|特に)?(?:{ONLY}|大?歓迎|大?募集|急募|優遇|優先|希望|求む|(?:積極的?に?)?採用(?!実績|率|比))"
+IN_A_LIST = r"主[婦夫](?:さん)?(?:[・、/][^・、/\s]{2,6}?){1,3}大?歓迎"  # 主婦・学生歓迎
+AS_A_TERM = r"(?:性別|資格|条件)[:】\] ]+[男女][性子]?(?:の方)?(?=[\s(。]|$)"  # 性別:女性
 UNWANTED = r"(?:は|の応募は)?(?:不可|NG|お断り|ご遠慮|応募不可|応募できません)"
 SUITED = r"(?:向[けき]|専用)の?(?:お?仕事|求人|職種)"
 HEAD_COUNT = r"(?P<count> ?\d+[名人])"  # 男性2名
@@ -32,13 +34,13 @@ TITLES = {
     "スチュワーデス": "スチュワード",
 }
 # Every branch starts with a plain character, which lets the search skip ahead.
-_HINT = re.compile("|".join(["女[性子の]", "男[性子の]", "主[婦夫]", "性別", *TITLES]))
+_HINT = re.compile("|".join(["女[性子の]", "男[性子の]", "主[婦夫]", "性別", "資格", "条件", *TITLES]))
 _LIMIT = re.compile(
-    rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{HEAD_COUNT})|性別[:】\] ]+[男女](?![女男]|性?[・/、])"
+    rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{HEAD_COUNT})|{IN_A_LIST}|{AS_A_TERM}"
     rf"|(?P<title>{'|'.join(TITLES)})(?![ァ-ヶ]|ーツ)"
 )
 _BOTH = re.compile(r"男女|性別(?:不問|は?問)")
-_PAIRS = (("女性|女子|女の子", "男性|男子|男の子"), ("主婦", "主夫"))
+_OTHER_SEX = {"女": "男[性子]?", "男": "女[性子]?", "主婦": "主夫", "主夫": "主婦"}
 _NOT_ABOUT_APPLICANTS = re.compile(
     r"(?:の|で)?[^、,]{0,8}?(?:ジム|サロン|フィットネス|スタジオ|クリニック|寮|施設|店舗|お店|ホテル|サービス|商品|ブランド|フロア"
     r"|車両|休暇|休憩室|更衣室|職場|会社|チーム|部署|活躍|在籍|ではありません|ではな|でなく|ならず)"
@@ -73,11 +75,14 @@ def _is_limit(found: re.Match[str]) -> bool:
         return not (_CUSTOMERS.search(before) and not _HIRING.search(after))
     if re.search(UNWANTED, found[0]):
         return True
-    # 主婦・主夫歓迎, and 女性歓迎!男性歓迎!
-    near = found.string[max(0, found.start() - 12) : found.end() + 12]
-    return not (
-        any(re.search(one, near) and re.search(other, near) for one, other in _PAIRS) or _BOTH.search(near)
-    )
+    return not _names_both(found)
+
+
+def _names_both(found: re.Match[str]) -> bool:
+    """主婦・主夫歓迎 does, and so does 女性歓迎!男性も歓迎!"""
+    other = next((other for own, other in _OTHER_SEX.items() if found[0].startswith(own)), None)
+    near = found.string[max(0, found.start() - 16) : found.end() + 16]
+    return bool(other and re.search(rf"{other}{PEOPLE}(?:[・、/(と]|も?{WANTED}|も?{SEX}|及び|および)", near))
 
 
 def _is_colleague(after: str) -> bool:

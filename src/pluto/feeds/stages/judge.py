@@ -14,6 +14,7 @@ from pluto.findings import Finding, Level
 from pluto.pipeline import load, save
 
 JOBS_KEPT = 4  # a service's worker takes turns between jobs
+MAX_TAGS = 10_000  # an HTML parser's time grows with the square of the nesting
 
 
 def judge(job: FeedsJob, block: str) -> None:
@@ -49,12 +50,16 @@ def _judge_record(
 ) -> tuple[str, Posting | None, list[Finding]]:
     try:
         values = form.parse(record)
-        if record.too_large:
-            raise malformed(record, "", values)
+        if record.too_large or _has_too_many_tags(record, values):
+            raise malformed(record._replace(too_large=True), "", values)
     except Malformed as error:
         return fields.pick(error.values).get("reference", ""), None, [error.finding]
     posting, findings = rules.judge(fields.pick(values))
     return posting.reference, posting, findings
+
+
+def _has_too_many_tags(record: Record, values: dict[str, str]) -> bool:
+    return len(record.data) > MAX_TAGS and sum(value.count("<") for value in values.values()) > MAX_TAGS
 
 
 @lru_cache(JOBS_KEPT)
