@@ -48,18 +48,18 @@ def test_cut_and_stack_restores_the_order():
 
 
 def test_crop_marks_are_in_line_with_the_cuts_and_outside_the_pieces():
-    picture = render(pdf_of(to(), n_up=4, sheet="b4"))
+    picture = render(pdf_of(to(), n_up=4, press_sheet="b4"))
     left, top = (257 - 200) / 2, (364 - 296) / 2
     for x in (left, left + 100, left + 200):
         assert ink(picture, Box(x - 2, 0, 4, top + 3)) == pytest.approx((x, top - 8, 0.1, 5), abs=0.15)
     for y in (top, top + 148, top + 296):
         assert ink(picture, Box(0, y - 2, left + 3, 4)) == pytest.approx((left - 8, y, 5, 0.1), abs=0.15)
-    assert ink(render(pdf_of(to(), n_up=4, sheet="b4", crop_marks=False)), Box(0, 0, 257, top)) is None
+    assert ink(render(pdf_of(to(), n_up=4, press_sheet="b4", crop_marks=False)), Box(0, 0, 257, top)) is None
 
 
 @pytest.mark.parametrize(
     ("design", "size"),
-    [({"n_up": 2}, (297, 210)), ({"n_up": 4, "sheet": "A4"}, (210, 297)), ({"n_up": 8}, (450, 320))],
+    [({"n_up": 2}, (297, 210)), ({"n_up": 4, "press_sheet": "A4"}, (210, 297)), ({"n_up": 8}, (450, 320))],
 )
 def test_the_sheet(design, size):
     assert size_of(pdf_of(to(), **design)) == size
@@ -68,8 +68,8 @@ def test_the_sheet(design, size):
 @pytest.mark.parametrize(
     ("design", "code"),
     [
-        ({"n_up": 6, "sheet": "a4"}, "sheet_too_small"),
-        ({"n_up": 2, "sheet": "huge"}, "sheet_unknown"),
+        ({"n_up": 6, "press_sheet": "a4"}, "sheet_too_small"),
+        ({"n_up": 2, "press_sheet": "huge"}, "sheet_unknown"),
         ({"paper": "28362", "n_up": 2}, "labels_imposed"),
         ({"paper": "28362", "start_position": 13}, "start_position_invalid"),
         ({"start_position": 2}, "start_position_invalid"),

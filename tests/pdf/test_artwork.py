@@ -100,7 +100,7 @@ def test_backs_alternate_with_fronts_and_are_stored_once(tmp_path):
 
 
 def test_on_a_sheet_the_back_is_behind_its_front(tmp_path):
-    pdf = pdf_of(to(), back=artwork(tmp_path / "art.pdf"), n_up=2, sheet="220x160", crop_marks=False)
+    pdf = pdf_of(to(), back=artwork(tmp_path / "art.pdf"), n_up=2, press_sheet="220x160", crop_marks=False)
     assert ink(render(pdf)).right < 110
     assert ink(render(pdf, page=1), Box(0, 0, 220, 60)) == pytest.approx((120, 16, 10, 10), abs=0.25)
 

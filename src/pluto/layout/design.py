@@ -120,7 +120,7 @@ class Design(BaseModel):
         default=1, ge=1, description="The first label to use, counted along the rows."
     )
     n_up: int = Field(default=1, ge=1, le=64, description="Pieces on each sheet, in cut-and-stack order.")
-    sheet: str = Field(
+    press_sheet: str = Field(
         default="", description="That sheet: a4, b4, a3, sra3 or WIDTHxHEIGHT; unset, the smallest."
     )
     gutter: float = Field(

@@ -74,7 +74,7 @@ def impose(design: Design, places: Places) -> Imposition:
     page, labels = places.page, places.paper.labels
     duplex = design.back is not None
     if labels:
-        if duplex or design.n_up > 1 or design.sheet:
+        if duplex or design.n_up > 1 or design.press_sheet:
             raise UsageError("labels_imposed", paper=design.paper)
         cells = _grid(page.moved(*labels.first), labels.grid, labels.pitch)
         if design.start_position > len(cells):
@@ -85,7 +85,7 @@ def impose(design: Design, places: Places) -> Imposition:
         return Imposition(labels.sheet, cells, skipped=design.start_position - 1)
     if design.start_position > 1:
         raise UsageError("start_position_invalid", paper=design.paper, count=1)
-    if design.n_up == 1 and not design.sheet:
+    if design.n_up == 1 and not design.press_sheet:
         return Imposition((page.width, page.height), (page,), duplex)
     size, cells = _several_up(design, page)
     bleed = _BLEED if design.n_up == 1 else min(_BLEED, design.gutter / 2)
@@ -98,7 +98,7 @@ def _several_up(design: Design, page: Box) -> tuple[tuple[float, float], tuple[B
     grids = [
         (across, design.n_up // across) for across in range(1, design.n_up + 1) if design.n_up % across == 0
     ]
-    for size in [_sheet(design.sheet)] if design.sheet else SHEETS.values():
+    for size in [_sheet(design.press_sheet)] if design.press_sheet else SHEETS.values():
         choices = []
         for width, height in (size, size[::-1]):
             for across, down in grids:
@@ -108,9 +108,11 @@ def _several_up(design: Design, page: Box) -> tuple[tuple[float, float], tuple[B
                     (min(left, top, _MARK_GAP + _MARK_LENGTH), (width, height), (left, top), (across, down))
                 )
         margin, turned, corner, grid = max(choices, key=lambda choice: choice[0])
-        if margin >= (_MARK_GAP + 2 if design.crop_marks and not design.sheet else 0):
+        if margin >= (_MARK_GAP + 2 if design.crop_marks and not design.press_sheet else 0):
             return turned, _grid(page.moved(*corner), grid, pitch)
-    raise UsageError("sheet_too_small", count=design.n_up, paper=design.paper, sheet=design.sheet or "sra3")
+    raise UsageError(
+        "sheet_too_small", count=design.n_up, paper=design.paper, sheet=design.press_sheet or "sra3"
+    )
 
 
 def _sheet(name: str) -> tuple[float, float]:
