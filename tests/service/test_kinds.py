@@ -124,3 +124,10 @@ def test_doctor(rig):
         "ok"
     ] * 5
     assert "AlertExceedsMax" in lines[-1]
+
+
+def test_a_message_names_a_file_as_the_tenant_did(rig):
+    rig.drop("paper", {"job.toml": "paper = 'own.toml'", "own.toml": "= =", "list.csv": LIST})
+    message = rig.result("paper")[0]["message"]
+    assert "own.toml" in message
+    assert "sources" not in message

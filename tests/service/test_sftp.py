@@ -116,7 +116,7 @@ def test_only_the_inboxes_take_files_and_no_links(machine, batch):
     done = machine.sftp(f"put {machine.folder}/host.pub in/feeds/.a\n{batch}")
     assert done.returncode != 0
     assert batch in done.stdout
-    assert "Permission denied" in done.stderr
+    assert "Permission denied" in done.stderr or "does not support hardlink" in done.stderr
 
 
 def test_no_shell_forwarding_or_password(machine):

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pluto.findings import Fault
 from pluto.results import SUMMARY, Summary
 from pluto.service.home import Home
 from pluto.service.kinds import Kind
 from pluto.service.ledger import Ledger
 from pluto.service.logs import described, log
 from pluto.service.outbox import FolderOutbox
-from pluto.service.records import JobRecord, Task
+from pluto.service.records import DELIVER, JobRecord, Task
 from pluto.service.storage import Storage
 from pluto.service.tenants import Tenant
 from pluto.service.webhook import send, webhook_of
@@ -70,12 +71,15 @@ class Delivery:
     def _assemble(self, job: JobRecord, outbox: FolderOutbox) -> JobRecord | None:
         results = self.storage.results
         store = results.store(job.run_prefix)
-        if job.summary:  # it was stopped: half a result must not be taken for a whole one
+        own, keys = job.summary, results.keys(job.run_prefix)
+        if not own and SUMMARY not in keys:
+            own = job.summary_of(Fault("stage_failed", stage=DELIVER, cause="result_missing"))
+        if own:  # it was stopped: half a result must not be taken for a whole one
             results.delete(job.run_prefix)
             self.storage.work.delete(job.run_prefix)  # which makes room on a full disk
-            own, keys = job.summary, []
+            keys = []
         else:
-            own, keys = json.loads(store.read(SUMMARY)), results.keys(job.run_prefix)
+            own = json.loads(store.read(SUMMARY))
         summary = Summary.model_validate(own | _particulars(job)).to_bytes()
         parcel = outbox.assemble(job.id, store, [key for key in keys if key != SUMMARY], summary)
         chosen = self.ledger.choose_parcel(job, parcel, json.loads(summary))

@@ -113,7 +113,7 @@ class _Folder:
                 raise Incomplete("upload_size_differs", file=name, found=f"{found:,}", stated=f"{size:,}")
         for name, digest in (hashes if isinstance(hashes, dict) else {main: hashes}).items():
             with self.upload.open(self.files[self._find(name)]) as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != digest.strip().lower():  # type: ignore[arg-type]
+                if hashlib.file_digest(file, "sha256").hexdigest() != digest.strip().lower():
                     raise Incomplete("upload_hash_differs", file=name)
 
     def _read_toml(self, entry: Entry) -> dict[str, Any]:

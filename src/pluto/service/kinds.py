@@ -126,7 +126,9 @@ def check_pipeline_settings(home: Home) -> None:
     if home.settings.documents:
         document_settings(home)
     if home.settings.feeds:
-        feed_settings(home)
+        from pluto.feeds.rules.rulebook import read_rules
+
+        read_rules(feed_settings(home).rules)
 
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -29,10 +29,10 @@ class Table(BaseModel):
 class Plan(Table):
     """A tenant's share of the workers, and the most that one of its jobs may hold."""
 
-    parallel_blocks: int = Field(8, ge=1, le=10_000)
-    block_rows: int = Field(10_000, ge=1, le=10_000_000)
-    max_rows: int = Field(10_000_000, ge=1)
-    max_bytes: int = Field(4 << 30, ge=1)
+    parallel_blocks: int = Field(default=8, ge=1, le=10_000)
+    block_rows: int = Field(default=10_000, ge=1, le=10_000_000)
+    max_rows: int = Field(default=10_000_000, ge=1)
+    max_bytes: int = Field(default=4 << 30, ge=1)
 
 
 class Retention(Table):
@@ -48,21 +48,21 @@ class Settings(Table):
 
     format: Literal[1] = 1
     lang: Lang = "ja"
-    database_url: str = Field("", pattern=r"^(sqlite:///.+|postgres(ql)?(\+psycopg)?://.*)?$")
+    database_url: str = Field(default="", pattern=r"^(sqlite:///.+|postgres(ql)?(\+psycopg)?://.*)?$")
     feeds_database_url: str = ""
     storage_url: str = ""
     clamd: str = ""
-    workers: int | None = Field(None, ge=1, le=256)
+    workers: int | None = Field(default=None, ge=1, le=256)
     scan_seconds: Seconds = 1
     settle_seconds: Seconds = 30
     upload_deadline_seconds: Seconds = 3600
-    attempts: int = Field(4, ge=1, le=20)
+    attempts: int = Field(default=4, ge=1, le=20)
     retry_seconds: Seconds = 1
     task_seconds: Seconds = 1800
     deadline_seconds: Seconds = 86_400
     dead_after_seconds: Seconds = 30
     sweep_seconds: Seconds = 60
-    metrics_address: str = Field("127.0.0.1:9464", pattern=r"^(.+:\d{1,5})?$")
+    metrics_address: str = Field(default="127.0.0.1:9464", pattern=r"^(.+:\d{1,5})?$")
     webhook_url: WebhookUrl = ""
     webhook_secret: WebhookSecret = ""
     retention_days: Retention = Field(default_factory=Retention)

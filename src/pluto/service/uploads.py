@@ -8,9 +8,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import BufferedReader
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 MOST_ENTRIES = 1000
 MOST_LEVELS = 8
@@ -51,7 +52,7 @@ class Upload:
             return tuple(sorted(islice(found, MOST_ENTRIES + 1)))
 
     @contextmanager
-    def open(self, entry: Entry) -> Iterator[BinaryIO]:
+    def open(self, entry: Entry) -> Iterator[BufferedReader]:
         with _folder(self.place, *entry.path.parent.parts) as folder:
             # Without O_NONBLOCK, a pipe that has taken the file's place would hang the picker.
             descriptor = os.open(entry.path.name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)

@@ -1,5 +1,6 @@
 """Handles one message: runs its task, and decides what a failure means."""
 
+import re
 import time
 from collections.abc import Mapping
 from contextlib import closing
@@ -19,8 +20,11 @@ from pluto.service.records import DELIVER, NOTIFY, SCAN, JobRecord, Task, TaskKe
 OUTAGES = ("disk_full", "scanner_down", "feed_database_failed")
 # Another attempt would hold a process for as long again.
 FINAL = ("timed_out", "task_timed_out")
-# Their messages advise someone at a terminal, and can name the server's paths.
-FOR_OPERATORS = ("internal_error", "system_error", "out_of_memory", "work_format", "sandbox_failed")
+# How the codes begin that only the operator can act on. Such a job is never refused, so it keeps its source.
+FOR_OPERATORS = (
+    *("internal_error", "system_error", "out_of_memory", "work_format", "input_unreadable"),
+    *("sandbox_failed", "feed_database_", "rules_", "setting_"),
+)
 LONGEST_OUTAGE_PAUSE = 15
 
 
@@ -99,10 +103,17 @@ class Worker:
             self.ledger.put_off(task, code, pause, counts=True)
         else:
             log.warning("job_stopped", code=code)
-            told = Fault("stage_failed", stage=task.stage, cause=code) if code in FOR_OPERATORS else problem
-            self.ledger.fail(task, told)
+            self.ledger.fail(task, _for_tenant(problem, task))
 
     def _wait_out(self, task: Task, code: str) -> None:
         pause = min(self.home.settings.retry_seconds * task.posted, LONGEST_OUTAGE_PAUSE)
         log.warning("task_put_off", code=code, seconds=pause)
         self.ledger.put_off(task, code, pause, counts=False)
+
+
+def _for_tenant(problem: Problem, task: Task) -> Problem:
+    """The problem without advice for someone at a terminal, and with files named as the tenant named them."""
+    if problem.code.startswith(FOR_OPERATORS):
+        return Fault("stage_failed", stage=task.stage, cause=problem.code)
+    stored = re.compile(rf"/\S*/{task.job}/files/")
+    return type(problem)(problem.code, **{key: stored.sub("", text) for key, text in problem.values.items()})
