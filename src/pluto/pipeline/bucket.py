@@ -1,0 +1,231 @@
+"""A store in an S3 bucket. Import it late, as obstore is slow to load, and give it to spawned processes only."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from errno import ENOENT
+from functools import cache, lru_cache
+from pathlib import Path, PurePosixPath
+from typing import IO, BinaryIO, Literal, NamedTuple, Self, cast
+from urllib.parse import urlsplit
+
+import obstore
+from obstore import exceptions
+from obstore.store import S3Store
+from xxhash import xxh3_128_hexdigest
+
+from pluto.findings import Fault, UsageError
+from pluto.pipeline.store import FolderStore
+
+PART_BYTES = 16 << 20  # a larger file goes up in parts, of which S3 takes 10,000
+PARTS_AT_ONCE = 4
+MAX_COPY_BYTES = 5 << 30  # the most that S3 copies in one request
+BUCKET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,62}")
+UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff\\]")  # SeaweedFS would read a backslash as a slash
+# obstore's text is the only place where the server's answer shows.
+DENIED = re.compile(r"status code: 40[13]|<Code>(NoSuchBucket|AuthorizationHeaderMalformed|PermanentRedirect)<")
+PAST_THE_END = re.compile(r"status code: 416")
+
+
+class Credentials(NamedTuple):
+    """An access key. It never shows in a message or a traceback."""
+
+    key_id: str
+    secret: str
+
+    def __repr__(self) -> str:
+        return "Credentials(…)"
+
+
+class Entry(NamedTuple):
+    """A stored file. Its `etag` changes with its content."""
+
+    key: str
+    size: int
+    etag: str
+    modified: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class BucketStore:
+    """The files under `prefix`. An outage is the fault `storage_down`, and a refusal is `storage_denied`."""
+
+    endpoint: str
+    bucket: str
+    credentials: Credentials = field(repr=False)
+    cache: Path  # for the copies that `path` makes; the caller deletes it when the job is over
+    prefix: str = ""
+    region: str = "us-east-1"
+
+    def __post_init__(self) -> None:
+        if not all(self.credentials):
+            raise UsageError("storage_credentials")
+        url = urlsplit(self.endpoint)
+        is_plain = url.scheme in ("http", "https") and url.hostname and not set("@?# ") & set(self.endpoint)
+        if not (is_plain and BUCKET_NAME.fullmatch(self.bucket)):
+            raise UsageError("storage_address")
+
+    def within(self, prefix: str) -> Self:
+        """The files under a longer prefix. Their local copies lie in that subfolder of `cache`."""
+        return replace(self, prefix=self._name(prefix.strip("/")), cache=self.cache / prefix.strip("/"))
+
+    def read(self, key: str, start: int = 0, end: int | None = None) -> bytes:
+        with self._asking(key) as s3:
+            if end is None and not start:
+                return bytes(s3.get(self._name(key)).bytes())
+            if end is None or start < end:
+                try:
+                    span = {"offset": start} if end is None else (start, end)
+                    return bytes(s3.get(self._name(key), options={"range": span}).bytes())  # type: ignore[typeddict-item]
+                except exceptions.GenericError as error:
+                    if not PAST_THE_END.search(str(error)):
+                        raise
+        self.entry(key)  # the range is empty, but the file must be there
+        return b""
+
+    @contextmanager
+    def create(self, key: str) -> Iterator[BinaryIO]:
+        with tempfile.SpooledTemporaryFile(PART_BYTES) as draft:
+            yield cast("BinaryIO", draft)
+            draft.seek(0)
+            self._put(key, draft)
+
+    def create_new(self, key: str, content: bytes) -> bool:
+        """Write a small file unless the key is taken. Of many callers at most one gets True.
+
+        A lost answer can turn that one's True into False: put your id in `content`, and read it back.
+        """
+        with self._asking(key) as s3:
+            try:
+                s3.put(self._name(key), content, mode="create")
+            except exceptions.AlreadyExistsError:
+                return False
+        return True
+
+    def path(self, key: str) -> Path:
+        """A copy with the file's own name. It is fetched once for each version of the file."""
+        version = xxh3_128_hexdigest(f"{key}\0{self.entry(key).etag}".encode())
+        copies, name = FolderStore(self.cache / f".{version}", durable=True), PurePosixPath(key).name
+        if not copies.path(name).exists():
+            with copies.create(name) as file:
+                file.writelines(self._chunks(key))
+        return copies.path(name)
+
+    def entry(self, key: str) -> Entry:
+        with self._asking(key) as s3:
+            found = s3.head(self._name(key))
+        return Entry(key, found["size"], found["e_tag"] or "", found["last_modified"])
+
+    def entries(self) -> list[Entry]:
+        """All files at any depth, by key."""
+        with self._asking() as s3:
+            found = s3.list(self.prefix or None).collect()
+        entries = (
+            Entry(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"]) for one in found
+        )
+        return sorted(entry for entry in entries if entry.key)
+
+    def folders(self) -> list[str]:
+        """The first parts of the keys that have several."""
+        with self._asking() as s3:
+            return sorted(map(self._key, s3.list_with_delimiter(self.prefix or None)["common_prefixes"]))
+
+    def delete(self, keys: Iterable[str]) -> None:
+        """A key that is missing already is no error."""
+        if names := [self._name(key) for key in keys]:
+            with self._asking() as s3:
+                s3.delete(names)
+
+    def clear(self) -> None:
+        """Delete all files under the prefix."""
+        self.delete(entry.key for entry in self.entries())
+
+    def copy(self, key: str, target: "BucketStore", target_key: str) -> None:
+        """The server does it within one bucket and one access key. Otherwise the bytes pass through here."""
+        size = self.entry(key).size  # SeaweedFS reports a missing source as a bad request
+        if self._client() is target._client() and size <= MAX_COPY_BYTES:
+            with self._asking(key) as s3:
+                s3.copy(self._name(key), target._name(target_key))
+        else:
+            with target.create(target_key) as file:
+                file.writelines(self._chunks(key))
+
+    def sign(self, key: str, method: Literal["GET", "PUT"], seconds: float) -> str:
+        """A URL that lets anybody do this one thing to this one file, for so long."""
+        with self._asking(key) as s3:
+            return obstore.sign(s3, method, self._name(key), timedelta(seconds=seconds))
+
+    def _put(self, key: str, file: IO[bytes]) -> None:
+        with self._asking() as s3:
+            s3.put(self._name(key), file, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)
+
+    def _chunks(self, key: str) -> Iterator[bytes]:
+        with self._asking(key) as s3:
+            yield from s3.get(self._name(key)).stream(1 << 20)
+
+    def _name(self, key: str) -> str:
+        """The key in the bucket. No key leads out of the prefix."""
+        if {"", ".", ".."} & set(key.split("/")) or UNSTORABLE.search(key):
+            raise UsageError("storage_key", key=ascii(key))
+        return f"{self.prefix.strip('/')}/{key}".lstrip("/")
+
+    def _key(self, name: str) -> str:
+        return name.removeprefix(self.prefix.strip("/")).lstrip("/")
+
+    def _client(self) -> S3Store:
+        if _first_user() != os.getpid():
+            raise RuntimeError("obstore would hang in a process that was forked after its first use")
+        return _connect(self.endpoint.rstrip("/"), self.bucket, self.region, self.credentials)
+
+    @contextmanager
+    def _asking(self, key: str | None = None) -> Iterator[S3Store]:
+        """Turns obstore's errors, whose text has the URL and so a customer's file name, into ours."""
+        try:
+            yield self._client()
+        except (exceptions.BaseError, OSError) as error:
+            where = {"endpoint": self.endpoint, "bucket": self.bucket}
+            refused = isinstance(error, exceptions.PermissionDeniedError | exceptions.UnauthenticatedError)
+            if refused or DENIED.search(str(error)):
+                raise Fault("storage_denied", **where) from None
+            if isinstance(error, FileNotFoundError) and key is not None:
+                raise FileNotFoundError(ENOENT, os.strerror(ENOENT), key) from None
+            raise Fault("storage_down", **where) from None
+
+
+@cache
+def _first_user() -> int:
+    return os.getpid()
+
+
+@lru_cache(64)
+def _connect(endpoint: str, bucket: str, region: str, credentials: Credentials) -> S3Store:
+    """One pool of connections for each process. obstore reads `AWS_*` for whatever is not given here."""
+    return S3Store(
+        bucket,
+        endpoint=endpoint,
+        aws_endpoint_url_s3=endpoint,
+        region=region,
+        virtual_hosted_style_request=False,
+        skip_signature=False,
+        credential_provider=lambda: {
+            "access_key_id": credentials.key_id,
+            "secret_access_key": credentials.secret,
+            "expires_at": None,
+        },
+        client_options={
+            "allow_http": endpoint.startswith("http:"),
+            "connect_timeout": "5s",
+            "read_timeout": "60s",
+            "timeout": "1h",
+        },
+        # The service waits out a longer outage, without holding a worker.
+        retry_config={
+            "max_retries": 3,
+            "retry_timeout": timedelta(seconds=10),
+            "backoff": {"init_backoff": timedelta(seconds=0.1), "max_backoff": timedelta(seconds=1), "base": 2},
+        },
+    )
