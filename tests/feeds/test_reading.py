@@ -162,6 +162,23 @@ def test_a_huge_posting_is_rejected_alone(board, write, size):
     )
 
 
+def test_the_first_json_line_may_be_the_malformed_one(board):
+    board.send(json_lines(["// exported today\n", *THREE]))
+    assert (board.findings("row", "code"), len(board.live())) == ([("1", "posting_malformed")], 3)
+
+
+@each_format
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_records_are_whole_across_the_reader_s_chunks(board, write, encoding):
+    items = [posting(number, description="接客ゾ]>\n" * (number % 900) + "</job>") for number in range(1200)]
+    assert read(board.file(write(items).replace("\n", "\r\n").encode(encoding))) == items
+
+
+def test_an_archive_of_nothing_is_refused_early(board, monkeypatch):
+    monkeypatch.setattr("pluto.feeds.reading.unpack.RATIO_FROM", 1 << 20)
+    assert board.send(gzip.compress(b"{" + b" " * 40_000_000 + b"x" * 40_000_000)).code == "feed_overpacked"
+
+
 def test_endless_nesting_is_too_large(board):
     board.send([posting(description="<div>" * 150_000)])
     assert board.findings("code") == [("posting_too_large",)]

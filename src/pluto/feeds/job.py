@@ -39,7 +39,10 @@ class FeedSettings(BaseModel):
     @field_validator("today", mode="before")
     @classmethod
     def _as_people_write_it(cls, value: object) -> object:
-        return value if value is None else read_date(str(value)) or f"{value} "
+        day = None if value is None else read_date(str(value))
+        if value is not None and day is None:
+            raise ValueError("write it as 2026-12-25")
+        return day
 
 
 @dataclass(frozen=True)

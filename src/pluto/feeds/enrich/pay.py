@@ -8,7 +8,6 @@ from typing import NamedTuple
 from pluto.feeds.enrich.text import fold
 
 MAX_YEN = 10**10
-TEXT_CHARACTERS = 2000
 
 _UNIT_WORDS = {
     "month": r"日給月給|月給|月収|月額|月俸|基本給|monthly|month",
@@ -64,7 +63,7 @@ class Pay(NamedTuple):
 @lru_cache(4096)
 def read_pay(text: str) -> Pay | None:
     """The ordinary rate. Examples, allowances and premiums are passed over. No unit is guessed."""
-    text = _IN_KANJI.sub(_in_digits, fold(text[:TEXT_CHARACTERS]).lower())
+    text = _IN_KANJI.sub(_in_digits, fold(text).lower())
     ordinary, reduced, others = list[Pay](), list[Pay](), list[Pay]()
     unit, start = None, 0
     for found in _AMOUNTS.finditer(text):

@@ -60,9 +60,12 @@ def fold(text: str) -> str:
 
 
 def _fold_match(found: re.Match[str]) -> str:
-    return _fold_run(found[0])
+    run = found[0]
+    return _fold_short_run(run) if len(run) < 20 else _fold_run(run)
 
 
-@lru_cache(4096)
 def _fold_run(run: str) -> str:
     return unicodedata.normalize("NFKC", run).translate(_AFTER_NFKC)
+
+
+_fold_short_run = lru_cache(4096)(_fold_run)

@@ -14,7 +14,8 @@ from pluto.feeds.reading.xml import Xml, open_xml
 from pluto.findings import Refusal
 
 Format = Xml | Delimited | JsonLines  # each can be stored, and has `parse(record)`
-_START = re.compile(rb"\s*+(?:(?P<xml><[?!A-Za-z])|(?P<json>\{|\[\s*[{\]])|(?P<nothing>\Z))")
+_JSON = rb'\{|\[\s*[{\]]|[^\n]*+\n\{\s*"\w'  # the first line may be the malformed one
+_START = re.compile(rb"\s*+(?:(?P<xml><[?!A-Za-z])|(?P<json>%s)|(?P<nothing>\Z))" % _JSON)
 
 
 def open_feed(path: Path, fields: Fields, settings: FeedSettings) -> tuple[Format, Iterator[Record]]:

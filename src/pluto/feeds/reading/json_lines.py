@@ -10,7 +10,7 @@ from pluto.findings import Refusal
 
 BOM = b"\xef\xbb\xbf"  # files that were joined have one in the middle
 _LINE_END = re.compile(rb"\n")
-_ONE_DOCUMENT = re.compile(rb'\s*(?:\[|\{\s*\n|\{\s*"\w+"\s*:\s*\[\s*\{)')
+_ONE_DOCUMENT = re.compile(rb'\s*(?:\[|\{\s*\n|\{\s*"(?:jobs?|postings|items|data)"\s*:\s*\[\s*\{)')
 _SIMPLE_PAIR = re.compile(r'"(\w+)"\s*:\s*"?([^",{}\\]*)["},]')
 _decode = msgspec.json.Decoder(dict[str, object], float_hook=str).decode
 

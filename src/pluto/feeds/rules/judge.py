@@ -28,6 +28,7 @@ LINK_FIELDS = ("url", "apply_url", "image_urls", "movie_urls")
 NAME_FIELDS = ("company", "store", "business")
 NOT_TERMS = {"reference", "posted", "expires", *NAME_FIELDS, *LINK_FIELDS, *PLACE_FIELDS}
 PLACEHOLDER_CHARACTERS = 40
+PAY_CHARACTERS = 2000  # the rate stands first, and what is read is cached
 SEE_ELSEWHERE = ("詳細は", "詳しくは")  # may stand before a placeholder
 
 _URL = re.compile(r"(?i)https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>\"]*)?")
@@ -170,11 +171,11 @@ def _pay(fields: dict[str, str]) -> Pay | None:
     """Separate columns come before free text. Without text, they are written as text."""
     unit, low, high = fields.get("pay_unit", ""), fields.get("pay_min", ""), fields.get("pay_max", "")
     if low or high:
-        text = pay_text(unit, low, high)
-        return read_pay(text) if fields.setdefault("pay", text) and unit else read_pay(fields["pay"])
-    if "pay" not in fields:
-        return None
-    return read_pay(fields["pay"]) or (read_pay(f"{unit} {fields['pay']}") if unit else None)
+        fields.setdefault("pay", pay_text(unit, low, high))
+        if unit:
+            return read_pay(pay_text(unit, low, high))
+    text = fields.get("pay", "")[:PAY_CHARACTERS]
+    return read_pay(text) or (read_pay(f"{unit} {text}") if unit else None)
 
 
 def _check_links(fields: dict[str, str]) -> Iterator[Finding]:
