@@ -13,6 +13,7 @@ from pluto.pdf.file import File
 
 # A glyph of another font, or one that stands for other text than its usual character.
 _LABELLED = re.compile(rb"/~(?P<mode>[HV])(?P<face>\d+)~(?P<text>[0-9a-f]+)(?P<pen> [^<]*)<(?P<glyph>....)>")
+_HEX_STRING = re.compile(rb"<([^>]*)")
 _PER_SECTION = 100  # a CMap's limit
 
 
@@ -33,7 +34,7 @@ class Fonts:
             contents = [_LABELLED.sub(self._assign, each) if b"~" in each else each for each in contents]
             joined = b"".join(contents)
         self._modes.update(mode for mode in "HV" if mode.encode() in joined)
-        codes = array("H", unhexlify(b"".join(joined.replace(b">", b"<").split(b"<")[1::2])))
+        codes = array("H", unhexlify(b"".join(_HEX_STRING.findall(joined))))
         if sys.byteorder == "little":
             codes.byteswap()
         self._used.update(codes)
