@@ -123,3 +123,9 @@ def test_a_missing_file(tmp_path):
 def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, delimiter, encoding):
     rows = [ROWS[0], *rows]
     assert read(tmp_path_factory.getbasetemp(), written(rows, delimiter=delimiter).encode(encoding)) == rows
+
+
+def test_utf8_that_is_valid_cp932_too_is_utf8(tmp_path):
+    cells = ["Vaë Dâbô-Laçvâdî", "殿"]
+    (tmp_path / "a.csv").write_text(",".join(cells), "utf-8")
+    assert list(read_table(tmp_path / "a.csv")) == [cells]

@@ -116,3 +116,46 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
 )
 def test_real_files_that_are_no_open_workbook(shared, name, code):
     assert code_of(shared / "data/documents" / name) == code
+
+
+def ods_with_a_value_at(path, rows, columns):
+    """Padded with empty cells and rows to the sheet's edges, as LibreOffice saves it."""
+    book, table, row = OpenDocumentSpreadsheet(), Table(name="a"), TableRow()
+    for cell in (
+        TableCell(numbercolumnsrepeated=columns),
+        TableCell(valuetype="float", value=1),
+        TableCell(numbercolumnsrepeated=1000),
+    ):
+        row.addElement(cell)
+    above, below = TableRow(numberrowsrepeated=rows), TableRow(numberrowsrepeated=900_000)
+    for empty in (above, below):
+        empty.addElement(TableCell(numbercolumnsrepeated=1024))
+    for each in (above, row, below):
+        table.addElement(each)
+    book.spreadsheet.addElement(table)
+    book.save(str(path))
+    return path
+
+
+def test_a_stray_value_in_an_ods_file(tmp_path):
+    assert code_of(ods_with_a_value_at(tmp_path / "a.ods", 90_000, 1000)) == "workbook_too_many_cells"
+    assert list(read_table(ods_with_a_value_at(tmp_path / "a.ods", 1, 1))) == [["", ""], ["", "1"]]
+
+
+def test_a_stray_value_in_an_xls_file(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    sheet.write(0, 0, "x")
+    sheet.write(65_535, 255, "x")
+    book.save(str(tmp_path / "a.xls"))
+    assert code_of(tmp_path / "a.xls") == "workbook_too_many_cells"
+
+
+def test_a_stray_value_far_down_is_judged_by_the_real_width(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["B1048576"] = "x"
+    book.save(path := tmp_path / "a.xlsx")
+    assert next(read_table(path)) == ["x", ""]
+    book.active["Z1"] = "x"
+    book.save(path)
+    assert code_of(path) == "workbook_too_many_cells"

@@ -16,6 +16,7 @@ from pluto.tables import encoding_of
 
 MAX_TICKET_BYTES = 1 << 20
 BARE_WORD = re.compile(r"^([\w-]+)\s*=\s*(?!(?:true|false)\b)([^\W\d][\w.-]*)\s*(?:#.*)?$")
+KEY = re.compile(r"^([\w-]+)\s*[=＝]\s*")  # with the spaces of a Japanese keyboard, or of a web page
 NO_FLAG: dict[str, Any] = {"flag": False}  # marks a key that only a ticket can have
 
 
@@ -98,7 +99,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def _as_toml(line: str) -> str:
     """Quotes a bare word, as in `paper = hagaki` or `barcode = True`: it can mean only one thing."""
-    return BARE_WORD.sub(r'\1 = "\2"', line.strip(" 　"))
+    return BARE_WORD.sub(r'\1 = "\2"', KEY.sub(r"\1 = ", line.strip()))
 
 
 def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, object]:

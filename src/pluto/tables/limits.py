@@ -8,3 +8,5 @@ TEXT_BYTES = 8 << 30
 # A workbook is held in memory, as a full rectangle of cells.
 WORKBOOK_BYTES = 1 << 30
 WORKBOOK_CELLS = 50_000_000
+SMALL_WORKBOOK_CELLS = 10_000_000  # what a file of any size may span
+CELLS_PER_BYTE = 4  # and what a larger one may, for each unpacked byte

@@ -29,7 +29,7 @@ class Sheet(NamedTuple):
 
     name: str
     rows: Callable[[], Iterator[list[str]]]
-    hides_rows: bool = False  # true for all sheets of an xlsx file in which any does
+    hides_rows: bool = False  # true for all sheets of an xlsx or ods file in which any does
 
 
 def read_table(path: Path, sheet: str | None = None) -> Iterator[list[str]]:

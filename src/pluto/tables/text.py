@@ -19,10 +19,11 @@ def encoding_of(path: Path) -> str:
     """The name of the file's codec. A UTF-8 BOM is left for the reader to drop."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(_telling_lines(path), cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None:
+    matches = from_bytes(_telling_lines(path), cp_isolation=ENCODINGS, threshold=1.0)
+    if not matches:
         raise _undecodable(path, ENCODINGS)
-    return match.encoding
+    # Much UTF-8 is valid cp932 too, and a few rare letters can make that garble the best match.
+    return min((match.encoding for match in matches), key=ENCODINGS.index)
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -10,17 +10,13 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pluto.findings import Refusal
-from pluto.tables import limits
+from pluto.tables import extent, limits
 
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin"}
 _OTHER_PARTS = {"word/": "Word", "ppt/": "PowerPoint", "index": "Numbers/Pages/Keynote"}
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 # The first record of an xls file, then perhaps WRITEPROTECT, then FILEPASS.
 _XLS_PASSWORD = re.compile(rb"\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\0\0\0)?\x2f\x00", re.DOTALL)
-# Cells that are only formatted end in "/>". Columns A to Z are within the limit at any height.
-_FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
-_LAST_FILLED_ROW = re.compile(rb'.*c r="[A-Z]+(\d+)"[^>]*(?<!/)>', re.DOTALL)
-_HIDDEN_ROW = re.compile(rb'row r="\d+"[^>]* hidden="(?:1|true)"')
 
 
 class Workbook:
@@ -29,6 +25,8 @@ class Workbook:
     def __init__(self, path: Path, *, zipped: bool) -> None:
         _check_size(path.stat().st_size)
         self.hides_rows = zipped and _survey_archive(path)
+        if not zipped:
+            extent.survey_xls(path.read_bytes())
         try:
             # Given a path, calamine would trust its extension.
             with path.open("rb") as file:
@@ -74,7 +72,7 @@ def _survey_archive(path: Path) -> bool:
     """Refuses a zip file that is no workbook, is locked or would not fit in memory. True if it hides rows."""
     try:
         with zipfile.ZipFile(path) as archive:
-            _check_size(sum(member.file_size for member in archive.infolist()))
+            _check_size(unpacked := sum(member.file_size for member in archive.infolist()))
             names = archive.namelist()
             if "META-INF/manifest.xml" in names and "mimetype" in names:
                 if b"encryption-data" in archive.read("META-INF/manifest.xml"):
@@ -84,31 +82,9 @@ def _survey_archive(path: Path) -> bool:
             elif _WORKBOOK_PARTS.isdisjoint(name.lower().replace("\\", "/") for name in names):
                 kinds = (k for start, k in _OTHER_PARTS.items() for n in names if n.lower().startswith(start))
                 raise Refusal("table_wrong_type", kind=next(kinds, "ZIP"))
-            sheets = [name for name in names if name.startswith("xl/worksheets/") and name.endswith(".xml")]
-            return sum(_survey_sheet(archive, name) for name in sheets) > 0
+            return extent.survey_archive(archive, unpacked)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError):
         raise Refusal("workbook_damaged") from None
-
-
-def _survey_sheet(archive: zipfile.ZipFile, name: str) -> bool:
-    """One stray value far from the data makes calamine ask for gigabytes, and abort the process."""
-    height, columns, hides_rows, tail = 0, {b"Z"}, False, b""
-    with archive.open(name) as part:
-        while chunk := part.read(1 << 20):
-            text = tail + chunk
-            tail = text[-200:]
-            columns.update(_FAR_COLUMN.findall(text))
-            height = max(height, int(last[1]) if (last := _LAST_FILLED_ROW.match(text)) else 0)
-            hides_rows = hides_rows or bool(_HIDDEN_ROW.search(text))
-    width = max(sum((letter - 64) * 26**i for i, letter in enumerate(letters[::-1])) for letters in columns)
-    if height * width > limits.WORKBOOK_CELLS:
-        raise Refusal(
-            "workbook_too_many_cells",
-            rows=f"{height:,}",
-            columns=f"{width:,}",
-            limit=f"{limits.WORKBOOK_CELLS:,}",
-        )
-    return hides_rows
 
 
 def _why_unreadable(compound_file: bytes) -> Refusal:
