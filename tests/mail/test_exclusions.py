@@ -116,3 +116,48 @@ def test_shared_places_are_found_across_blocks_and_ranges(blocks):
         patch.setattr(duplicates, "KEYS_AT_ONCE", 2)
         shared = duplicates.shared_places([array("Q", sorted(block)) for block in blocks])
     assert shared == {place for place in everything if everything.count(place) > 1}
+
+
+@pytest.mark.parametrize(
+    ("row", "entry"),
+    [
+        ((TARO[0], TARO[1] + " 架空荘203", TARO[2]), (TARO[0], TARO[1] + "-203", TARO[2])),
+        ((TARO[0], TARO[1] + "-203", TARO[2]), TARO),
+        (TARO, ("", "東京都世田谷区", TARO[2])),
+        (TARO, ("", "世田谷区若林", TARO[2])),
+        (TARO, (*AT_HOME, "架空")),
+        (TARO, (*AT_HOME, "架空家")),
+        (TARO, (*AT_HOME, "架空 太郎（喪中）")),
+        (TARO, (*AT_HOME, "故 架空 太郎")),
+        (WIFE, (*AT_HOME, "架空 太郎様 花子様")),
+        ((*AT_HOME, "架空 太郎・花子"), WIFE),
+        ((*AT_HOME, "架空商事(株)"), (*AT_HOME, "架空商事")),
+    ],
+)
+def test_an_opt_out_that_is_written_loosely_still_counts(tmp_path, row, entry):
+    others = [LODGER, (*HANAKO[:2], row[2])]
+    result = typeset(tmp_path, [row, *others], suppress=write_list(tmp_path / "stop.csv", [entry]))
+    assert result.column("status") == ["excluded", "printed", "printed"]
+
+
+def test_an_opt_out_with_hardly_an_address_is_a_warning_to_namesakes(tmp_path):
+    optouts = write_list(tmp_path / "stop.csv", [("", "東京都", TARO[2])])
+    assert typeset(tmp_path, [TARO, HANAKO], suppress=optouts).found("suppressed_perhaps") == {
+        "2": "stop.csv:2"
+    }
+
+
+@pytest.mark.parametrize(
+    ("first", "joint", "entry"), [("佐々木太郎", "花子", "佐々木 花子"), (TARO[2], "見本花子", HANAKO[2])]
+)
+def test_an_opt_out_among_joint_names_without_spaces(tmp_path, first, joint, entry):
+    optouts = write_list(tmp_path / "stop.csv", [(*AT_HOME, entry)])
+    result = typeset(tmp_path, [(*AT_HOME, first, joint)], (*HEADER, "連名"), suppress=optouts)
+    assert result.column("status") == ["excluded"]
+
+
+def test_people_in_one_cell_are_compared_one_by_one(tmp_path):
+    result = typeset(
+        tmp_path, [(*AT_HOME, "架空 太郎・花子"), WIFE, (*AT_HOME, "架空 太郎(会員)")], dedupe=True
+    )
+    assert result.column("status") == ["printed", "excluded", "excluded"]

@@ -150,3 +150,26 @@ def test_a_review_that_is_too_long_keeps_the_held_rows(tmp_path, monkeypatch):
     result = typeset(tmp_path, [*(("", *row[1:]) for row in people(5)), DAMAGED])
     assert [row["row"] for row in review_rows(result)] == ["2", "3", "7"]
     assert result.found("review_cut") == {"": "3 / 6"}
+
+
+@pytest.mark.parametrize("row", [(*TARO[:2], "架空荘", TARO[2]), (*TARO[:2], "同上"), (*TARO[:2], "#N/A")])
+def test_stray_cells_and_stand_ins_need_an_edit_and_not_only_a_tick(tmp_path, row):
+    first = typeset(tmp_path, [HANAKO, row])
+    for change in ({}, {"line2": "見本荘"}):
+        assert again(first, {3: {"accept": "○", **change}}).column("status") == ["printed", "held"]
+    assert again(first, {3: {"name": FIXED}}).column("status") == ["printed", "printed"]
+
+
+@pytest.mark.parametrize(("mark", "status"), [("×", "excluded"), ("No", "excluded"), (False, "printed")])
+def test_a_cross_leaves_a_doubtful_row_out_for_good(tmp_path, mark, status):
+    second = again(typeset(tmp_path, [TARO, TARO]), {3: {"accept": mark}})
+    assert second.column("status") == again(second, {}).column("status") == ["printed", status]
+
+
+def test_an_edit_neither_settles_an_unclear_flag_nor_adds_an_honorific(tmp_path):
+    first = typeset(
+        tmp_path, [(*HANAKO, "", "可"), (*DAMAGED, "なし", "確認中")], (*HEADER, "敬称", "DM可否")
+    )
+    assert again(first, {3: {"name": FIXED}}).column("status") == ["printed", "held"]
+    row = again(first, {3: {"name": FIXED, "accept": "○"}}).rows[1]
+    assert (row["status"], row["honorific"]) == ("printed", "")

@@ -3,13 +3,14 @@
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
 from pluto.address import fold_name
 from pluto.findings import Finding
+from pluto.mail.lists import people_in
 from pluto.mail.records import Joint
 from pluto.mail.ticket import Unit
 
@@ -37,11 +38,14 @@ def shared_places(blocks: Sequence["array[int]"]) -> set[int]:
     return shared
 
 
-def full_names(name: str, joint: Joint) -> Iterator[str]:
+def full_names(name: str, joint: Joint) -> list[str]:
     """Everyone on a piece, folded. A joint given name takes the first person's surname."""
-    yield fold_name(name)
-    for other, _ in joint:
-        yield fold_name(other if " " in other else surnames(name)[0] + other)
+    (first, _), *others = *people_in(name), *joint
+    names = [fold_name(first)]
+    for other, _ in others:
+        surname, folded = surnames(first)[0], fold_name(other)
+        names.append(folded if " " in other or folded[:-1].startswith(surname) else surname + folded)
+    return names
 
 
 def surnames(name: str) -> list[str]:

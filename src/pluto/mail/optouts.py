@@ -3,6 +3,7 @@
 Both sides become 64-bit keys, so a list takes little memory and can travel, unreadable, in `review.xlsx`.
 """
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -16,6 +17,9 @@ from pluto.mail.ticket import Ticket, Unit
 
 # A key's lowest bit says whether a match is sure, or only worth a warning.
 SURE, LIKELY = 0, 1
+_FAMILY = re.compile("(?:家|[ご御]家族)?(?:[ご御]?一同)?$")
+_LEGAL_FORM = re.compile(" ?(?:株式|有限|合同|合資|合名)会社 ?")
+_ROOM = re.compile(r"-\d{3,}$")  # 1-2-3-101
 
 
 class OptOuts(Struct):
@@ -55,39 +59,58 @@ class OptOuts(Struct):
 
 def _entry_keys(entry: Recipient, address: Address, unit: Unit) -> list[int]:
     """An entry stands for what it gives: a person at an address, a whole address, or a name anywhere."""
-    names = _names(entry)[: None if not entry.name else 1 + len(entry.joint)]
+    names = full_names(entry.name, entry.joint) if entry.name else _company(entry)
     if not address.line1:
         return [_key(SURE, "name", name) for name in names]
     if not names:
         return [_key(SURE, "place", address_key(address))]
     keys = _person_keys(names, address)
-    if unit == "household" and entry.name:
+    if not address.city:  # a prefecture at most, or an address that could not be read
+        keys += [_key(LIKELY, "name", name) for name in names]
+    elif not address.lot:
+        keys += [_key(SURE, "town", address.prefecture, address.city, address.town, name) for name in names]
+    if entry.name and unit == "household":
         keys.append(_key(SURE, "home", address_key(address), surnames(entry.name)[0]))
+    if entry.name and " " not in entry.name:  # 架空 or 架空家 is all of that family
+        families = dict.fromkeys((names[0], _FAMILY.sub("", names[0])))
+        keys += [_key(SURE, "home", address_key(address), family) for family in families]
     return keys
 
 
 def row_keys(recipient: Recipient, address: Address) -> list[int]:
     """The keys of every entry that would stand for this row."""
-    names, place = _names(recipient), address_key(address)
-    return [
-        _key(SURE, "place", place),
-        *(_key(SURE, "name", name) for name in names),
-        *(_key(SURE, "home", place, surname) for surname in surnames(recipient.name)),
-        *_person_keys(names, address),
-    ]
+    names, place = full_names(recipient.name, recipient.joint) + _company(recipient), address_key(address)
+    for other, _ in recipient.joint:  # without spaces, nothing shows where a surname ends or if there is one
+        names += [surname + fold_name(other) for surname in ("", *surnames(recipient.name)[1:])]
+    names = [name for name in names if name]
+    keys = _person_keys(names, address)
+    keys.append(_key(SURE, "place", place))
+    keys += [_key(SURE, "home", place, surname) for surname in surnames(recipient.name)]
+    for name in names:
+        anywhere = _key(SURE, "name", name)
+        keys += anywhere, anywhere | LIKELY
+        keys += [
+            _key(SURE, "town", address.prefecture, address.city, town, name) for town in ("", address.town)
+        ]
+    return keys
 
 
-def _names(recipient: Recipient) -> list[str]:
-    """The people, then the company: an entry with only a company stands for everyone there."""
-    return [
-        name for name in (*full_names(recipient.name, recipient.joint), fold_name(recipient.company)) if name
-    ]
+def _company(recipient: Recipient) -> list[str]:
+    """An entry with only a company stands for everyone there, and often lacks the legal form."""
+    company = recipient.company
+    return [fold_name(_LEGAL_FORM.sub("", company) or company)] if company else []
+
+
+def _lots(address: Address) -> list[str]:
+    """One list often has the building or the room and the other not, so the same name at the same lot is enough."""
+    lots = dict.fromkeys((address.lot, _ROOM.sub("", address.lot)))
+    if len(lots) == 1 and not address.building:
+        return [address_key(address)]
+    return [address_key(address._replace(lot=lot, building="")) for lot in lots]
 
 
 def _person_keys(names: list[str], address: Address) -> list[int]:
-    # One list often has the building and the other not, so the same name at the same lot is enough.
-    places = {address_key(address), address_key(address._replace(line2=""))}
-    keys = [_key(SURE, "person", place, name) for name in names for place in sorted(places)]
+    keys = [_key(SURE, "person", lot, name) for lot in _lots(address) for name in names]
     if address.postal_code:
         keys += [_key(LIKELY, "near", address.postal_code, name) for name in names]
     return keys

@@ -391,3 +391,32 @@ def test_an_unknown_column_of_buildings_is_pointed_out(tmp_path):
 def test_numbered_name_lines_give_the_same_card_after_a_round(tmp_path):
     first = read(tmp_path, "住所,宛名1,宛名2,宛名3", f"{ADDRESS},株式会社見本,総務部,{NAME}")
     assert card(go_round(tmp_path, first).only) == card(first.only)
+
+
+def test_a_contact_is_not_silently_taken_for_the_recipient(tmp_path):
+    with pytest.raises(Refusal, match=r"社員名.*担当者"):
+        read(tmp_path, "郵便番号,住所,社員名,担当者", f"{ROW},見本 花子")
+    assert read(tmp_path, "郵便番号,住所,社員名,担当者,会社名", f"{ROW},見本 花子,見本商会").codes == [
+        "name_column_unused"
+    ]
+    assert read(tmp_path, "郵便番号,住所,担当者,業種", f"{ROW},製造").codes == []
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "warned"),
+    [
+        ("喪中", "○", True),
+        ("退会日", "2026/4/1", True),
+        ("DM可否", "受け取らない", True),
+        ("除外", "転居", True),
+        ("削除フラグ", "0", False),
+        ("印刷", "2026/4/1", False),
+    ],
+)
+def test_a_column_that_may_stop_a_piece_is_not_silently_ignored(tmp_path, header, cell, warned):
+    assert read(tmp_path, f"{HEADER},{header}", f"{ROW},{cell}").codes == ["stop_column_unused"] * warned
+
+
+def test_someone_who_has_moved_is_written_to_at_the_new_address(tmp_path):
+    result = read(tmp_path, f"{HEADER},転居先住所", f"{ROW},{OFFICE}", f"{ROW},")
+    assert [(one.postal_code, *one.address) for one in result.recipients] == [("", OFFICE), (CODE, ADDRESS)]

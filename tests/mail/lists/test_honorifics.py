@@ -122,3 +122,11 @@ def test_never_two_honorifics(after_company, after_name, asked, named):
 def test_several_people_in_one_name_are_pointed_out(name):
     assert codes(make(name=name)) == ["name_holds_several"]
     assert codes(make(name="ジョン・ミホン")) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["架空 太郎 ※喪中", "架空 太郎(カクウ タロウ)", "架空 太郎 090-1234-5678", "故 架空 太郎"]
+)
+def test_a_note_in_a_name_is_pointed_out(name):
+    assert codes(make(name=name)) == ["name_has_note"]
+    assert codes(make(name="架空 花子（旧姓 見本）")) == []

@@ -153,14 +153,32 @@ COLUMNS = {
     "役職": pieces("部長", ODD_OFFICES),
     "敬称": pieces("様", f"{ANYWHERE},先生,御中"),
     "連名": pieces("", ODD_NAMES),
+    "印刷": pieces("1", f"{ANYWHERE},0,×,保留"),
+    "除外": pieces("", f"{ANYWHERE},0,○"),
+    "国": pieces("日本", f"{ANYWHERE},USA,JP"),
+    "宛先": pieces("自宅", f"{ANYWHERE},会社"),
+    "自宅住所": pieces(ADDRESS, ODD_PLACES),
+    "会社住所": pieces("", ODD_PLACES),
 }
 
 
 @pytest.mark.parametrize(
-    "header", [HEADER, "住所,氏名,会社名,役職,敬称", "郵便番号,都道府県,住所,番地,建物名,姓,名,連名"]
+    "header",
+    [
+        HEADER,
+        "住所,氏名,会社名,役職,敬称",
+        "郵便番号,都道府県,住所,番地,建物名,姓,名,連名",
+        f"{HEADER},印刷",
+        f"{HEADER},印刷,除外,国",
+        f"{HEADER},会社名,宛先",
+        "氏名,会社名,自宅住所,会社住所,連名",
+        "氏名,会社名,自宅住所,会社住所,宛先",
+    ],
 )
 def test_the_fast_path_agrees_with_the_full_one(tmp_path, header):
-    mapping = read(tmp_path, header, filled(header, {"住所": ADDRESS})).mapping
+    values = {"住所": ADDRESS, "自宅住所": ADDRESS, "宛先": "自宅"}
+    first = filled(header, {name: values[name] for name in header.split(",") if name in values})
+    mapping = read(tmp_path, header, first).mapping
     full = RowReader(mapping, ListOptions()).read
     slow_rows = []
     fast = with_shortcut(lambda cells: slow_rows.append(cells) or full(cells), mapping, ListOptions())

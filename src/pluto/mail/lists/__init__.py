@@ -3,6 +3,7 @@
 from pluto.mail.lists.listing import Listing, open_list
 from pluto.mail.lists.mapping import Mapping
 from pluto.mail.lists.options import ListOptions
+from pluto.mail.lists.people import people_in
 from pluto.mail.lists.reader import recipient_reader
 from pluto.mail.lists.recipient import Recipient, make_recipient
 
@@ -13,5 +14,6 @@ __all__ = [
     "Recipient",
     "make_recipient",
     "open_list",
+    "people_in",
     "recipient_reader",
 ]

@@ -1,9 +1,10 @@
 """Works out a table's mapping: by headers, then by the user's word, then by content."""
 
+import re
 from itertools import count
 
 from pluto.findings import Finding, Refusal
-from pluto.mail.lists import flags
+from pluto.mail.lists import flags, words
 from pluto.mail.lists.choosing import Chooser
 from pluto.mail.lists.guessing import Guesser
 from pluto.mail.lists.labels import NAME_FIELDS, Label, address_sides, has_two_sides, label_of, squeeze
@@ -14,6 +15,7 @@ from pluto.mail.lists.sample import Sample
 
 # A cleaned.csv is still known after a user has deleted its columns of page numbers.
 _CLEANED_SIGNS = {"status", "postal_code", "line1", "line2", "name"}
+_is_date = re.compile(r"\d{4}|\d\d?[/月]").match
 
 
 def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tuple[Mapping, list[Finding]]:
@@ -43,7 +45,26 @@ def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tupl
         findings.append(Finding("name_column_unused", sample.names(guesser.unused_names)))
     if guesser.unused_buildings:
         findings.append(Finding("building_column_unused", sample.names(guesser.unused_buildings)))
+    if not nameless and (stops := _unused_stops(sample, labels, mapping)):
+        findings.append(Finding("stop_column_unused", sample.names(stops)))
     return mapping, findings
+
+
+def _unused_stops(sample: Sample, labels: dict[int, Label], mapping: Mapping) -> list[int]:
+    """Columns such as 喪中 and 退会日 with a mark in some row, and flags whose words are unknown."""
+    used = {flag.column for flag in mapping.flags}
+
+    def may_stop(column: int, cell: str) -> bool:
+        if label := labels.get(column):  # a date under 印刷 is a record of the last mailing
+            is_flag = label.field == "skip" or (label.field == "print" and not _is_date(cell))
+            return is_flag and column not in used
+        return any(word in words.fold(sample.header[column]) for word in words.STOPS)
+
+    return [
+        column
+        for column, cells in enumerate(sample.columns)
+        if (mark := next(filter(flags.is_marked, filter(None, cells)), "")) and may_stop(column, mark)
+    ]
 
 
 def _mark_shopify(sample: Sample, labels: dict[int, Label]) -> list[Finding]:

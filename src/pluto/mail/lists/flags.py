@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pluto.findings import Finding
 from pluto.mail.lists.mapping import Flag
 from pluto.mail.lists.shapes import mostly
-from pluto.mail.lists.words import NEVER, NO, YES, fold
+from pluto.mail.lists.words import NEVER, NO, NOTHING, YES, fold
 
 _ANSWERS = YES | NO | NEVER
 
@@ -13,6 +13,11 @@ _ANSWERS = YES | NO | NEVER
 def holds_answers(cells: list[str]) -> bool:
     """A column headed 印刷 may hold the dates of printing instead."""
     return not cells or mostly(cells, lambda cell: _answer(cell) in _ANSWERS)
+
+
+def is_marked(cell: str) -> bool:
+    """Whether the cell says anything but no."""
+    return bool(answer := _answer(cell)) and answer not in NO | NOTHING
 
 
 def settle_blank(flag: Flag, cells: Iterable[str]) -> None:

@@ -6,6 +6,7 @@ from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
 from pluto.mail.lists.labels import (
     ADDRESS_PARTS,
+    CONTACT,
     NAME_FIELDS,
     OFFICE_FIELDS,
     PREMISES,
@@ -16,6 +17,7 @@ from pluto.mail.lists.labels import (
 from pluto.mail.lists.sample import CONTENT_ROWS, Sample
 from pluto.mail.lists.shapes import mostly
 
+_PEOPLE_HEADERS = ("氏名", "者", "者名", "員名", "名前")
 LAST_LINE = 9
 HALF_A_NAME = 3  # the mean length that a column of surnames or of given names stays within
 
@@ -45,6 +47,8 @@ class Guesser:
             self._postal_code()
         if not self._has(*NAME_FIELDS):
             self._name()
+        else:
+            self._doubt_contact()
         if not self.sample.has_header or not self._has("company", "branch", *NAME_FIELDS):
             self._office()
         if not self._has("building"):
@@ -149,6 +153,23 @@ class Guesser:
             return
         if (column := self._only("name", names)) is not None:
             self._label(column, Label("name"))
+
+    def _doubt_contact(self) -> None:
+        """Beside names under an unknown header, such as 社員名, 担当者 may well be the sender's own person."""
+        named = {c: label for c, label in self.labels.items() if label.field in NAME_FIELDS}
+        if not named or any(label.doubt != CONTACT for label in named.values()):
+            return
+        rivals = self._free(lambda cell: shapes.may_be_name(cell) and not shapes.is_kana(cell))
+        rivals = [
+            c
+            for c in rivals
+            if mostly(self.sample.filled[c], shapes.is_full_name)
+            or self.sample.header[c].endswith(_PEOPLE_HEADERS)
+        ]
+        if self._has("company", "branch"):
+            self.unused_names = rivals
+        elif rivals:
+            raise Refusal("columns_ambiguous", field="name", columns=self.sample.names([*rivals, *named]))
 
     def _office(self) -> None:
         tests: dict[str, Callable[[str], object]] = {

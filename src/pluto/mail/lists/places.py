@@ -29,6 +29,7 @@ class PlaceReader:
         fields = [field for field, _ in place.parts]
         self._repairs = [(at, _REPAIRS[field]) for at, field in enumerate(fields) if field in _REPAIRS]
         self._fields = fields
+        self._telling = [column for field, column in place.parts if field != "prefecture"]
         self._main = next((at for at, field in enumerate(fields) if field not in REGION), len(fields) - 1)
         # Each column is an item, but the lot's columns make one, and so do the building's.
         kinds = [
@@ -48,7 +49,10 @@ class PlaceReader:
 
     def is_filled(self, cells: list[str]) -> bool:
         """A prefecture alone is a form's default, not an address."""
-        return any(tidy(cells[column]) for field, column in self.place.parts if field != "prefecture")
+        return any(map(tidy, filter(None, map(cells.__getitem__, self._telling))))
+
+    def side(self, cells: list[str]) -> str:
+        return self.place.side or _side_named(cells[self.place.kind])
 
     def read(self, cells: list[str], findings: list[Finding]) -> tuple[str, list[str]]:
         """The postal code, and the address in reading order."""
@@ -117,6 +121,34 @@ class PlaceReader:
                     damage.check_lot(text, findings)
             items.append(item)
         return items
+
+
+def choose_place(
+    places: list[PlaceReader], cells: list[str], choice: str, send_to: str | None, findings: list[Finding]
+) -> tuple[PlaceReader | None, str]:
+    """The address to print, and its side. `choice` is the chooser's cell."""
+    if not places:
+        return None, ""
+    chosen = _side_named(choice)
+    if len(places) == 1 and not places[0].place.side:
+        return places[0], chosen or places[0].side(cells)
+    filled = [(place, place.side(cells)) for place in places if place.is_filled(cells)]
+    if not filled:
+        return places[0], ""
+    for candidate in filled:
+        if candidate[1] == (chosen or send_to):
+            return candidate
+    first = filled[0]
+    if chosen:
+        findings.append(Finding("chosen_address_empty", choice.strip()))
+    elif not first[0].place.usual and len(rivals := [place for place, side in filled if side != "other"]) > 1:
+        findings.append(Finding("address_not_chosen", "".join(cells[column] for column in rivals[1].columns)))
+    return first
+
+
+@lru_cache(maxsize=256)
+def _side_named(cell: str) -> str:
+    return words.SIDES.get(words.fold(cell), "")
 
 
 @lru_cache(maxsize=256)

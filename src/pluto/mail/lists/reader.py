@@ -9,13 +9,12 @@ from pluto.mail.lists import damage, flags, honorifics, surplus, words
 from pluto.mail.lists.mapping import NONE, Mapping, Person
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import REPEATS_ROW
-from pluto.mail.lists.places import PlaceReader
+from pluto.mail.lists.people import between_people
+from pluto.mail.lists.places import PlaceReader, choose_place
 from pluto.mail.lists.recipient import Recipient, make_recipient, tidy
 from pluto.mail.lists.shortcut import with_shortcut
 
 _LEFT_OUT = ("print_flag_off", "order_item_repeated", "excluded_earlier")
-# ・ parts two people, except between katakana, where it parts one foreign name.
-_BETWEEN_PEOPLE = re.compile(r"[/／、,，;；\r\n]+|(?<![ァ-ヶーA-Za-z])・|・(?![ァ-ヶーA-Za-z])")
 
 
 def recipient_reader(mapping: Mapping, options: ListOptions) -> Callable[[list[str]], Recipient]:
@@ -43,7 +42,7 @@ class RowReader:
         shifted = self._shifted(cells, findings) if len(cells) > mapping.named else ""
         cells = cells + [""] * max(1, self.width + 1 - len(cells))
 
-        place, side = self._choose_place(cells, findings)
+        place, side = choose_place(self.places, cells, cells[mapping.chooser], self.options.send_to, findings)
         code, address = place.read(cells, findings) if place else ("", [""])
         name, honorific = self._name(cells, mapping.person, findings), cells[mapping.person.honorific]
         company, department, title = (
@@ -89,31 +88,6 @@ class RowReader:
             findings.append(Finding("row_has_surplus", ",".join(extra)))
         return ""
 
-    def _choose_place(self, cells: list[str], findings: list[Finding]) -> tuple[PlaceReader | None, str]:
-        """The address to print, and its side."""
-        if not self.places:
-            return None, ""
-        choice = cells[self.mapping.chooser].strip()
-        chosen = words.SIDES.get(words.fold(choice), "") if choice else ""
-        if len(self.places) == 1 and not self.places[0].place.side:
-            return self.places[0], chosen or _side(self.places[0], cells)
-        filled = [(place, _side(place, cells)) for place in self.places if place.is_filled(cells)]
-        if not filled:
-            return self.places[0], ""
-        for candidate in filled:
-            if candidate[1] == (chosen or self.options.send_to):
-                return candidate
-        first = filled[0]
-        if chosen:
-            findings.append(Finding("chosen_address_empty", choice))
-        elif (
-            not first[0].place.usual
-            and len(rivals := [place for place, side in filled if side != "other"]) > 1
-        ):
-            unused = "".join(cells[column] for column in rivals[1].columns)
-            findings.append(Finding("address_not_chosen", unused))
-        return first
-
     def _name(self, cells: list[str], person: Person, findings: list[Finding]) -> str:
         whole = cells[person.name]
         if person.surname == NONE:
@@ -134,7 +108,7 @@ class RowReader:
             # Some programs fill in the family's surname for people who do not exist.
             if not (cells[person.name].strip() or cells[person.given_name].strip()):
                 continue
-            names = _BETWEEN_PEOPLE.split(self._name(cells, person, findings))
+            names = between_people(self._name(cells, person, findings))
             asked = re.split("[/／、,，;；・\n]", cells[person.honorific])[: len(names)]
             joint += zip_longest(names, asked, fillvalue=asked[0] if len(asked) == 1 else "")
         return joint
@@ -151,7 +125,3 @@ class RowReader:
             if finding and finding.code == "print_flag_unclear":
                 findings.append(finding)
         return findings
-
-
-def _side(reader: PlaceReader, cells: list[str]) -> str:
-    return reader.place.side or words.SIDES.get(words.fold(cells[reader.place.kind]), "")

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pluto.findings import Finding
+from pluto.findings import Finding, Level
 from pluto.mail.lists import damage, honorifics, shapes, words
 from pluto.mail.lists.honorifics import Addressed
 from pluto.mail.lists.options import ListOptions
+from pluto.mail.lists.people import has_note
 
 People = list[tuple[str, str]]  # (name, honorific)
 
@@ -68,6 +69,8 @@ def make_recipient(
         damage.check_name(name, findings)
         if _SEVERAL_PEOPLE.search(name) or (has_lines and name.count(" ") > 1):
             findings.append(Finding("name_holds_several", name))
+        elif has_note(name) and not any(finding.level >= Level.ERROR for finding in findings):
+            findings.append(Finding("name_has_note", name))
     elif not (name or company or department):
         findings.append(Finding("addressee_missing"))
     if (office := company + department + title) and damage.suspect(office):

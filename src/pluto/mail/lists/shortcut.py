@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable
+from functools import cache, lru_cache
 from operator import itemgetter
 
-from pluto.mail.lists import honorifics
+from msgspec.structs import replace
+
+from pluto.findings import Finding
+from pluto.mail.lists import flags, honorifics
 from pluto.mail.lists.damage import DITTO
-from pluto.mail.lists.mapping import NONE, Mapping
+from pluto.mail.lists.mapping import NONE, Mapping, Place
 from pluto.mail.lists.options import ListOptions
-from pluto.mail.lists.places import PlaceReader
+from pluto.mail.lists.places import PlaceReader, choose_place
 from pluto.mail.lists.recipient import NOTHING, Recipient
 from pluto.mail.lists.shapes import PLAIN_NAME, PREFECTURE, SPECIAL_ENDINGS, SPECIAL_LAST_LETTERS
-from pluto.mail.lists.words import any_of
+from pluto.mail.lists.words import JAPAN, any_of, fold
 
 Reader = Callable[[list[str]], Recipient]
 
@@ -29,25 +33,65 @@ _new = tuple.__new__
 
 def with_shortcut(read: Reader, mapping: Mapping, options: ListOptions) -> Reader:
     """A reader that gives the same results as `read`, and calls it for any row that is not plain."""
-    if not _is_simple(mapping) or options.honorific == "御中":
+    if options.honorific == "御中" or mapping.status != NONE or not mapping.places:
+        return read
+    first = mapping.places[0]
+    if len(mapping.places) == 1 and {mapping.chooser, first.kind} == {NONE}:
+        reader = _for_place(read, mapping, first, first.side == "home", options)
+    else:
+        reader = _for_chosen_place(read, mapping, options)
+    countries = [place.country for place in mapping.places if place.country != NONE]
+    return _if_unmarked(reader, read, mapping, countries) if mapping.flags or countries else reader
+
+
+def _if_unmarked(reader: Reader, read: Reader, mapping: Mapping, countries: list[int]) -> Reader:
+    """Uses `reader` unless a flag or a country has something to say. Such columns hold few different values."""
+    width, count = mapping.named, len(mapping.flags)
+    pick = itemgetter(*(flag.column for flag in mapping.flags), *countries)
+
+    @lru_cache(maxsize=1024)
+    def choose(picked: str | tuple[str, ...]) -> Reader:
+        marks = (picked,) if isinstance(picked, str) else picked
+        flagged = any(flags.judge(flag, "", mark) for flag, mark in zip(mapping.flags, marks, strict=False))
+        return read if flagged or any(mark and fold(mark) not in JAPAN for mark in marks[count:]) else reader
+
+    return lambda cells: (choose(pick(cells)) if len(cells) == width else read)(cells)
+
+
+def _for_chosen_place(read: Reader, mapping: Mapping, options: ListOptions) -> Reader:
+    places = [PlaceReader(place) for place in mapping.places]
+
+    @cache
+    def reader_for(place: PlaceReader, at_home: bool) -> Reader:
+        return _for_place(read, mapping, place.place, at_home, options)
+
+    def read_chosen(cells: list[str]) -> Recipient:
+        if len(cells) == mapping.named:
+            padded, findings = [*cells, ""], list[Finding]()
+            place, side = choose_place(places, padded, padded[mapping.chooser], options.send_to, findings)
+            if place and not findings:
+                return reader_for(place, side == "home")(cells)
+        return read(cells)
+
+    return read_chosen
+
+
+def _for_place(read: Reader, mapping: Mapping, place: Place, at_home: bool, options: ListOptions) -> Reader:
+    mapping = replace(mapping, places=[place])
+    if at_home:
+        mapping = replace(mapping, company=[], department=[], title=[])
+    office, person = (mapping.company, mapping.department, mapping.title), mapping.person
+    if (
+        max(map(len, (place.postal_code, *office))) > 1
+        or (person.name == NONE) == (person.surname == NONE)
+        or (options.omit_company and any(office))
+        or not PlaceReader(place).is_simple
+    ):
         return read
     honorific = "" if options.honorific == honorifics.NONE else options.honorific
-    if len(mapping.printed_columns()) == 3 and mapping.person.name != NONE and mapping.places[0].postal_code:
+    if len(mapping.printed_columns()) == 3 and person.name != NONE and place.postal_code:
         return _three_columns(read, mapping, honorific)
-    keeps_office = mapping.places[0].side != "home" and not options.omit_company
-    return _more_columns(read, mapping, honorific) if keeps_office else read
-
-
-def _is_simple(mapping: Mapping) -> bool:
-    if len(mapping.places) != 1 or mapping.flags:
-        return False
-    place, person = mapping.places[0], mapping.person
-    return (
-        {place.country, place.kind, mapping.chooser, mapping.order, mapping.status} == {NONE}
-        and max(map(len, (place.postal_code, mapping.company, mapping.department, mapping.title))) <= 1
-        and (person.name == NONE) != (person.surname == NONE)
-        and PlaceReader(place).is_simple
-    )
+    return _more_columns(read, mapping, honorific)
 
 
 def _three_columns(read: Reader, mapping: Mapping, honorific: str) -> Reader:

@@ -10,6 +10,7 @@ _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")
 
 PREFECTURES: dict[str, str] = dict(_WORDS["prefectures"])
 CATEGORIES = frozenset[str](_WORDS["categories"])
+STOPS: list[str] = _WORDS["stops"]
 YES, NO, NEVER, NOTHING, JAPAN = (
     frozenset[str](_WORDS["answers"][key]) for key in ("yes", "no", "never", "nothing", "japan")
 )

@@ -11,7 +11,10 @@ from pluto.mail.records import Joint
 from pluto.mail.review.sheet import BETWEEN_NAMES, Cells, Fix
 from pluto.pipeline import load
 
-DATE_FOR_LOT = ("lot_is_date", "lot_became_date")  # never printed, even if accepted
+DATE_FOR_LOT = ("lot_is_date", "lot_became_date")
+# What these leave in a cell is nobody's name or address, so only an edit releases the row.
+NEVER_ACCEPTED = (*DATE_FOR_LOT, "row_shifted", "cell_error", "ditto_mark")
+BEYOND_THE_SHEET = ("print_flag_unclear", "print_flag_blank")  # no edit of the sheet's columns settles these
 
 
 class Corrections:
@@ -27,6 +30,9 @@ class Corrections:
         before = _in_a_line(recipient, address)
         cells = fix.cells or (_with_lot_restored(recipient, address) if fix.accepted else None)
         if cells:
+            kept = [finding for finding in recipient.findings if finding.code in BEYOND_THE_SHEET]
+            if recipient.name and not (recipient.honorific or cells.honorific):
+                cells = cells._replace(honorific="none")
             recipient = self._recipient(cells)
             checker = self._unrepairing if fix.accepted and fix.code_typed else analyzer(self._job)
             address = checker.analyze_lines(recipient.address, recipient.postal_code)
@@ -34,12 +40,14 @@ class Corrections:
                 remarks=" ".join(filter(None, dict.fromkeys((remarks, address.remarks))))
             )
             corrected = Finding("corrected", before, _in_a_line(recipient, address))
-            recipient = recipient._replace(findings=(corrected, *recipient.findings))
+            recipient = recipient._replace(findings=(corrected, *kept, *recipient.findings))
         if fix.accepted and address.line1 and (recipient.name or recipient.company or recipient.department):
             # Nobody has seen the warnings of an edited row yet.
             seen = Level.ERROR if cells else Level.WARNING
             recipient = recipient._replace(findings=_accept(recipient.findings, seen))
             address = address._replace(findings=_accept(address.findings, seen))
+        if fix.declined and all(one.level < Level.ERROR for one in recipient.findings + address.findings):
+            recipient = recipient._replace(excluded=True, findings=(Finding("declined"), *recipient.findings))
         return recipient, address
 
     def _recipient(self, cells: Cells) -> Recipient:
@@ -69,7 +77,7 @@ def _with_lot_restored(recipient: Recipient, address: Address) -> Cells | None:
 def _accept(findings: tuple[Finding, ...], seen: Level) -> tuple[Finding, ...]:
     return tuple(
         Finding("accepted", one.found or one.code)
-        if one.level >= seen and one.code not in DATE_FOR_LOT
+        if one.level >= seen and one.code not in NEVER_ACCEPTED
         else one
         for one in findings
     )

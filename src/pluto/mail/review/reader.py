@@ -8,17 +8,8 @@ from pluto.mail.review.sheet import ROWS_SHEET, STATE_SHEET, Carried, Cells, Fix
 from pluto.tables import read_table
 
 YES = {*"○◯〇●◎✓✔レ1yo可済", "ok", "yes", "true", "accept", "accepted", "はい", "承認", "印刷", "する"}
-NO = {
-    *"×✕✗0n-",
-    "",
-    "ng",
-    "no",
-    "false",
-    "いいえ",
-    "不可",
-    "保留",
-    "しない",
-}  # "x" means yes abroad, no in Japan
+NO = {*"×✕✗✖☓n", "ng", "no", "いいえ", "不可", "保留", "しない", "除外"}  # "x" means yes abroad, no in Japan
+BLANK = {"", "-", "0", "false"}  # a tick box that was left alone saves one of the last two
 
 
 def read_review(path: Path) -> Carried:
@@ -39,18 +30,19 @@ def read_review(path: Path) -> Carried:
         if not (number.isascii() and number.isdigit() and check.startswith(f"r{number}:")) or number in seen:
             raise Refusal("corrections_row_changed", file=path.name, line=line)
         seen.add(number)
-        row, accepted = int(number), _accepted(accept, path, line)
+        row, answer = int(number), _answer(accept, path, line)
+        accepted, declined = answer is True, answer is False
         earlier = carried.fixes.get(row, Fix(None, False, False))
         if seal(row, values) != check:
             code_typed = earlier.code_typed or not check.startswith(f"r{row}:{values[0]}:")
-            carried.fixes[row] = Fix(Cells(*values), accepted, code_typed and values[0] != "")
-        elif accepted:
-            carried.fixes[row] = Fix(earlier.cells, True, earlier.code_typed)
+            carried.fixes[row] = Fix(Cells(*values), accepted, code_typed and values[0] != "", declined)
+        elif answer is not None:
+            carried.fixes[row] = Fix(earlier.cells, accepted, earlier.code_typed, declined)
     return carried
 
 
-def _accepted(cell: str, path: Path, line: int) -> bool:
+def _answer(cell: str, path: Path, line: int) -> bool | None:
     mark = unicodedata.normalize("NFKC", cell).lower().replace("\ufe0f", "")
-    if mark not in YES | NO:
+    if mark not in YES | NO | BLANK:
         raise Refusal("corrections_accept_unclear", file=path.name, line=line, value=cell)
-    return mark in YES
+    return None if mark in BLANK else mark in YES

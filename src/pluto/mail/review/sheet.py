@@ -41,6 +41,7 @@ class Fix(msgspec.Struct, array_like=True):
     cells: Cells | None  # None if untouched
     accepted: bool
     code_typed: bool  # the postal code is the reviewer's own
+    declined: bool = False  # the row is not to print
 
 
 class Carried(msgspec.Struct):

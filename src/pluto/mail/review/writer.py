@@ -53,7 +53,7 @@ def write_review(job: MailJob, outcome: Outcome) -> None:
                     _write_text(sheet, line, column, cell, styles[column])
         sheet.freeze_panes(1, 3)
         sheet.autofilter(0, 0, line, len(WIDTHS) - 1)
-        hint = {"validate": "list", "source": ["○"], "show_error": False}
+        hint = {"validate": "list", "source": ["○", "×"], "show_error": False}
         sheet.data_validation(
             1, 1, max(line, 1), 1, hint | {"input_message": phrase("review.accept_hint", lang)}
         )

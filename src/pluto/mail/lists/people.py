@@ -1,0 +1,31 @@
+"""A name cell that holds more than one name: several people, or a note."""
+
+import re
+
+from pluto.mail.lists import shapes
+from pluto.mail.lists.honorifics import split_honorific
+
+# ・ parts two people, except between katakana, where it parts one foreign name.
+SEPARATOR = r"[/／、,，;；&＆\r\n]+|(?<![ァ-ヶーA-Za-z])・|・(?![ァ-ヶーA-Za-z])"
+AFTER_HONORIFIC = r"(?<=様)(?![方 ]*$|方) ?"  # 太郎様 花子
+REMARK = r"※.*|\S*\d{3}\S*|^故 "  # ※喪中, a telephone number
+BRACKETED = r"[(（【\[][^)）】\]]*[)）】\]]"  # (喪中), a reading
+FORMER_NAME = r".旧姓"  # which is printed on purpose
+
+between_people = re.compile(SEPARATOR).split
+has_note = re.compile(rf"{REMARK}|(?!{FORMER_NAME}){BRACKETED}").search
+_between_addressees = re.compile(f"{SEPARATOR}|{AFTER_HONORIFIC}").split
+_NOTE = re.compile(f"{REMARK}|{BRACKETED}")
+SHORTEST_FULL_NAME = 3
+
+
+def people_in(name: str) -> list[tuple[str, str]]:
+    """Each person of 架空 太郎様・花子(喪中), with the honorific written after them, and without the note."""
+    if shapes.is_plain_name(name):
+        return [(name, "")]
+    bare = _NOTE.sub("", name).strip() or name
+    people = [split_honorific(part.strip()) for part in _between_addressees(bare) if part.strip()]
+    # 架空・太郎 and Kaku, Taro are one person each.
+    if len(people) > 1 and (len(people[0][0]) < SHORTEST_FULL_NAME or people[0][0].isascii()):
+        return [(bare, "")]
+    return people or [(name, "")]
