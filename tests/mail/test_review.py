@@ -173,3 +173,8 @@ def test_an_edit_neither_settles_an_unclear_flag_nor_adds_an_honorific(tmp_path)
     assert again(first, {3: {"name": FIXED}}).column("status") == ["printed", "held"]
     row = again(first, {3: {"name": FIXED, "accept": "○"}}).rows[1]
     assert (row["status"], row["honorific"]) == ("printed", "")
+
+
+def test_a_row_is_as_high_as_its_messages(tmp_path):
+    sheet = openpyxl.load_workbook(typeset(tmp_path, [("", *DAMAGED[1:])]).folder / "review.xlsx").active
+    assert sheet.row_dimensions[2].height >= 15 * len(sheet["D2"].value.splitlines()) >= 30

@@ -62,36 +62,35 @@ def _entry_keys(entry: Recipient, address: Address, unit: Unit) -> list[int]:
     names = full_names(entry.name, entry.joint) if entry.name else _company(entry)
     if not address.line1:
         return [_key(SURE, "name", name) for name in names]
+    place = address_key(address)
     if not names:
-        return [_key(SURE, "place", address_key(address))]
-    keys = _person_keys(names, address)
+        return [_key(SURE, "place", place)]
+    keys = [key for name in names for key in _person_keys(name, address, place)]
     if not address.city:  # a prefecture at most, or an address that could not be read
         keys += [_key(LIKELY, "name", name) for name in names]
     elif not address.lot:
-        keys += [_key(SURE, "town", address.prefecture, address.city, address.town, name) for name in names]
+        keys += [_key(SURE, "area", address.prefecture + address.city + address.town, name) for name in names]
     if entry.name and unit == "household":
-        keys.append(_key(SURE, "home", address_key(address), surnames(entry.name)[0]))
+        keys.append(_key(SURE, "home", place, surnames(entry.name)[0]))
     if entry.name and " " not in entry.name:  # 架空 or 架空家 is all of that family
-        families = dict.fromkeys((names[0], _FAMILY.sub("", names[0])))
-        keys += [_key(SURE, "home", address_key(address), family) for family in families]
+        keys += [_key(SURE, "home", place, family) for family in (names[0], _FAMILY.sub("", names[0]))]
     return keys
 
 
 def row_keys(recipient: Recipient, address: Address) -> list[int]:
     """The keys of every entry that would stand for this row."""
     names, place = full_names(recipient.name, recipient.joint) + _company(recipient), address_key(address)
+    families = surnames(recipient.name)
     for other, _ in recipient.joint:  # without spaces, nothing shows where a surname ends or if there is one
-        names += [surname + fold_name(other) for surname in ("", *surnames(recipient.name)[1:])]
-    names = [name for name in names if name]
-    keys = _person_keys(names, address)
-    keys.append(_key(SURE, "place", place))
-    keys += [_key(SURE, "home", place, surname) for surname in surnames(recipient.name)]
-    for name in names:
+        names += [surname + fold_name(other) for surname in ("", *families[1:])]
+    keys = [_key(SURE, "place", place)]
+    for surname in families:
+        keys.append(_key(SURE, "home", place, surname))
+    city = address.prefecture + address.city
+    for name in filter(None, names):
         anywhere = _key(SURE, "name", name)
-        keys += anywhere, anywhere | LIKELY
-        keys += [
-            _key(SURE, "town", address.prefecture, address.city, town, name) for town in ("", address.town)
-        ]
+        keys += anywhere, anywhere | LIKELY, *_person_keys(name, address, place)
+        keys += _key(SURE, "area", city, name), _key(SURE, "area", city + address.town, name)
     return keys
 
 
@@ -101,18 +100,15 @@ def _company(recipient: Recipient) -> list[str]:
     return [fold_name(_LEGAL_FORM.sub("", company) or company)] if company else []
 
 
-def _lots(address: Address) -> list[str]:
-    """One list often has the building or the room and the other not, so the same name at the same lot is enough."""
-    lots = dict.fromkeys((address.lot, _ROOM.sub("", address.lot)))
-    if len(lots) == 1 and not address.building:
-        return [address_key(address)]
-    return [address_key(address._replace(lot=lot, building="")) for lot in lots]
-
-
-def _person_keys(names: list[str], address: Address) -> list[int]:
-    keys = [_key(SURE, "person", lot, name) for lot in _lots(address) for name in names]
+def _person_keys(name: str, address: Address, place: str) -> list[int]:
+    # One list often has the building or the room and the other not, so the same name at the same lot is enough.
+    if address.building:
+        place = address_key(address._replace(building=""))
+    keys = [_key(SURE, "person", place, name)]
+    if room := _ROOM.search(address.lot):
+        keys.append(_key(SURE, "person", place.removesuffix(room[0]), name))
     if address.postal_code:
-        keys += [_key(LIKELY, "near", address.postal_code, name) for name in names]
+        keys.append(_key(LIKELY, "near", address.postal_code, name))
     return keys
 
 

@@ -10,18 +10,18 @@ class ListOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, coerce_numbers_to_str=True)
 
     sheet: str | None = Field(
-        None, description="The workbook's sheet, by name or number; else the first list."
+        default=None, description="The workbook's sheet, by name or number; else the first list."
     )
     column: dict[str, str] = Field(
         default_factory=dict,
         description="A field's column, by header, letter or number: name=お届け先名, address=C+D.",
     )
     send_to: Literal["home", "company"] | None = Field(
-        None, description="The address to use where a row has both and no column chooses."
+        default=None, description="The address to use where a row has both and no column chooses."
     )
     honorific: Literal["様", "さま", "殿", "先生", "御中", "行", "宛", "none"] = Field(
-        "様", description="The honorific for people whose row gives none."
+        default="様", description="The honorific for people whose row gives none."
     )
     omit_company: bool = Field(
-        False, description="Leave company, department and title off wherever a person is named."
+        default=False, description="Leave company, department and title off wherever a person is named."
     )

@@ -24,6 +24,7 @@ WIDTHS = {
     "postal_code": 14, "line1": 40, "line2": 24, "company": 22, "department": 14, "title": 10, "name": 16,
     "honorific": 11, "joint_names": 15, "joint_honorifics": 18, "check": 8,
 }  # fmt: skip
+LINE_POINTS, MOST_LINES = 16, 25
 EDITABLE = {"accept", *Cells._fields}
 HELP = ("help_edit", "help_accept", "help_return", "help_keep")
 
@@ -48,6 +49,7 @@ def write_review(job: MailJob, outcome: Outcome) -> None:
             sheet.write_string(0, column, name, heading)
         line = 0
         for line, cells in enumerate(_rows(job, outcome), 1):
+            sheet.set_row(line, LINE_POINTS * _lines_needed(cells))  # LibreOffice does not fit rows by itself
             for column, cell in enumerate(cells):
                 if cell:
                     _write_text(sheet, line, column, cell, styles[column])
@@ -67,6 +69,16 @@ def write_review(job: MailJob, outcome: Outcome) -> None:
         for line, cell in enumerate(pack(load(job.work, "to-carry", Carried))):
             state.write_string(line, 0, cell, editable)
         state.hide()
+
+
+def _lines_needed(cells: list[str]) -> int:
+    """Shift_JIS has two bytes for just the characters that are twice as wide."""
+    lines = (
+        sum(len(line.encode("cp932", "replace")) // width + 1 for line in cell.split("\n"))
+        for cell, width in zip(cells[:-1], WIDTHS.values(), strict=False)
+        if 2 * len(cell) >= width or "\n" in cell
+    )
+    return min(max(lines, default=1), MOST_LINES)
 
 
 def _write_text(sheet: Any, line: int, column: int, cell: str, style: Any) -> None:
