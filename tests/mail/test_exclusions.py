@@ -1,5 +1,6 @@
 from array import array
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -161,3 +162,19 @@ def test_people_in_one_cell_are_compared_one_by_one(tmp_path):
         tmp_path, [(*AT_HOME, "架空 太郎・花子"), WIFE, (*AT_HOME, "架空 太郎(会員)")], dedupe=True
     )
     assert result.column("status") == ["printed", "excluded", "excluded"]
+
+
+def test_every_sheet_of_an_opt_out_workbook_counts(tmp_path):
+    book = openpyxl.Workbook()
+    for title, rows in {
+        "喪中": [HEADER, TARO],
+        "返送": [HEADER[::-1], HANAKO[::-1]],
+        "ID": [[1], [2]],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "stop.xlsx")
+    result = typeset(tmp_path, [TARO, HANAKO, LODGER], suppress=tmp_path / "stop.xlsx")
+    assert result.found("suppressed") == {"2": "stop.xlsx[喪中]:2", "3": "stop.xlsx[返送]:2"}
+    assert result.found("suppress_part_unread") == {"": "stop.xlsx[ID]"}

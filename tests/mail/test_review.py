@@ -178,3 +178,12 @@ def test_an_edit_neither_settles_an_unclear_flag_nor_adds_an_honorific(tmp_path)
 def test_a_row_is_as_high_as_its_messages(tmp_path):
     sheet = openpyxl.load_workbook(typeset(tmp_path, [("", *DAMAGED[1:])]).folder / "review.xlsx").active
     assert sheet.row_dimensions[2].height >= 15 * len(sheet["D2"].value.splitlines()) >= 30
+
+
+@pytest.mark.parametrize("name", ["架空 太郎・花子", "架空 太郎様 花子様", "架空 太郎、架空 花子"])
+def test_people_in_one_cell_are_joint_names_in_every_round(tmp_path, name):
+    expected = typeset(tmp_path, [(*TARO, "花子")], (*HEADER, "連名")).pages()
+    first = typeset(tmp_path, [("", TARO[1], name)])
+    assert first.pages() == expected
+    assert again(first, {2: {"postal_code": "1540023"}}).pages() == expected
+    assert run(first.folder / "cleaned.csv", tmp_path / "cleaned").pages() == expected

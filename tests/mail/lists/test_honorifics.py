@@ -117,7 +117,7 @@ def test_never_two_honorifics(after_company, after_name, asked, named):
 
 
 @pytest.mark.parametrize(
-    "name", ["架空 太郎・花子", "架空 太郎様 花子様", "架空 太郎\n花子", "架空太郎、花子"]
+    "name", ["架空 太郎・花子先生", "架空 太郎様 花子ちゃん", "架空 太郎\n花子", "架空太郎、花子"]
 )
 def test_several_people_in_one_name_are_pointed_out(name):
     assert codes(make(name=name)) == ["name_holds_several"]

@@ -127,13 +127,38 @@ def open_list(path: Path, options: ListOptions, *, nameless: bool = False) -> Li
         if listings and not listings[-1].is_guessed:
             break
     if not listings:
-        raise next((problem for problem in problems if problem.code != "list_empty"), problems[0])
+        raise _most_telling(problems)
     listing = min(listings, key=lambda listing: listing.is_guessed)
     if unread := [sheet.name for sheet in sheets if sheet is not listing.sheet and any(_filled_rows(sheet))]:
         listing.findings.append(Finding("sheets_unread", ", ".join(unread), listing.sheet.name))
     if listing.sheet.hides_rows:
         listing.findings.append(Finding("rows_hidden"))
     return listing
+
+
+def open_optouts(path: Path, file: str) -> tuple[list[tuple[str, Listing]], list[Finding]]:
+    """Every sheet that is a list, with the name that findings give it, and warnings about what is not read."""
+    sheets, listings, unread = read_sheets(path), list[tuple[str, Listing]](), list[str]()
+    problems: list[Problem] = []
+    for sheet in sheets:
+        name = file.encode(errors="replace").decode() + (f"[{sheet.name}]" if sheets[1:] else "")
+        try:
+            listing = Listing(path, sheet, ListOptions(), nameless=True)
+        except Problem as problem:
+            if problem.code not in _NOT_A_LIST:
+                raise
+            problems.append(problem)
+            unread += [name] if problem.code != "list_empty" else []
+            continue
+        listings.append((name, listing))
+        unread += [f"{name}:{one.found}" for one in listing.findings if one.code == "address_above_header"]
+    if not listings:
+        raise _most_telling(problems)
+    return listings, [Finding("suppress_part_unread", part) for part in unread]
+
+
+def _most_telling(problems: list[Problem]) -> Problem:
+    return next((problem for problem in problems if problem.code != "list_empty"), problems[0])
 
 
 def _filled_rows(sheet: Sheet) -> Iterator[Row]:

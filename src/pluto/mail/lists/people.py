@@ -29,3 +29,20 @@ def people_in(name: str) -> list[tuple[str, str]]:
     if len(people) > 1 and (len(people[0][0]) < SHORTEST_FULL_NAME or people[0][0].isascii()):
         return [(bare, "")]
     return people or [(name, "")]
+
+
+def as_joint(name: str, honorific: str) -> list[str]:
+    """The people of 架空 太郎・花子, or none unless they can safely be set as joint names."""
+    if has_note(name) or len(people := people_in(name)) < 2:
+        return []
+    first, *others = (person for person, _ in people)
+    is_clear = (
+        shapes.is_full_name(first)
+        and all(map(shapes.may_be_name, others))
+        # 先生 may be one person's alone.
+        and honorific != "先生"
+        and all(own in ("", honorific) for _, own in people)
+    )
+    return (
+        [first, *(other.removeprefix(first.partition(" ")[0] + " ") for other in others)] if is_clear else []
+    )

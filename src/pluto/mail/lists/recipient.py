@@ -8,7 +8,7 @@ from pluto.findings import Finding, Level
 from pluto.mail.lists import damage, honorifics, shapes, words
 from pluto.mail.lists.honorifics import Addressed
 from pluto.mail.lists.options import ListOptions
-from pluto.mail.lists.people import has_note
+from pluto.mail.lists.people import as_joint, has_note
 
 People = list[tuple[str, str]]  # (name, honorific)
 
@@ -67,7 +67,9 @@ def make_recipient(
 
     if name and not shapes.is_plain_name(name):
         damage.check_name(name, findings)
-        if _SEVERAL_PEOPLE.search(name) or (has_lines and name.count(" ") > 1):
+        if 0 < len(several := as_joint(name, honorific)) <= MOST_PEOPLE - len(people):
+            findings.append(Finding("name_made_joint", name, " / ".join(several)))
+        elif _SEVERAL_PEOPLE.search(name) or (has_lines and name.count(" ") > 1):
             findings.append(Finding("name_holds_several", name))
         elif has_note(name) and not any(finding.level >= Level.ERROR for finding in findings):
             findings.append(Finding("name_has_note", name))
@@ -89,6 +91,15 @@ def make_recipient(
         False,
         tuple(findings),
     )
+
+
+def as_printed(recipient: Recipient) -> Recipient:
+    """With the people of one name cell as joint names. Everywhere but on the piece, the cell stays whole."""
+    if not any(finding.code == "name_made_joint" for finding in recipient.findings):
+        return recipient
+    first, *others = as_joint(recipient.name, recipient.honorific) or [recipient.name]
+    joint = dict.fromkeys(others, recipient.honorific) | dict(recipient.joint)
+    return recipient._replace(name=first, joint=tuple(joint.items()))
 
 
 def tidy(text: str) -> str:

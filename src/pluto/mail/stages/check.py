@@ -10,7 +10,7 @@ from pluto.findings import Finding, Level, catalogue
 from pluto.layout import Addressee
 from pluto.mail import optouts, samples
 from pluto.mail.job import MailJob, analyzer, composer, press
-from pluto.mail.lists import ListOptions, Mapping, Recipient, recipient_reader
+from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
 from pluto.mail.presort import sort_key
 from pluto.mail.records import Joint, Keys, Lines, Rows, Setup, Status
 from pluto.mail.review import Corrections, fingerprint, with_joint
@@ -110,6 +110,7 @@ class _Block:
         self, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
     ) -> list[Addressee]:
         fields = self.setup.fields
+        recipients = [as_printed(who) if who.findings else who for who in recipients]
         return [
             Addressee(
                 to.postal_code, to.line1, to.line2, to.lot_start,
@@ -198,9 +199,9 @@ class _Block:
 
 
 def _check_optouts(job: MailJob, part: str, rows: Rows) -> None:
-    number = int(part.split("-")[1])
-    name = job.ticket.suppress[number].name.encode(errors="replace").decode()
-    read = recipient_reader(load(job.work, f"mappings/{number}", Mapping), ListOptions())
+    _, number, sheet, _ = part.split("-")
+    name, mapping = load(job.work, f"mappings/{number}-{sheet}", tuple[str, Mapping])
+    read = recipient_reader(mapping, ListOptions())
     entries = optouts.OptOuts()
     for row, cells in rows:
         entry = read(cells)

@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from pluto.findings import Refusal, UsageError
+from pluto.findings import Finding, Refusal, UsageError
 from pluto.mail.artwork import convert_artwork
 from pluto.mail.job import MailJob, analyzer, composer, press
-from pluto.mail.lists import ListOptions, Mapping, open_list
+from pluto.mail.lists import Mapping, open_list, open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
 from pluto.pipeline import in_blocks, save
@@ -29,9 +29,9 @@ def split(job: MailJob) -> Iterator[str]:
     fields = [_column_of(field, listing.mapping) for field in composer(job).fields]
     save(job.work, "setup", Setup(listing.mapping, fields, bool(ticket.suppress or carried.optouts.origins)))
 
-    optout_blocks = []
+    optout_blocks, unread = [], list[Finding]()
     for number, path in enumerate(ticket.suppress):
-        for part in _split_optouts(job, number, path):
+        for part in _split_optouts(job, number, path, unread):
             optout_blocks.append(part)
             yield part
 
@@ -43,17 +43,19 @@ def split(job: MailJob) -> Iterator[str]:
         blocks.append(block_name(len(blocks)))
         save(job.work, f"rows/{blocks[-1]}", rows)
         yield blocks[-1]
-    save(job.work, "source", Source(blocks, optout_blocks, listing.findings, postal_data))
+    save(job.work, "source", Source(blocks, optout_blocks, listing.findings + unread, postal_data))
 
 
-def _split_optouts(job: MailJob, number: int, path: Path) -> Iterator[str]:
+def _split_optouts(job: MailJob, number: int, path: Path, unread: list[Finding]) -> Iterator[str]:
     try:
-        listing = open_list(job.inputs.path(str(path)), ListOptions(), nameless=True)
-        save(job.work, f"mappings/{number}", listing.mapping)
-        for block, rows in enumerate(in_blocks(listing.rows(), job.ticket.block_rows), 1):
-            part = f"{OPTOUT_PART}-{number}-{block:04}"
-            save(job.work, f"rows/{part}", rows)
-            yield part
+        listings, findings = open_optouts(job.inputs.path(str(path)), path.name)
+        unread += findings
+        for sheet, (name, listing) in enumerate(listings):
+            save(job.work, f"mappings/{number}-{sheet}", (name, listing.mapping))
+            for block, rows in enumerate(in_blocks(listing.rows(), job.ticket.block_rows), 1):
+                part = f"{OPTOUT_PART}-{number}-{sheet}-{block:04}"
+                save(job.work, f"rows/{part}", rows)
+                yield part
     except Refusal as cause:
         raise cause.within("suppress_unreadable", file=path.name) from None
 
