@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import pytest
 
 from pluto.findings import Fault
@@ -53,7 +54,9 @@ class Seaweed:
 
     def __init__(self, folder, buckets=("pluto",), identities=None):
         self.folder, self.buckets, self.process = Path(folder), buckets, None
-        names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+        names = [
+            f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
+        ]
         self.ports = dict(zip(names, free_ports(len(names)), strict=True))
         self.endpoint = f"http://127.0.0.1:{self.ports['s3.port']}"
         everybody = {ADMIN: ["Admin", "Read", "Write", "List"], **(identities or {})}
@@ -95,16 +98,20 @@ class Seaweed:
             "s3.config": self.folder / "keys.json",
             **self.ports,
         }
-        words = [find_weed(), "server", "-filer", "-s3", *(f"-{name}={value}" for name, value in options.items())]
-        # A bucket gets seven volumes by default, and a new server waits 15 s before it makes the second.
-        env = {"HOME": str(self.folder), "WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
+        words = [
+            find_weed(),
+            "server",
+            "-filer",
+            "-s3",
+            *(f"-{name}={value}" for name, value in options.items()),
+        ]
+        env = {"HOME": str(self.folder)}
         with (self.folder / "log").open("ab") as log:
-            self.process = subprocess.Popen(
-                words, cwd=self.folder, env=env, stdout=log, stderr=log
-            )
+            self.process = subprocess.Popen(words, cwd=self.folder, env=env, stdout=log, stderr=log)
         try:
-            for bucket in self.buckets:
-                self._await(self.store(bucket=bucket))
+            for step in (self._give_volume, self._write_to):
+                for bucket in self.buckets:
+                    self._await(step, bucket)
         except BaseException:
             self.stop()
             raise
@@ -115,13 +122,22 @@ class Seaweed:
             self.process.kill()
             self.process.wait()
 
-    def _await(self, store):
+    def _give_volume(self, bucket):
+        """Left to itself, a server that has just started makes the first upload wait for 20 s."""
+        master = f"http://127.0.0.1:{self.ports['master.port']}"
+        httpx.get(f"{master}/vol/grow?collection={bucket}&count=1", trust_env=False).raise_for_status()
+
+    def _write_to(self, bucket):
         """The administrator's first file makes the bucket."""
+        store = self.store(bucket=bucket)
+        with store.create("ready") as file:
+            file.write(bytes(4096))
+        store.delete(["ready"])
+
+    def _await(self, step, bucket):
         deadline = time.monotonic() + START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(Fault):
-                with store.create("ready") as file:
-                    file.write(bytes(4096))
-                return store.delete(["ready"])
+            with suppress(Fault, httpx.HTTPError):
+                return step(bucket)
             time.sleep(0.1)
         pytest.fail("SeaweedFS did not start:\n" + (self.folder / "log").read_text()[-2000:])

@@ -138,7 +138,11 @@ def test_a_signed_url_allows_one_thing_for_a_while(store):
     assert httpx.get(url).content == b"new"
     assert ADMIN.secret not in url
     assert httpx.put(url, content=b"other").status_code == 403
-    for altered in (url.replace("/a?", "/secret?"), url.replace("Expires=60", "Expires=600"), url.split("?")[0]):
+    for altered in (
+        url.replace("/a?", "/secret?"),
+        url.replace("Expires=60", "Expires=600"),
+        url.split("?")[0],
+    ):
         assert httpx.get(altered).status_code == 403
     time.sleep(2)
     assert httpx.get(brief).status_code == 403

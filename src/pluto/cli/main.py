@@ -31,6 +31,7 @@ COMMANDS = {
     "tenant": ("tenant", "Manage the service's tenants and their keys."),
     "serve": ("serve", "Run the service."),
     "jobs": ("jobs", "Show, retry or cancel the service's jobs."),
+    "converter": ("converter", "Convert documents for the service's workers on other hosts."),
     "doctor": ("doctor", "Check this machine and the service's settings."),
 }
 

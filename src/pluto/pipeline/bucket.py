@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from errno import ENOENT
 from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
-from typing import IO, BinaryIO, Literal, NamedTuple, Self, cast
+from typing import IO, TYPE_CHECKING, BinaryIO, Literal, NamedTuple, Self, cast
 from urllib.parse import urlsplit
 
 import obstore
@@ -21,13 +21,18 @@ from xxhash import xxh3_128_hexdigest
 from pluto.findings import Fault, UsageError
 from pluto.pipeline.store import FolderStore
 
+if TYPE_CHECKING:
+    from obstore.store import S3Credential
+
 PART_BYTES = 16 << 20  # a larger file goes up in parts, of which S3 takes 10,000
 PARTS_AT_ONCE = 4
 MAX_COPY_BYTES = 5 << 30  # the most that S3 copies in one request
 BUCKET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,62}")
 UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff\\]")  # SeaweedFS would read a backslash as a slash
 # obstore's text is the only place where the server's answer shows.
-DENIED = re.compile(r"status code: 40[13]|<Code>(NoSuchBucket|AuthorizationHeaderMalformed|PermanentRedirect)<")
+DENIED = re.compile(
+    r"status code: 40[13]|<Code>(NoSuchBucket|AuthorizationHeaderMalformed|PermanentRedirect)<"
+)
 PAST_THE_END = re.compile(r"status code: 416")
 
 
@@ -79,13 +84,18 @@ class BucketStore:
                 return bytes(s3.get(self._name(key)).bytes())
             if end is None or start < end:
                 try:
-                    span = {"offset": start} if end is None else (start, end)
-                    return bytes(s3.get(self._name(key), options={"range": span}).bytes())  # type: ignore[typeddict-item]
+                    span: obstore.GetOptions = {"range": {"offset": start} if end is None else (start, end)}
+                    return bytes(s3.get(self._name(key), options=span).bytes())
                 except exceptions.GenericError as error:
                     if not PAST_THE_END.search(str(error)):
                         raise
         self.entry(key)  # the range is empty, but the file must be there
         return b""
+
+    def chunks(self, key: str) -> Iterator[bytes]:
+        """The file, a little at a time."""
+        with self._asking(key) as s3:
+            yield from s3.get(self._name(key)).stream(1 << 20)
 
     @contextmanager
     def create(self, key: str) -> Iterator[BinaryIO]:
@@ -112,7 +122,7 @@ class BucketStore:
         copies, name = FolderStore(self.cache / f".{version}", durable=True), PurePosixPath(key).name
         if not copies.path(name).exists():
             with copies.create(name) as file:
-                file.writelines(self._chunks(key))
+                file.writelines(self.chunks(key))
         return copies.path(name)
 
     def entry(self, key: str) -> Entry:
@@ -125,7 +135,8 @@ class BucketStore:
         with self._asking() as s3:
             found = s3.list(self.prefix or None).collect()
         entries = (
-            Entry(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"]) for one in found
+            Entry(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"])
+            for one in found
         )
         return sorted(entry for entry in entries if entry.key)
 
@@ -152,7 +163,7 @@ class BucketStore:
                 s3.copy(self._name(key), target._name(target_key))
         else:
             with target.create(target_key) as file:
-                file.writelines(self._chunks(key))
+                file.writelines(self.chunks(key))
 
     def sign(self, key: str, method: Literal["GET", "PUT"], seconds: float) -> str:
         """A URL that lets anybody do this one thing to this one file, for so long."""
@@ -162,10 +173,6 @@ class BucketStore:
     def _put(self, key: str, file: IO[bytes]) -> None:
         with self._asking() as s3:
             s3.put(self._name(key), file, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)
-
-    def _chunks(self, key: str) -> Iterator[bytes]:
-        with self._asking(key) as s3:
-            yield from s3.get(self._name(key)).stream(1 << 20)
 
     def _name(self, key: str) -> str:
         """The key in the bucket. No key leads out of the prefix."""
@@ -204,6 +211,15 @@ def _first_user() -> int:
 @lru_cache(64)
 def _connect(endpoint: str, bucket: str, region: str, credentials: Credentials) -> S3Store:
     """One pool of connections for each process. obstore reads `AWS_*` for whatever is not given here."""
+
+    def provide() -> "S3Credential":
+        """With a provider, obstore looks nowhere else: not in the environment, nor at a metadata address."""
+        return {
+            "access_key_id": credentials.key_id,
+            "secret_access_key": credentials.secret,
+            "expires_at": None,
+        }
+
     return S3Store(
         bucket,
         endpoint=endpoint,
@@ -211,11 +227,7 @@ def _connect(endpoint: str, bucket: str, region: str, credentials: Credentials) 
         region=region,
         virtual_hosted_style_request=False,
         skip_signature=False,
-        credential_provider=lambda: {
-            "access_key_id": credentials.key_id,
-            "secret_access_key": credentials.secret,
-            "expires_at": None,
-        },
+        credential_provider=provide,
         client_options={
             "allow_http": endpoint.startswith("http:"),
             "connect_timeout": "5s",
@@ -226,6 +238,10 @@ def _connect(endpoint: str, bucket: str, region: str, credentials: Credentials) 
         retry_config={
             "max_retries": 3,
             "retry_timeout": timedelta(seconds=10),
-            "backoff": {"init_backoff": timedelta(seconds=0.1), "max_backoff": timedelta(seconds=1), "base": 2},
+            "backoff": {
+                "init_backoff": timedelta(seconds=0.1),
+                "max_backoff": timedelta(seconds=1),
+                "base": 2,
+            },
         },
     )

@@ -1,0 +1,33 @@
+"""Finds out, before a host takes any task, what it can convert and with which programs."""
+
+import shlex
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+from pluto.documents.bubblewrap import bubblewrap_version
+from pluto.documents.formats import FORMATS
+from pluto.documents.remote.protocol import Health
+from pluto.documents.settings import DocumentSettings
+from pluto.documents.soffice import find_soffice, soffice_version
+from pluto.findings import Fault
+
+
+def examine(settings: DocumentSettings, stores: list[str], slots: int) -> Health:
+    """Raises a fault if the sandbox or one of the site's commands could not run."""
+    programs = {name: version(name) for name in ("pluto-atena", "pypdfium2", "pillow")}
+    if settings.sandbox != "none":
+        programs["bubblewrap"] = bubblewrap_version()
+    if find_soffice():
+        programs["libreoffice"] = soffice_version()
+    commands = {}
+    for type, command in settings.converter.items():
+        if not shutil.which(program := shlex.split(command)[0]):
+            raise Fault("converter_missing", program=program)
+        commands[type] = Path(program).name
+    types = [
+        type
+        for type, format in FORMATS.items()
+        if not format.filters or type in commands or "libreoffice" in programs
+    ]
+    return Health(types, programs, commands, stores, settings.sandbox, slots)

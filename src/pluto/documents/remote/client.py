@@ -1,0 +1,138 @@
+"""The converter that hands each task to another host."""
+
+import os
+import random
+import shutil
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from pluto.documents.converter import FAILURE_CAUSES, Converted, Page, Stored
+from pluto.documents.remote.hosts import ConverterHost, call, hosts_for, problem_in, shun
+from pluto.documents.remote.protocol import TASKS, Convert, Limits, Render, Reply, Task, checked_token
+from pluto.documents.settings import DocumentSettings
+from pluto.findings import Fault, Problem
+
+if TYPE_CHECKING:
+    from pluto.pipeline.bucket import BucketStore
+
+TRANSFER_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class RemoteConverter:
+    """Raises the fault `converters_down` if no host can take a task now.
+
+    A host writes only to `scratch`, under a name made for that one attempt, and the files are put in their
+    places from here. So a host that was given up for dead, and then finishes, overwrites nothing.
+    """
+
+    hosts: tuple[ConverterHost, ...]
+    token: str = field(repr=False)
+    scratch: "BucketStore"
+    settings: DocumentSettings  # only the limits travel: programs are each host's own affair
+    owner: str = ""
+    job: str = ""  # for the host's log
+    wait_seconds: float = 30  # for a slot, while hosts are busy
+
+    def convert(self, source: Stored, type: str, pdf: Stored) -> Converted:
+        converted = self._run(type, Convert(type), source, [pdf]).converted
+        assert converted
+        return converted
+
+    def render(
+        self, pdf: Stored, size: int, images: Mapping[int, Stored], thumbnail: Stored | None
+    ) -> list[Page]:
+        outputs = [*images.values(), *([thumbnail] if thumbnail else [])]
+        return self._run("pdf", Render(list(images), size, thumbnail is not None), pdf, outputs).pages
+
+    def _run(self, type: str, work: Convert | Render, source: Stored, outputs: Sequence[Stored]) -> Reply:
+        hosts, deadline = hosts_for(self.hosts, type), time.monotonic() + self.wait_seconds
+        causes: dict[str, Problem] = {}
+        with self._scratch_folder() as folder:
+            signable = _signable(source, folder)
+            while hosts:
+                for host in hosts:
+                    attempt = folder.within(os.urandom(8).hex())
+                    try:
+                        reply = self._ask(host, work, signable, attempt, len(outputs))
+                    except Fault as fault:
+                        if fault.code in FAILURE_CAUSES or fault.code.startswith("storage_"):
+                            raise
+                        causes[host.url] = fault
+                        if fault.code != "converter_busy":
+                            shun(host)
+                    else:
+                        for number, output in enumerate(outputs):
+                            _put_in_place(attempt, str(number), output)
+                        return reply
+                if time.monotonic() >= deadline:
+                    break
+                hosts = [host for host in hosts if causes[host.url].code == "converter_busy"]
+                time.sleep(random.uniform(0.05, 0.3) if hosts else 0)
+        words = {
+            f"causes_{lang}": " ".join(f"{url}: {cause.message(lang)}" for url, cause in causes.items())
+            for lang in ("ja", "en")
+        }
+        raise Fault("converters_down", type=type, **words)
+
+    def _ask(
+        self,
+        host: ConverterHost,
+        work: Convert | Render,
+        source: tuple["BucketStore", str],
+        attempt: "BucketStore",
+        count: int,
+    ) -> Reply:
+        """A reply that fits the work, and whose files are all in `attempt`."""
+        settings, keys = self.settings, [str(number) for number in range(count)]
+        seconds = 2 * settings.convert_seconds + TRANSFER_SECONDS  # a crashed conversion is tried again
+        task = Task(
+            job=self.job,
+            owner=sha256(self.owner.encode()).hexdigest(),
+            slots=host.slots,
+            limits=Limits(settings.convert_seconds, settings.max_pages, settings.max_pixels),
+            work=work,
+            source=source[0].sign(source[1], "GET", seconds),
+            outputs=[attempt.sign(key, "PUT", seconds) for key in keys],
+        )
+        reply = call(host, checked_token(self.token), TASKS, task, Reply, seconds)
+        if reply.code:
+            raise problem_in(reply)
+        if isinstance(work, Convert):
+            fits = reply.converted is not None and 0 < reply.converted.pages <= settings.max_pages
+        else:
+            fits = len(reply.pages) == len(work.pages)
+        if not fits or {entry.key for entry in attempt.entries()} != set(keys):
+            raise Fault("converter_protocol")
+        return reply
+
+    @contextmanager
+    def _scratch_folder(self) -> Iterator["BucketStore"]:
+        folder = self.scratch.within(os.urandom(8).hex())
+        try:
+            yield folder
+        finally:
+            with suppress(Fault):  # whoever owns `scratch` sweeps it
+                folder.clear()
+
+
+def _signable(file: Stored, folder: "BucketStore") -> tuple["BucketStore", str]:
+    """The file where it is, if that is a bucket, or else a copy in `folder`."""
+    if isinstance(file.store, type(folder)):
+        file.store.entry(file.key)  # a missing file or an outage is no fault of a host's
+        return file.store, file.key
+    with file.store.path(file.key).open("rb") as original, folder.create("source") as copy:
+        shutil.copyfileobj(original, copy)
+    return folder, "source"
+
+
+def _put_in_place(attempt: "BucketStore", key: str, output: Stored) -> None:
+    if isinstance(output.store, type(attempt)):
+        attempt.copy(key, output.store, output.key)
+    else:
+        with output.store.create(output.key) as file:
+            file.writelines(attempt.chunks(key))

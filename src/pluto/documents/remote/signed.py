@@ -1,0 +1,80 @@
+"""A host's only way to the store: signed URLs, under the addresses that its operator has named."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote
+
+import httpx
+
+from pluto.documents.remote.protocol import http_client
+from pluto.findings import Fault, Problem, UsageError
+
+SILENT_SECONDS = 60
+ORIGIN = r"(?P<origin>https?://[^/?#@\\\s]+)"  # https://s3.example.jp:8333
+PATH = r"(?P<path>/[\w%.~!$&'()*+,;=:@/\[\]^|-]*)"  # /work/0193/a%20b.docx
+PARAMETER = r"X-Amz-[A-Za-z-]+=[\w%.~+-]*"  # X-Amz-Expires=360
+STORE = re.compile(rf"{ORIGIN}(/[^?#]*)?")
+SIGNED = re.compile(rf"{ORIGIN}{PATH}\?(?=.*X-Amz-Signature=){PARAMETER}(&{PARAMETER})*", re.ASCII)
+
+
+class Stores:
+    """Each address is an endpoint, with a bucket and a prefix if the host is to keep to them."""
+
+    def __init__(self, addresses: Iterable[str]) -> None:
+        self.addresses = [_folder_address(address) for address in addresses]
+        self._http = http_client(SILENT_SECONDS)
+
+    def allow(self, url: str) -> bool:
+        """The origin is compared as it is written, so no parser can be talked into another host."""
+        if not (found := SIGNED.fullmatch(url)):
+            return False
+        path = unquote(found["path"])
+        stays_inside = "\\" not in path and not {"", ".", ".."} & set(path[1:].split("/"))
+        return stays_inside and (found["origin"] + path).startswith(tuple(self.addresses))
+
+    def fetch(self, url: str, file: Path, most: int, too_large: Problem, held: str = "") -> str:
+        """Download, unless `file` is the version `held` already. Gives the version."""
+        name = url.partition("?")[0]
+        held_name, _, etag = held.partition("?")
+        headers = {"Accept-Encoding": "identity"} | ({"If-None-Match": etag} if held_name == name else {})
+        with _reaching(), self._http.stream("GET", url, headers=headers) as response:
+            if response.status_code == httpx.codes.NOT_MODIFIED and held_name == name:
+                return held
+            response.raise_for_status()
+            if int(response.headers.get("Content-Length", 0)) > most:
+                raise too_large
+            file.unlink(missing_ok=True)
+            with file.open("wb") as copy:
+                for chunk in response.iter_raw():
+                    copy.write(chunk)
+                    if copy.tell() > most:
+                        raise too_large
+            return f"{name}?{response.headers['ETag']}" if "ETag" in response.headers else ""
+
+    def send(self, url: str, file: Path) -> None:
+        with _reaching(), file.open("rb") as content:
+            self._http.put(url, content=content).raise_for_status()
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    """httpx's own errors quote the URL."""
+    try:
+        yield
+    except httpx.HTTPStatusError as error:
+        raise Fault("converter_store_refused", status=error.response.status_code) from None
+    except httpx.HTTPError:
+        raise Fault("converter_store_down") from None
+
+
+def _folder_address(text: str) -> str:
+    """In the form of a signed URL: a host in small letters, no default port. It ends with a slash."""
+    try:
+        if STORE.fullmatch(text):
+            url = httpx.URL(text)
+            return f"{url.scheme}://{url.netloc.decode()}{url.path.rstrip('/')}/"
+    except httpx.InvalidURL:
+        pass
+    raise UsageError("converter_store")
