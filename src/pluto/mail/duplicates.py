@@ -9,6 +9,7 @@ from typing import NamedTuple
 from xxhash import xxh3_128_intdigest
 
 from pluto.address import fold_name
+from pluto.address.folding import place_key
 from pluto.findings import Finding
 from pluto.mail.lists import people_in
 from pluto.mail.records import Joint

@@ -62,7 +62,8 @@ class Keys(Struct):
     rows: bytes  # I
     statuses: bytes
     places: bytes  # Q: a hash of the destination
-    sorted_places: bytes  # Q
+    lots: bytes  # Q: the same without building and room
+    sorted_lots: bytes  # Q
     codes: bytes  # I: see `presort.sort_key`
     starts: bytes  # Q: where the row's fragment lies in `fragments/BLOCK`
     lengths: bytes  # I

@@ -149,7 +149,7 @@ def test_a_workbook_with_a_cover_sheet_numbers_and_dates(tmp_path):
     result = Read(tmp_path / "list.xlsx")
     assert (result.numbers, result.codes, result.mapping.others) == ([3, 4], ["sheets_unread"], [])
     assert card(result.recipients[0]) == f"950045|北海道士別市東丘|12|{NAME}様"
-    assert result.recipients[1].findings == (("lot_became_date", "2001/2/3", "1-2-3"),)
+    assert result.recipients[1].findings == (("lot_is_date", "2001/2/3", "1-2-3"),)
     assert Read(tmp_path / "list.xlsx", sheet=2).codes == []
 
 

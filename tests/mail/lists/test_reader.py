@@ -33,10 +33,10 @@ HELD = [
     (f"{HEADER},メモ", f"{CODE},{ADDRESS},架空ハイツ,{NAME}", "name_implausible"),
     ("氏名,郵便番号,住所", f"{NAME},{CODE},{TOWN}1,2-3", "row_shifted"),
     ("氏名,郵便番号,住所", f"架空,太郎,{CODE},{ADDRESS}", "row_shifted"),
-    (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},2001/2/3", "lot_became_date"),
-    (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},36925", "lot_became_date"),
-    (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},2001-12-13", "lot_became_date"),
-    (f"{HEADER},番地,建物名", f"{CODE},{TOWN},{NAME},36925,架空荘", "lot_became_date"),
+    (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},2001/2/3", "lot_is_date"),
+    (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},36925", "lot_is_date"),
+    (f"{HEADER},番地", f"{CODE},{TOWN},{NAME},2001-12-13", "lot_is_date"),
+    (f"{HEADER},番地,建物名", f"{CODE},{TOWN},{NAME},36925,架空荘", "lot_is_date"),
     (f"{HEADER},印刷", f"{ROW},保留\n{ROW},1", "print_flag_unclear"),
     (f"{HEADER},連名", f"{ROW},一/二/三/四/五/六", "joint_too_many"),
 ]
@@ -98,7 +98,7 @@ def test_harmless_surplus(tmp_path):
 )
 def test_the_lot_behind_a_date(date, lot):
     recipient = make_recipient(CODE, (TOWN, date), "", "", "", NAME, "", (), ListOptions())
-    assert recipient.findings == (("lot_became_date", date.removesuffix(".0"), lot),)
+    assert recipient.findings == (("lot_is_date", date.removesuffix(".0"), lot),)
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_the_fast_path_agrees_with_the_full_one(tmp_path, header):
 
 def test_only_the_date_is_named_so_that_the_suggestion_can_replace_it(tmp_path):
     recipient = read(tmp_path, HEADER, f"{CODE},{TOWN}2001/2/3 架空荘,{NAME}").only
-    assert recipient.findings == (("lot_became_date", "2001/2/3", "1-2-3"),)
+    assert recipient.findings == (("lot_is_date", "2001/2/3", "1-2-3"),)
 
 
 def test_a_date_that_analysis_split_over_two_lines_is_still_held(tmp_path):

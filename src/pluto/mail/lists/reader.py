@@ -116,7 +116,7 @@ class RowReader:
     def _still_held(self, cells: list[str], recipient: Recipient) -> list[Finding]:
         """Damage that cleaned.csv shows less plainly than the source did, in a row that was held."""
         findings: list[Finding] = []
-        if not any(finding.code == "lot_became_date" for finding in recipient.findings):
+        if not any(finding.code == "lot_is_date" for finding in recipient.findings):
             for text in ("".join(recipient.address), *recipient.address):
                 if not findings:
                     damage.check_lot(text, findings, held_before=True)

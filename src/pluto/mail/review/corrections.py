@@ -11,9 +11,9 @@ from pluto.mail.records import Joint
 from pluto.mail.review.sheet import BETWEEN_NAMES, Cells, Fix
 from pluto.pipeline import load
 
-DATE_FOR_LOT = ("lot_is_date", "lot_became_date")
+DATE_FOR_LOT = "lot_is_date"
 # What these leave in a cell is nobody's name or address, so only an edit releases the row.
-NEVER_ACCEPTED = (*DATE_FOR_LOT, "row_shifted", "cell_error", "ditto_mark")
+NEVER_ACCEPTED = (DATE_FOR_LOT, "row_shifted", "cell_error", "ditto_mark")
 BEYOND_THE_SHEET = ("print_flag_unclear", "print_flag_blank")  # no edit of the sheet's columns settles these
 
 
@@ -65,7 +65,7 @@ class Corrections:
 
 def _with_lot_restored(recipient: Recipient, address: Address) -> Cells | None:
     """Accepting a lot that became a date accepts the suggested lot, if there is only one."""
-    dates = [finding for finding in (*address.findings, *recipient.findings) if finding.code in DATE_FOR_LOT]
+    dates = [finding for finding in (*address.findings, *recipient.findings) if finding.code == DATE_FOR_LOT]
     if not dates or len({finding.suggested for finding in dates}) > 1 or "/" in dates[0].suggested:
         return None
     _, date, lot = dates[0]

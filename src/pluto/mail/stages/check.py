@@ -9,6 +9,7 @@ from pluto.address import Address, address_key
 from pluto.findings import Finding, Level, catalogue
 from pluto.layout import Addressee
 from pluto.mail import optouts, samples
+from pluto.mail.duplicates import lot_key
 from pluto.mail.job import MailJob, analyzer, composer, press
 from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
 from pluto.mail.presort import sort_key
@@ -42,7 +43,7 @@ class _Block:
         self.read, self.corrections = recipient_reader(self.setup.mapping, job.ticket), Corrections(job)
         self.rows, self.fingerprint = [row for row, _ in rows], fingerprint(rows)
         self.statuses = bytearray(len(rows))
-        self.places, self.codes = array("Q"), array("I")
+        self.places, self.lots, self.codes = array("Q"), array("Q"), array("I")
         self.addressees: list[Addressee] = []
         self.sizes: list[float] = []
         self.fragments: list[bytes] = []
@@ -70,6 +71,7 @@ class _Block:
 
         self.lines += self._lines(table, recipients, addresses)
         self.places.extend([xxh3_64_intdigest(key.encode()) for key in map(address_key, addresses)])
+        self.lots.extend([xxh3_64_intdigest(key.encode()) for key in map(lot_key, addresses)])
         self.codes.extend(
             [sort_key(one.postal_code, ticket.barcode and one.barcode != "") for one in addresses]
         )
@@ -139,7 +141,7 @@ class _Block:
         self, index: int, recipient: Recipient, address: Address, of_layout: tuple[Finding, ...]
     ) -> None:
         worst, failing, entries = Level.INFO, False, catalogue()
-        for finding in recipient.findings + address.findings + of_layout:
+        for finding in dict.fromkeys(recipient.findings + address.findings + of_layout):
             topic, level, _ = entries[finding.code]
             if level >= Level.WARNING:
                 if recipient.excluded:  # the list itself leaves the row out, so its faults need nobody's time
@@ -166,7 +168,8 @@ class _Block:
             rows=array("I", self.rows).tobytes(),
             statuses=bytes(self.statuses),
             places=self.places.tobytes(),
-            sorted_places=array("Q", sorted(self.places)).tobytes(),
+            lots=self.lots.tobytes(),
+            sorted_lots=array("Q", sorted(self.lots)).tobytes(),
             codes=self.codes.tobytes(),
             starts=self._save_fragments(block).tobytes(),
             lengths=array("I", map(len, self.fragments)).tobytes(),
