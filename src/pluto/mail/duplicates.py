@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
-from pluto.address import fold_name
+from pluto.address import Address, fold_name
 from pluto.address.folding import place_key
 from pluto.findings import Finding
 from pluto.mail.lists import people_in
@@ -19,14 +19,22 @@ KEYS_AT_ONCE = 200_000
 
 
 class Person(NamedTuple):
-    place: int  # the hash of the address
+    lot: int  # the hash of `lot_key`
+    place: int  # the hash of the whole address
     company: str
     department: str
     name: str
     joint: Joint
 
 
-def shared_places(blocks: Sequence["array[int]"]) -> set[int]:
+def lot_key(address: Address) -> str:
+    """Equal for all that one lot holds, whether a room stands in line 2 or is joined on as in 1-2-3-101."""
+    lot, _, room = address.lot.rpartition("-")
+    place = f"{address.prefecture}{address.city}{address.town}{address.aza and place_key(address.aza)}"
+    return place + (lot if lot and len(room) > 2 else address.lot)
+
+
+def shared_lots(blocks: Sequence["array[int]"]) -> set[int]:
     """The 64-bit hashes that stand more than once in these sorted arrays, counted a range at a time."""
     ranges = sum(map(len, blocks)) // KEYS_AT_ONCE + 1
     shared: set[int] = set()
@@ -35,7 +43,7 @@ def shared_places(blocks: Sequence["array[int]"]) -> set[int]:
         counts: Counter[int] = Counter()
         for block in blocks:
             counts.update(block[bisect_left(block, low) : bisect_left(block, high)])
-        shared.update(place for place, count in counts.items() if count > 1)
+        shared.update(lot for lot, count in counts.items() if count > 1)
     return shared
 
 
@@ -57,7 +65,7 @@ def surnames(name: str) -> list[str]:
 
 
 class Duplicates:
-    """Give it, in list order, the rows whose place is shared. `leave_out` is the unit that gets one piece."""
+    """Give it, in list order, the rows whose lot is shared. `leave_out` is the unit that gets one piece."""
 
     def __init__(self, leave_out: Unit | None) -> None:
         self._leave_out = leave_out
@@ -65,7 +73,7 @@ class Duplicates:
 
     def judge(self, row: int, person: Person, printable: bool) -> tuple[Finding | None, bool]:
         """What to report, and whether the row is left out. Only a row that prints can make others duplicates."""
-        place, company, department, name, joint = person
+        lot, place, company, department, name, joint = person
         names = full_names(name, joint) if name else [fold_name(company + department)]
         people = [_key(place, "person", folded) for folded in names]
         # Colleagues who share a surname are no household.
@@ -78,13 +86,16 @@ class Duplicates:
             return Finding("duplicate_excluded", str(same[0])), True
         if self._leave_out == "household" and (same or kin):
             return Finding("duplicate_household_excluded", str((same or kin)[0])), True
+        nearby = self._first_rows.get(on_lot := _key(lot, "lot", names[0]))
         if printable:
-            for key in people + homes[:1]:
+            for key in (*people, *homes[:1], on_lot):
                 self._first_rows.setdefault(key, row)
         if same:
             return Finding(
                 "duplicate" if len(same) == len(people) else "duplicate_in_part", str(same[0])
             ), False
+        if nearby:
+            return Finding("duplicate_perhaps", str(nearby)), False
         return (Finding("duplicate_household", str(kin[0])) if kin else None), False
 
 

@@ -4,7 +4,7 @@ from array import array
 from itertools import compress
 
 from pluto.findings import Finding
-from pluto.mail.duplicates import Duplicates, Person, shared_places
+from pluto.mail.duplicates import Duplicates, Person, shared_lots
 from pluto.mail.job import MailJob
 from pluto.mail.optouts import OptOuts
 from pluto.mail.records import Keys, Lines, Source, Status
@@ -28,8 +28,8 @@ class Exclusions:
             unit = ticket.dedupe_by if "dedupe_by" in ticket.model_fields_set else carried.dedupe or "person"
             self.dedupe = unit if wanted else None
         self._duplicates = Duplicates(self.dedupe)
-        self._shared = shared_places(
-            [array("Q", load(job.work, f"keys/{block}", Keys).sorted_places) for block in source.blocks]
+        self._shared = shared_lots(
+            [array("Q", load(job.work, f"keys/{block}", Keys).sorted_lots) for block in source.blocks]
         )
 
     def judge(self, block: str, keys: Keys) -> tuple[bytearray, list[tuple[int, Finding]]]:
@@ -48,14 +48,19 @@ class Exclusions:
                 if not entries.isdisjoint(row_keys):
                     note(index, *self.optouts.judge(row_keys))
 
-        places = array("Q", keys.places)
-        if sharing := list(compress(range(len(places)), map(self._shared.__contains__, places))):
+        places, lots = array("Q", keys.places), array("Q", keys.lots)
+        if sharing := list(compress(range(len(lots)), map(self._shared.__contains__, lots))):
             lines = load(self._work, f"lines/{block}", Lines)
             for index in sharing:
                 if statuses[index] != Status.EXCLUDED and (cells := lines.cells(index))["line1"]:
                     joint = lines.joint.get(index, ())
                     person = Person(
-                        places[index], cells["company"], cells["department"], cells["name"], joint
+                        lots[index],
+                        places[index],
+                        cells["company"],
+                        cells["department"],
+                        cells["name"],
+                        joint,
                     )
                     printable = statuses[index] == Status.PRINTED
                     note(index, *self._duplicates.judge(lines.rows[index], person, printable))
