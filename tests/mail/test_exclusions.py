@@ -49,6 +49,12 @@ def test_the_same_name_in_another_room_is_a_warning_and_never_left_out(tmp_path,
     assert (result.found("duplicate_perhaps"), result.summary["printed"]) == ({"3": "2"}, 2)
 
 
+@pytest.mark.parametrize(("lot", "room"), [("1-2-3", "101"), ("1-2-3", "2"), ("123-456", "101")])
+def test_a_room_is_the_same_joined_on_or_apart(tmp_path, lot, room):
+    rows = [(TARO[0], f"東京都世田谷区若林{lot}{more}", TARO[2]) for more in (f"-{room}", f" {room}号室")]
+    assert typeset(tmp_path, rows, dedupe=True).column("status") == ["printed", "excluded"]
+
+
 def test_a_household_is_an_address_and_a_surname(tmp_path):
     rows = [TARO, WIFE, LODGER, (*AT_HOME, "架空三郎")]
     assert typeset(tmp_path, rows).found("duplicate_household") == {"3": "2", "5": "2"}
@@ -118,11 +124,11 @@ def test_an_unreadable_suppression_list_stops_the_job(tmp_path):
 @given(
     st.lists(st.lists(st.sampled_from([0, 1, 2**62, 2**63, 2**63 + 1, 2**64 - 1]), max_size=4), max_size=4)
 )
-def test_shared_lots_are_found_across_blocks_and_ranges(blocks):
+def test_shared_hashes_are_found_across_blocks_and_ranges(blocks):
     everything = [place for block in blocks for place in block]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(duplicates, "KEYS_AT_ONCE", 2)
-        shared = duplicates.shared_lots([array("Q", sorted(block)) for block in blocks])
+        shared = duplicates.shared_hashes([array("Q", sorted(block)) for block in blocks])
     assert shared == {place for place in everything if everything.count(place) > 1}
 
 

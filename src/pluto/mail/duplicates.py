@@ -34,7 +34,7 @@ def lot_key(address: Address) -> str:
     return place + (lot if lot and len(room) > 2 else address.lot)
 
 
-def shared_lots(blocks: Sequence["array[int]"]) -> set[int]:
+def shared_hashes(blocks: Sequence["array[int]"]) -> set[int]:
     """The 64-bit hashes that stand more than once in these sorted arrays, counted a range at a time."""
     ranges = sum(map(len, blocks)) // KEYS_AT_ONCE + 1
     shared: set[int] = set()
@@ -43,7 +43,7 @@ def shared_lots(blocks: Sequence["array[int]"]) -> set[int]:
         counts: Counter[int] = Counter()
         for block in blocks:
             counts.update(block[bisect_left(block, low) : bisect_left(block, high)])
-        shared.update(lot for lot, count in counts.items() if count > 1)
+        shared.update(key for key, count in counts.items() if count > 1)
     return shared
 
 
@@ -65,7 +65,7 @@ def surnames(name: str) -> list[str]:
 
 
 class Duplicates:
-    """Give it, in list order, the rows whose lot is shared. `leave_out` is the unit that gets one piece."""
+    """Give it, in list order, the rows whose lot or place is shared. `leave_out` is the unit that gets one piece."""
 
     def __init__(self, leave_out: Unit | None) -> None:
         self._leave_out = leave_out

@@ -1,10 +1,9 @@
 """Decides which rows are left out: opt-outs first, then duplicates among the rest."""
 
 from array import array
-from itertools import compress
 
 from pluto.findings import Finding
-from pluto.mail.duplicates import Duplicates, Person, shared_lots
+from pluto.mail.duplicates import Duplicates, Person, shared_hashes
 from pluto.mail.job import MailJob
 from pluto.mail.optouts import OptOuts
 from pluto.mail.records import Keys, Lines, Source, Status
@@ -28,8 +27,8 @@ class Exclusions:
             unit = ticket.dedupe_by if "dedupe_by" in ticket.model_fields_set else carried.dedupe or "person"
             self.dedupe = unit if wanted else None
         self._duplicates = Duplicates(self.dedupe)
-        self._shared = shared_lots(
-            [array("Q", load(job.work, f"keys/{block}", Keys).sorted_lots) for block in source.blocks]
+        self._shared = shared_hashes(
+            [array("Q", load(job.work, f"keys/{block}", Keys).sorted_hashes) for block in source.blocks]
         )
 
     def judge(self, block: str, keys: Keys) -> tuple[bytearray, list[tuple[int, Finding]]]:
@@ -48,8 +47,9 @@ class Exclusions:
                 if not entries.isdisjoint(row_keys):
                     note(index, *self.optouts.judge(row_keys))
 
+        shared = self._shared
         places, lots = array("Q", keys.places), array("Q", keys.lots)
-        if sharing := list(compress(range(len(lots)), map(self._shared.__contains__, lots))):
+        if sharing := [at for at, lot in enumerate(lots) if lot in shared or places[at] in shared]:
             lines = load(self._work, f"lines/{block}", Lines)
             for index in sharing:
                 if statuses[index] != Status.EXCLUDED and (cells := lines.cells(index))["line1"]:

@@ -63,7 +63,7 @@ class Keys(Struct):
     statuses: bytes
     places: bytes  # Q: a hash of the destination
     lots: bytes  # Q: the same without building and room
-    sorted_lots: bytes  # Q
+    sorted_hashes: bytes  # Q: the lots, and the places that differ from them
     codes: bytes  # I: see `presort.sort_key`
     starts: bytes  # Q: where the row's fragment lies in `fragments/BLOCK`
     lengths: bytes  # I

@@ -164,12 +164,13 @@ class _Block:
         work, tally = self.job.work, Tally()
         for index, finding in self.findings:
             tally.add(self.rows[index], finding.level, *finding)
+        narrower = [place for place, lot in zip(self.places, self.lots, strict=True) if place != lot]
         keys = Keys(
             rows=array("I", self.rows).tobytes(),
             statuses=bytes(self.statuses),
             places=self.places.tobytes(),
             lots=self.lots.tobytes(),
-            sorted_lots=array("Q", sorted(self.lots)).tobytes(),
+            sorted_hashes=array("Q", sorted([*self.lots, *narrower])).tobytes(),
             codes=self.codes.tobytes(),
             starts=self._save_fragments(block).tobytes(),
             lengths=array("I", map(len, self.fragments)).tobytes(),
