@@ -1,19 +1,24 @@
-"""Draws the pictures of docs/papers.md and docs/typography.md. Run it from anywhere: python docs/gallery.py"""
+"""Draws the pictures of the README, papers.md and typography.md. Run it from anywhere: python docs/gallery.py"""
 
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pypdfium2
-from PIL import Image
+from PIL import Image, ImageChops
 
+import pluto
 from pluto.findings import Level
 from pluto.layout import Addressee, Composer, Design
 from pluto.layout.paper import bundled_papers
+from pluto.layout.piece import Drawing, Piece
+from pluto.layout.postal_code import outline
 from pluto.pdf import Item, Press
 
 IMAGES = Path(__file__).with_name("images")
+EXAMPLES = Path(__file__).parents[1] / "examples"
 WIDTH, GAP = 1500, 10
 
 
@@ -83,9 +88,27 @@ def page(recipients: Sequence[Addressee], height: int, **options: Any) -> Image.
     press.write(
         out, [Item(press.fragment(piece), n, "15400") for n, piece in enumerate(pieces, 1)], frames=True
     )
-    first = pypdfium2.PdfDocument(out.getvalue())[0]
-    picture: Image.Image = first.render(scale=2 * height / first.get_height()).to_pil().reduce(2)
+    return rendered(out.getvalue(), height)
+
+
+def rendered(pdf: bytes, height: int, number: int = 1) -> Image.Image:
+    sheet = pypdfium2.PdfDocument(pdf)[number - 1]
+    picture: Image.Image = sheet.render(scale=2 * height / sheet.get_height()).to_pil().reduce(2)
     return picture
+
+
+def demo(height: int) -> list[Image.Image]:
+    """The first cards of `make demo`, on stock with its red frames."""
+    with TemporaryDirectory() as out:
+        pluto.typeset(EXAMPLES / "addresses.csv", out, ticket=EXAMPLES / "job.toml", black="gray")
+        pdf = Path(out, "pages-0001.pdf").read_bytes()
+    composer, stock = Composer(Design()), BytesIO()
+    red = outline(composer.places.code) + outline(composer.places.sender_code, 0.15, 0.15)
+    composer.fixed = [Drawing(strokes=red, ink="red")]
+    press = Press(composer)
+    press.write(stock, [Item(press.fragment(Piece([])), 1)])
+    frames = rendered(stock.getvalue(), height)
+    return [ImageChops.multiply(rendered(pdf, height, number), frames) for number in (1, 2, 3, 4)]
 
 
 def both_ways(paper: str, height: int, **options: Any) -> Iterator[Image.Image]:
@@ -96,7 +119,7 @@ def both_ways(paper: str, height: int, **options: Any) -> Iterator[Image.Image]:
         yield page([HARD], tall, paper=paper, direction=direction, **options)
 
 
-def save(name: str, pictures: Sequence[Image.Image]) -> None:
+def save(name: str, pictures: Sequence[Image.Image], quality: int = 70) -> None:
     places, x, y, row = [], GAP, GAP, 0
     for picture in pictures:
         if x + picture.width + GAP > WIDTH:
@@ -107,16 +130,17 @@ def save(name: str, pictures: Sequence[Image.Image]) -> None:
     sheet = Image.new("RGB", (right + GAP, y + row + GAP), "#e4e4e4")
     for place, picture in zip(places, pictures, strict=True):
         sheet.paste(picture, place)
-    sheet.save(IMAGES / f"gallery-{name}.webp", quality=70, method=6)
+    sheet.save(IMAGES / f"{name}.webp", quality=quality, method=6)
 
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
+    save("readme", demo(500), quality=92)
     marked = MAIL_HOUSE | {"marks": ("親展", "請求書在中")}
     everyone = [EASY, FAMILY, BUSINESS, UNIT, HARD]
     labels = [name for name, paper in bundled_papers().items() if paper.labels]
     save(
-        "cards",
+        "gallery-cards",
         [
             *both_ways("hagaki", 530, **MAIL_HOUSE),
             *both_ways("nenga", 530, **SENDER),
@@ -124,17 +148,17 @@ def main() -> None:
         ],
     )
     save(
-        "envelopes",
+        "gallery-envelopes",
         [
             *both_ways("naga3", 700, **marked),
             *both_ways("naga4", 700, **marked),
             *both_ways("kaku2", 500, **marked),
         ],
     )
-    save("western", [*both_ways("you2", 500, **marked), *both_ways("younaga3", 460, **marked)])
+    save("gallery-western", [*both_ways("you2", 500, **marked), *both_ways("younaga3", 460, **marked)])
     sheets = [page([recipient], 510, paper="window", barcode=True, **SENDER) for recipient in (EASY, HARD)]
     sheets += [page(everyone * 5, 510, paper=name, barcode=True, start_position=2) for name in labels]
-    save("sheets", [*sheets, page(everyone[:4], 510, n_up=4, numbered=True, **MAIL_HOUSE)])
+    save("gallery-sheets", [*sheets, page(everyone[:4], 510, n_up=4, numbered=True, **MAIL_HOUSE)])
     styles: list[dict[str, Any]] = [
         {"numerals": "tens", "dash": "no"},
         {"numerals": "arabic"},
@@ -143,7 +167,7 @@ def main() -> None:
     cards = [
         page([recipient], 530) for recipient in (BUSINESS, UNIT, HARD, EASY._replace(line2="寮101"), FAMILY)
     ]
-    save("typography", cards + [page([FAMILY], 530, **style) for style in styles])
+    save("gallery-typography", cards + [page([FAMILY], 530, **style) for style in styles])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Properties of whole pieces, on every paper."""
 
 from functools import cache
+from io import BytesIO
 from itertools import combinations
 
 import pytest
@@ -113,7 +114,7 @@ def test_the_fast_path_draws_what_the_general_path_draws(direction, numerals):
 
     @settings(max_examples=250)
     @given(
-        addressees(["架空", "東", "髙﨑", "タワー", "第2", "A棟", "203", "1F", "々"]),
+        addressees(["架空", "東", "髙﨑", "タワー", "第2", "A棟", "203", "1F", "々", "三", "6"]),
         st.sampled_from(
             ["架空 太郎", "林", "佐々木 ゆ", "ジョン・スミス", "見本  一", "Ｊ Ｓ", "John Smith"]
         ),
@@ -156,6 +157,17 @@ def test_a_slip_has_its_words_and_none_of_the_fixed_parts(paper, tmp_path):
     pdf = (tmp_path / "slip.pdf").read_bytes()
     assert texts(pdf) == ["15400200通No.1–200"]
     assert ink(render(pdf)).height > 8
+
+
+@pytest.mark.parametrize("font", ["mincho", "gothic"])
+def test_each_piece_shows_its_own_number_and_mark(font):
+    job, out = Composer(Design(numbered=True, font=font)), BytesIO()
+    press, stamps = Press(job), [(1, "154 ★"), (2, "154"), (987, "154"), (1234567, "154"), (8, "雑"), (9, "")]
+    press.write(out, [Item(press.fragment(job.compose(to())), *stamp) for stamp in stamps])
+    expected = ["154★000001", "154000002", "154000987", "1541234567", "雑000008", "000009"]
+    assert [text.partition("様")[2] for text in texts(out.getvalue())] == expected
+    for page in (0, 3):
+        assert ink(render(out.getvalue(), page=page), Box(0, 139, 100, 9)).right == pytest.approx(94, abs=0.5)
 
 
 def test_free_text_takes_its_fields_from_the_row():

@@ -49,6 +49,27 @@ def test_the_sender(design, expected):
     assert [line for line in expected if line in text] == expected
 
 
+@pytest.mark.parametrize("lot", ["1-2-3", "1丁目2番3号"])
+def test_the_senders_building_has_its_own_line_with_or_without_a_space(lot):
+    spaced, solid = (pdf_of(to(), sender_address=f"豊島区東池袋{lot}{gap}架空タワー60") for gap in (" ", ""))
+    assert solid == spaced
+    assert "架空タワー60" in texts(solid)[0]
+
+
+def test_a_vertical_sender_ends_level_and_stands_centred_over_its_code():
+    pdf = pdf_of(
+        to(name="甲 乙"), **SENDER | {"sender_address": "東京都千代田区見本永田町架空台1-2-8 東ビル5F"}
+    )
+    found = dict(characters(pdf))
+    assert found["階"].bottom == pytest.approx(found["子"].bottom, abs=0.4)
+    assert found["八"].bottom == pytest.approx(found["子"].bottom, abs=0.4)
+    address, building = [
+        box.width for character, box in characters(pdf) if character == "東" and box.left < 35
+    ]
+    assert building <= address + 0.01
+    assert ink(render(pdf), Box(0, 60, 35, 61)).centre[0] == pytest.approx(20, abs=1)
+
+
 @pytest.mark.parametrize("direction", ["vertical", "horizontal"])
 def test_the_lottery_strip_and_the_stamp_stay_clear(direction):
     picture = render(pdf_of(to(), paper="nenga", direction=direction, barcode=True, numbered=True, **SENDER))

@@ -50,6 +50,29 @@ def test_short_lines_join_and_a_longer_second_line_ends_with_the_box():
         assert boxes_of(pdf, "室")[0].bottom == pytest.approx(135.7, abs=0.4)
 
 
+@pytest.mark.parametrize("line2", ["101", "3F", "三井荘"])
+@pytest.mark.parametrize("direction", BOTH)
+def test_a_second_line_that_starts_with_a_number_never_joins_the_lot(direction, line2):
+    def lines(line2):
+        runs = Composer(Design(direction=direction)).compose(to(line2=line2)).runs[2:]
+        return len({pen.x if pen.vertical else pen.y for pen, _ in runs})
+
+    assert (lines("寮101"), lines(line2)) == (2, 3)
+
+
+def test_a_place_that_ends_in_a_numeral_stands_apart_from_its_lot():
+    found = dict(characters(pdf_of(to("成田市十余三", "45"))))
+    assert found["四"].top - found["三"].bottom > found["四"].height
+
+
+@pytest.mark.parametrize("paper", ["28369", "window"])
+def test_joint_names_share_lines_where_each_cannot_have_its_own(paper):
+    given = ["花子", "翔太", "さくら", "蓮", "見本 ゆい"]
+    family = to(line2="架空グランドハイツ見本台101号室", joint=tuple((name, "様") for name in given))
+    text = texts(pdf_of(family, paper=paper, barcode=True, numbered=True))[0]
+    assert "架空太郎様花子様翔太様さくら様蓮様見本ゆい様" in text
+
+
 @pytest.mark.parametrize("font", [{}, {"font": "gothic"}])
 def test_vertical_forms(font):
     found = dict(characters(pdf_of(to(line2="コーポ（架空）"), **font)))
@@ -106,6 +129,9 @@ def test_without_a_name_the_smallest_unit_takes_the_honorific(units, last):
         ("見本様方", "見本様方"),
         ("ハイツ203見本 一郎様方", "見本一郎様方"),
         ("見本ホテル気付", "見本ホテル気付"),
+        ("第2見本ホテル気付", "第２見本ホテル気付"),
+        ("ハイツ2-5見本様方", "見本様方"),
+        ("ハイツ2号室見本様方", "見本様方"),
     ],
 )
 def test_care_of_has_its_own_line_sized_between_address_and_name(line2, own):

@@ -41,6 +41,17 @@ def test_every_dash_between_numbers(dash):
         ("架空ビル3～5階", "架空ビル三～五階"),
         ("架空荘106E号室", "架空荘一〇六Ｅ号室"),
         ("架空109 5F", "架空１０９ 五階"),
+        ("サンシャイン60", "サンシャイン60"),
+        ("架空Act2", "架空Act２"),
+        ("架空ハイツ 12", "架空ハイツ 一二"),
+        ("架空荘A棟12", "架空荘Ａ棟一二"),
+        ("架空団地14-101", "架空団地一四︱一〇一"),
+        ("ホテル1-2-3架空7階", "ホテル１︱２︱３架空七階"),
+        ("362-2 363-1", "三六二︱二　三六三︱一"),
+        ("コーポ第一101", "コーポ第一　一〇一"),
+        ("架空第6 104号", "架空第六　一〇四号"),
+        ("第2三井ビル", "第二　三井ビル"),
+        ("T.R.架空", "T.R.架空"),
         ("21世紀ハイツ101", "21世紀ハイツ一〇一"),
         ("ｺｰﾎﾟ架空(A棟)", "コーポ架空（Ａ棟）"),
         ("コ－ポ架空", "コーポ架空"),
@@ -51,6 +62,19 @@ def test_every_dash_between_numbers(dash):
 )
 def test_vertical_buildings(text, expected):
     assert VERTICAL.spell(text, "building") == expected
+
+
+@pytest.mark.parametrize(
+    ("place", "lot", "vertical", "horizontal"),
+    [
+        ("十余三", "12", "十余三　一二", "十余三12"),
+        ("架空町ニ", "29-1", "架空町ニ　二九︱一", "架空町ニ29-1"),
+        ("架空町", "ニ29", "架空町ニ　二九", "架空町ニ29"),
+        ("一番町", "2番地ー1", "一番町二番地︱一", "一番町2番地-1"),
+    ],
+)
+def test_a_lot_does_not_run_into_a_numeral_of_its_place(place, lot, vertical, horizontal):
+    assert (VERTICAL.address(place, lot), HORIZONTAL.address(place, lot)) == (vertical, horizontal)
 
 
 def test_floors_can_be_left():
@@ -73,7 +97,7 @@ def test_names_keep_their_numerals_and_kanji(text, vertical, horizontal):
 
 @settings(max_examples=1500)
 @given(
-    st.text("12０第号階棟番のFBＡxーｰ-－ ビル(方", min_size=1, max_size=6),
+    st.text("12０二第号階棟番のFBＡxーｰ-－ ビル(方", min_size=1, max_size=6),
     st.sampled_from([VERTICAL, HORIZONTAL, Speller(Design(dash="no"), vertical=True)]),
     st.sampled_from(["name", "lot", "building"]),
 )

@@ -8,10 +8,12 @@ from pluto.fonts import EM
 from pluto.layout.lines import NO_LINE, Line, Setter
 from pluto.layout.piece import Addressee
 from pluto.layout.plan import Role
-from pluto.layout.spelling import Speller, tidy
+from pluto.layout.spelling import APART, Speller, tidy
 
+_UNITS: tuple[Role, ...] = ("company", "department", "title")
 _CARE_OF = re.compile(
-    r"(?P<building>.*[0-9０-９][号室階棟FＦ]*+ ?|\S{5,} )?"  # 架空ハイツ203
+    r"(?P<building>.*\d(?:号[室館棟]|号(?!店)|[階棟FＦ]|室? )++ ?"  # 架空ハイツ2号室, but not 第2ビル or 203室井
+    r"|.*\d{3}(?![\d号階])|.*\d(?=[一-鿿]{1,3}様方)|\S{5,} )?"  # 架空ハイツ203, 架空荘2-5
     r"(?P<host>[^ ].*(?:様方|気付))"  # 見本様方
 )
 
@@ -36,7 +38,7 @@ class Lines(NamedTuple):
 
 class Collector:
     def __init__(self, speller: Speller, setter: Setter, short_title: int) -> None:
-        self._spell, self._setter = speller.spell, setter
+        self._spell, self._address, self._setter = speller.spell, speller.address, setter
         self._short_title = short_title * EM
         # Surnames, titles and honorifics come again and again.
         self._named = lru_cache(8192)(self._spelt)
@@ -45,11 +47,12 @@ class Collector:
         building, host = tidy(to.line2), ""
         if building.endswith(("様方", "気付")) and (parts := _CARE_OF.fullmatch(building)):
             building, host = parts["building"] or "", parts["host"]
-        first = self._spell(to.line1[: to.lot_start]) + self._spell(to.line1[to.lot_start :], "lot")
+        first = self._address(to.line1[: to.lot_start], to.line1[to.lot_start :])
         rows = [self.row("line1", first), self.row("line2", self._spell(building, "building"))]
-        rows = [row for row in (*rows, Row("care_of", *self._named(host))) if row.text]
-        people = [(tidy(name), honorific) for name, honorific in ((to.name, to.honorific), *to.joint)]
-        names = [self._name(*person, first=not number) for number, person in enumerate(people) if person[0]]
+        rows = [row for row in (*rows, self._named("care_of", host)) if row.text]
+        names = [
+            self._name(*person, first=not number) for number, person in enumerate(_people(to)) if person[0]
+        ]
         units, title = self.units(to.company, to.department, to.title, before_name=bool(names))
         return Lines(rows + units, title, names) if names else self._to_a_unit(rows, units, to.honorific)
 
@@ -57,15 +60,21 @@ class Collector:
         self, company: str, department: str, title: str, before_name: bool = True
     ) -> tuple[list[Row], Line]:
         """Their rows, and the title apart if it is short enough to share the name's line."""
-        texts: tuple[tuple[Role, str], ...] = (
-            ("company", company),
-            ("department", department),
-            ("title", title),
-        )
-        rows = [row for role, text in texts if text and (row := Row(role, *self._named(text))).text]
+        rows = [
+            row
+            for role, text in zip(_UNITS, (company, department, title), strict=True)
+            if text and (row := self._named(role, text)).text
+        ]
         if before_name and rows and rows[-1].role == "title" and rows[-1].line.advance <= self._short_title:
             return rows[:-1], rows[-1].line
         return rows, NO_LINE
+
+    def names_in_a_row(self, to: Addressee, count: int) -> list[Name]:
+        """Joint names one after the other on `count` lines, each still with its honorific."""
+        people = [f"{name} {honorific}".rstrip() for name, honorific in _people(to) if name]
+        each = -(-len(people) // count)
+        texts = [APART.join(map(self._spell, people[at : at + each])) for at in range(0, len(people), each)]
+        return [(self._setter.line(text)._replace(gaps=0), NO_LINE, NO_LINE, NO_LINE) for text in texts]
 
     def row(self, role: Role, spelt: str) -> Row:
         return Row(role, spelt, self._setter.line(spelt))
@@ -87,8 +96,11 @@ class Collector:
         return NO_LINE, NO_LINE, word(name), closing
 
     def _word(self, text: str) -> Line:
-        return self._named(text)[1]
+        return self._named("name", text).line
 
-    def _spelt(self, text: str) -> tuple[str, Line]:
-        spelt = self._spell(text)
-        return spelt, self._setter.line(spelt)
+    def _spelt(self, role: Role, text: str) -> Row:
+        return self.row(role, self._spell(text))
+
+
+def _people(to: Addressee) -> list[tuple[str, str]]:
+    return [(tidy(name), honorific) for name, honorific in ((to.name, to.honorific), *to.joint)]

@@ -20,10 +20,10 @@ from pluto.layout.postal_code import CodeBoxes, as_line, digits_of, outline
 from pluto.layout.recipient import Recipient
 from pluto.layout.sender import set_sender
 from pluto.layout.shortcut import Shortcut
+from pluto.layout.stamp import Stamp
 
-_STAMP_SIZE = 6.5
 _SLIP_INSET = 2.0
-_TINY = 3.0  # a slip or a running number is never held, so it shrinks further than an address
+_TINY = 3.0  # a postal code is never held, so it shrinks further than an address
 
 
 class Composer:
@@ -41,8 +41,10 @@ class Composer:
         box = places.parts.get("text")
         self._text = FreeText(design, box, lettering, places.vertical) if box else None
         self.fields = self._text.fields if self._text else ()
+        box = places.parts.get("number")
+        self.stamp = Stamp(box, lettering.chain, lettering.setter(False)) if box else None
         self.fixed = self._fixed_parts()
-        if self._recipient.address((("line1", 1),), 1) is None:
+        if self._recipient.address((("line1", 1),), 1, False) is None:
             raise UsageError("recipient_no_room", paper=design.paper)
 
     def compose(self, addressee: Addressee) -> Piece:
@@ -82,13 +84,6 @@ class Composer:
         findings = tuple(finding for entry in entries for finding in entry.line.findings)
         runs = set_block(Track(box, False, 0.5, 0.1), entries, 0.4)
         return Piece(runs or [], None, findings, is_slip=True)
-
-    def stamp(self, number: int, mark: str) -> list[Run]:
-        """The running number and the bundle mark."""
-        track = Track(self.places.parts["number"], False, _TINY, 0)
-        line = self.lettering.setter(False).line(f"{mark}  {number:06}".lstrip())
-        pen = track.fit(Slot(track.depth / 2, 0, track.length, _STAMP_SIZE, 1), line.advance)
-        return hang(line, pen) if pen else []
 
     def frames(self) -> list[Drawing]:
         """For proofs: in red what the stock has on it, in blue the limits that layout keeps to."""

@@ -12,6 +12,7 @@ from pluto.layout.geometry import Box
 from pluto.layout.paper import CodeFrame, Paper, Part
 
 _APART = 1.0  # between the recipient and any other part
+_ABOVE_BARS = 1.5  # more where lines end at a barcode: its clear space alone looks cramped
 _LEAST_ROOM = 12.0
 _CODE_STRIP = 7.0
 _YIELDING: tuple[Part, ...] = ("marks", "text", "sender")
@@ -105,8 +106,9 @@ class Places:
                     if other not in _YIELDING[_YIELDING.index(part) :] and box.overlaps(taken):
                         box = box.without(taken.grown(_APART))
                 self.parts[part] = box
-        for box in self.parts.values():
-            self.recipient = self.recipient.without(box.grown(_APART))
+        for part, box in self.parts.items():
+            apart = _APART + _ABOVE_BARS * (part == "barcode" and self.vertical)
+            self.recipient = self.recipient.without(box.grown(_APART, apart))
 
     def _allowed(self, room: Box) -> Box:
         """The part of `room` where Japan Post lets a barcode lie."""

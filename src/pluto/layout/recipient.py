@@ -15,7 +15,7 @@ from pluto.layout.names import Measure, NamePens, Person, place_names
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.places import Places
 from pluto.layout.plan import Plan, Planner, Role
-from pluto.layout.spelling import Speller
+from pluto.layout.spelling import NUMERALS, Speller
 from pluto.layout.wrap import wrap
 
 MOST_NAMES = 6
@@ -27,6 +27,7 @@ _MAY_SHARE_A_LINE = (("department", "title"), ("company", "department"), ("compa
 _WRAPPED_LENGTH = 0.9  # of the box, which leaves room for any indent
 
 
+Shape = tuple[tuple[Role, int], ...]  # the role and the advance of each row
 _Words = list[tuple[Line, Pen]]  # on one line
 
 
@@ -45,7 +46,7 @@ class Setting(NamedTuple):
 
 
 class Recipient:
-    """The geometry depends on the lines' lengths alone, so `address` and `names` remember their answers."""
+    """The geometry depends on the lines' lengths alone, so the methods that find pens remember them."""
 
     def __init__(self, design: Design, places: Places, speller: Speller, setter: Setter) -> None:
         self._speller, self._setter, self._may_wrap = speller, setter, design.allow_wrap
@@ -56,6 +57,7 @@ class Recipient:
         self._centred = not places.is_compact
         self._plan = lru_cache(256)(Planner(places, self.track).plan)
         self.address = lru_cache(_CACHED)(self._address)
+        self.fitted = lru_cache(_CACHED)(self._fitted)
         self.names = lru_cache(_CACHED)(self._names)
 
     def set(self, to: Addressee) -> Setting:
@@ -73,18 +75,22 @@ class Recipient:
         findings = [finding for line in every for finding in line.findings]
         if self._may_wrap:
             lines = self._wrapped(lines, to, findings)
-        for rows in self._ever_fewer(lines.rows):
-            if address := self.address(
-                tuple([(row.role, self.coarse(row.line.advance)) for row in rows]), len(lines.names)
-            ):
-                break
-        else:
-            return Setting(
-                [], [*findings, Finding("too_many_lines", str(len(lines.rows) + len(lines.names)))]
-            )
+        joins = may_join(next((row.text for row in lines.rows if row.role == "line2"), ""))
+        for fewer in self._ever_fewer(lines, to):
+            if address := self.address(self.shape(fewer.rows), len(fewer.names), joins):
+                return self._placed(fewer, address, to, findings)
+        return Setting([], [*findings, Finding("too_many_lines", str(len(lines.rows) + len(lines.names)))])
 
+    def shape(self, rows: list[Row]) -> Shape:
+        return tuple([(row.role, self.coarse(row.line.advance)) for row in rows])
+
+    def coarse(self, advance: int) -> int:
+        """Horizontal lengths are rounded up to half an em, or hardly two rows would share their geometry."""
+        return advance if self.track.vertical else advance + -advance % (EM // 2)
+
+    def _placed(self, lines: Lines, address: Address, to: Addressee, findings: list[Finding]) -> Setting:
         placed: list[_Words] = []
-        for row, pen in zip(rows, address.pens, strict=True):
+        for row, pen in zip(lines.rows, address.pens, strict=True):
             if pen:
                 placed.append([(row.line, pen)])
             else:
@@ -97,10 +103,6 @@ class Recipient:
         smallest = min([words[0][1].apparent_size for words in placed], default=0)
         return Setting(runs, findings, smallest, address.plan)
 
-    def coarse(self, advance: int) -> int:
-        """Horizontal lengths are rounded up to half an em, or hardly two rows would share their geometry."""
-        return advance if self.track.vertical else advance + -advance % (EM // 2)
-
     def _placed_names(self, lines: Lines, plan: Plan) -> list[_Words] | None:
         people = tuple([Person(*[Measure(line.advance, line.gaps) for line in name]) for name in lines.names])
         pens = self.names(plan.slots[-len(people) :], people, lines.title.advance, lines.unit is not None)
@@ -110,13 +112,16 @@ class Recipient:
         placed = [[(line, pen) for line, pen in zip(*group, strict=True) if line.spans] for group in groups]
         return [words for words in placed if words]
 
-    def _ever_fewer(self, rows: list[Row]) -> Iterator[list[Row]]:
-        """Where there are too many, as on a small label, company, department and title close up."""
-        yield rows
+    def _ever_fewer(self, lines: Lines, to: Addressee) -> Iterator[Lines]:
+        """Where there are too many, as on a small label, the units close up, and then the joint names."""
+        yield lines
+        rows = lines.rows
         for pair in _MAY_SHARE_A_LINE:
             if len(rows) > 1 and (rows[-2].role, rows[-1].role) == pair:
                 rows = [*rows[:-2], self.collector.row(rows[-2].role, f"{rows[-2].text} {rows[-1].text}")]
-                yield rows
+                yield lines._replace(rows=rows)
+        for count in range(min(len(lines.names) - 1, 2), 0, -1):
+            yield lines._replace(rows=rows, names=self.collector.names_in_a_row(to, count))
 
     def _wrapped(self, lines: Lines, to: Addressee, findings: list[Finding]) -> Lines:
         def parts(row: Row, after: int = 0) -> list[Row]:
@@ -124,7 +129,7 @@ class Recipient:
                 advance = self._setter.line(text).advance + after
                 return bool(self.track.scale(advance, self.track.length * _WRAPPED_LENGTH, self.track.floor))
 
-            alone = self.address(((row.role, self.coarse(row.line.advance + after)),), 0)
+            alone = self.address(((row.role, self.coarse(row.line.advance + after)),), 0, False)
             lot = len(self._speller.spell(to.line1[: to.lot_start])) if row.role == "line1" else 0
             texts = wrap(row.text, fits, lot) if alone and not alone.pens[0] else None
             if texts is None:
@@ -139,38 +144,46 @@ class Recipient:
         *earlier, last = parts(lines.unit, after=honorific.advance + 2 * EM)
         return lines._replace(rows=rows + earlier, names=[(last.line, surname, given, honorific)])
 
-    def _address(self, rows: tuple[tuple[Role, int], ...], people: int) -> Address | None:
+    def _address(self, rows: Shape, people: int, joins: bool) -> Address | None:
         roles = [role for role, _ in rows]
         # Two short address lines join, if that needs no shrinking.
-        joined = roles[:2] == ["line1", "line2"] and rows[0][1] + _JOIN_GAP + rows[1][1] <= self._full_line
+        joined = (
+            joins
+            and roles[:2] == ["line1", "line2"]
+            and rows[0][1] + _JOIN_GAP + rows[1][1] <= self._full_line
+        )
         if joined:
             del roles[1]
         roles += ["name"] * people
         plan = self._plan(tuple(roles) or ("line1",))
         if plan is None:
             return None
+        slots = plan.slots
+        if joined:
+            along = (rows[0][1] + _JOIN_GAP) / EM * slots[0].size * PT
+            slots = (slots[0], slots[0]._replace(start=along, length=slots[0].length - along), *slots[1:])
+        return Address(self._fitted(slots, rows), plan)
+
+    def _fitted(self, slots: tuple[Slot, ...], rows: Shape) -> tuple[Pen | None, ...]:
+        """A line that carries on from the one before is never the larger of the two."""
         pens: list[Pen | None] = []
-        slots = iter(plan.slots)
-        for number, (role, advance) in enumerate(rows):
-            before = pens[-1] if pens else None
-            if joined and number == 1 and before:
-                along = (rows[0][1] + _JOIN_GAP) / EM * before.size * PT
-                slot = Slot(plan.slots[0].across, along, self.track.length, before.size)
-            else:
-                slot = next(slots)
-                if (
-                    before
-                    and before.size < slot.size
-                    and rows[number - 1][0] in (role, _NO_LARGER_THAN.get(role))
-                ):
-                    slot = slot._replace(size=before.size)
-            pens.append(self.track.fit(slot, advance))
-        return Address(tuple(pens), plan)
+        before, before_role = None, None
+        for slot, (role, advance) in zip(slots, rows, strict=False):
+            follows = before_role in (role, _NO_LARGER_THAN.get(role))
+            size = min(slot.size, before.size) if before and follows else slot.size
+            before, before_role = self.track.fit(slot._replace(size=size), advance), role
+            pens.append(before)
+        return tuple(pens)
 
     def _names(
         self, slots: tuple[Slot, ...], people: tuple[Person, ...], title: int, is_unit: bool
     ) -> NamePens | None:
         return place_names(self.track, slots, people, title, is_unit, self._centred)
+
+
+def may_join(line2: str) -> bool:
+    """Not if it starts with a number, which would read as a part of the lot."""
+    return not (line2[:1].isdecimal() or line2[:1] in NUMERALS)
 
 
 def _source(row: Row, to: Addressee) -> str:

@@ -12,10 +12,10 @@ from pluto.layout.lines import Codebook, Line, Span, hang, hang_together
 from pluto.layout.names import Measure, Person
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.plan import Plan, Role
-from pluto.layout.recipient import LONGEST, Recipient
-from pluto.layout.spelling import NEEDS_CONTEXT, Speller
+from pluto.layout.recipient import LONGEST, Recipient, Shape, may_join
+from pluto.layout.spelling import NEEDS_CONTEXT, NUMERALS, Speller
 
-_CACHED = 8192
+_CACHED = 16384
 _BLANK = "_"
 
 
@@ -27,7 +27,7 @@ class _Pens(NamedTuple):
     after_given: str  # the honorific, with its gap
     smallest: float
     plan: Plan
-    units: list[Pen]  # company, department and title, the last of them for a short title
+    title: Pen
 
 
 class Shortcut:
@@ -46,7 +46,7 @@ class Shortcut:
     def set(self, to: Addressee, runs: list[Run]) -> tuple[float, Plan] | None:
         """Adds the recipient's runs and returns the smallest size and the plan, or leaves the row alone."""
         _, line1, line2, lot_start, company, department, title, name, honorific, joint, _, _ = to
-        if joint or lot_start > len(line1):
+        if joint or not 0 < lot_start <= len(line1) or line1[lot_start - 1] in NUMERALS:
             return None
         place, lot = line1[:lot_start], line1[lot_start:]
         surname, _, given = name.partition(" ")
@@ -61,9 +61,11 @@ class Shortcut:
             lot, lots = self._speller.spell(lot[:LONGEST], "lot"), self._spelt
             if not (lot_codes := lots.encode(lot) or "") or len(line1) > LONGEST:
                 return None
-        second, second_advance = self._building(line2) if line2 else ("", 0)
-        if line2 and not second:
-            return None
+        second, second_advance, joins = "", 0, False
+        if line2:
+            second, second_advance, joins = self._building(line2)
+            if not second:
+                return None
         if self._vertical:
             first_advance = (lot_start + len(lot)) * EM
         elif self._names.advance(surname + given) == (len(surname) + len(given)) * EM:
@@ -71,11 +73,13 @@ class Shortcut:
         else:
             return None
 
-        unit_runs: list[Run] = []
         if company or department or title:
-            pens = self._with_units(to, (first_advance, second_advance, len(surname), len(given)), unit_runs)
+            pens, unit_runs = self._with_units(
+                to, (first_advance, second_advance, joins, len(surname), len(given))
+            )
         else:
-            pens = self._pens(first_advance, second_advance, len(surname), len(given), honorific)
+            pens = self._pens(first_advance, second_advance, joins, len(surname), len(given), honorific)
+            unit_runs = None
         if pens is None:
             return None
         first_pen, second_pen, name_pen, gap, closing, smallest, plan, _ = pens
@@ -84,50 +88,59 @@ class Shortcut:
         runs.append((first_pen, codes[:name_start] + lot_codes))
         if second:
             runs.append((second_pen, second))
-        runs += unit_runs
+        if unit_runs:
+            runs += unit_runs
         runs.append((name_pen, f"{codes[name_start:given_start]}{gap}{codes[given_start:]}{closing}"))
         return smallest, plan
 
-    def _building(self, text: str) -> tuple[str, int]:
-        """The codes and the advance; no codes if the line needs the general path, as 様方 and 気付 do."""
+    def _building(self, text: str) -> tuple[str, int, bool]:
+        """The codes, the advance and whether it may join line 1. No codes leaves it to the general path."""
         book = self._buildings
         if NEEDS_CONTEXT.search(text) or not (codes := book.encode(text)):
             if len(text) > LONGEST:
-                return "", 0
+                return "", 0, False
             text, book = self._speller.spell(text, "building"), self._spelt
             codes = book.encode(text)
-        if not codes or text[-1] in "方付":
-            return "", 0
-        return codes, len(text) * EM if self._vertical else self._recipient.coarse(book.advance(text))
+        if not codes or text[-1] in "方付":  # 様方, 気付
+            return "", 0, False
+        advance = len(text) * EM if self._vertical else self._recipient.coarse(book.advance(text))
+        return codes, advance, may_join(text)
 
-    def _with_units(self, to: Addressee, lengths: tuple[int, int, int, int], runs: list[Run]) -> _Pens | None:
+    def _with_units(
+        self, to: Addressee, lengths: tuple[int, int, bool, int, int]
+    ) -> tuple[_Pens | None, list[Run] | None]:
+        """The units are fitted apart, since the other lines depend only on which of them there are."""
         recipient = self._recipient
         if len(to.company) + len(to.department) + len(to.title) > LONGEST:
-            return None
+            return None, None
         rows, title = recipient.collector.units(to.company, to.department, to.title)
-        shape = tuple([(row.role, recipient.coarse(row.line.advance)) for row in rows])
-        pens = self._pens(*lengths, to.honorific, shape, title.advance)
-        for line, pen in zip([*[row.line for row in rows], title], pens.units if pens else (), strict=False):
-            if line.findings:
-                return None
-            if line.spans:
-                runs += hang(line, pen)
-        return pens
+        pens = self._pens(*lengths, to.honorific, tuple([row.role for row in rows]), title.advance)
+        if pens is None or title.findings:
+            return None, None
+        runs: list[Run] = []
+        fitted = recipient.fitted(pens.plan.slots[-1 - len(rows) : -1], recipient.shape(rows))
+        for (_, _, line), pen in zip(rows, fitted, strict=True):
+            if pen is None or line.findings:
+                return None, None
+            runs += hang(line, pen)
+            if pen.apparent_size < pens.smallest:
+                pens = pens._replace(smallest=pen.apparent_size)
+        return pens, runs + hang(title, pens.title) if title.spans else runs
 
     def _find_pens(
         self,
         first: int,
         second: int,
+        joins: bool,
         surname: int,
         given: int,
         honorific: str,
-        units: tuple[tuple[Role, int], ...] = (),
+        units: tuple[Role, ...] = (),
         title: int = 0,
     ) -> _Pens | None:
-        lines: tuple[tuple[Role, int], ...] = (("line1", first), ("line2", second))
-        lines = lines if second else lines[:1]
-        address = self._recipient.address(lines + units, 1)
-        if not (address and all(address.pens) and first and surname):
+        lines: Shape = (("line1", first), ("line2", second)) if second else (("line1", first),)
+        address = self._recipient.address(lines + tuple([(role, 0) for role in units]), 1, joins)
+        if not (address and all(address.pens) and surname):
             return None
         name = self._name(address.plan.slots[-1], surname, given, honorific, title)
         if name is None:
@@ -135,8 +148,7 @@ class Shortcut:
         title_pen, name_pen, gap, closing = name
         rows = [pen for pen in address.pens if pen]
         smallest = min([pen.apparent_size for pen in (*rows, name_pen, title_pen if title else name_pen)])
-        unit_pens = [*rows[len(lines) :], title_pen]
-        return _Pens(rows[0], rows[len(lines) - 1], name_pen, gap, closing, smallest, address.plan, unit_pens)
+        return _Pens(rows[0], rows[len(lines) - 1], name_pen, gap, closing, smallest, address.plan, title_pen)
 
     def _find_name(
         self, slot: Slot, surname: int, given: int, honorific: str, title: int

@@ -14,6 +14,8 @@ Kind = Literal["name", "lot", "building"]
 
 STROKE = "︱"  # － and − have no vertical form: 九－一 would read as 九一一
 DASHES = "-‐‑‒–—―−－﹣⁻₋─━"
+NUMERALS = "〇一二三四五六七八九十百千ニ"  # the last is katakana, and looks the same
+APART = "\u3000"  # between numerals that are not one number: 十余三 一二 is not 十余三一二
 _KANJI_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NARROW_ALNUM = {wide: narrow for wide, narrow in _NARROW.items() if chr(narrow).isalnum()}
@@ -32,28 +34,34 @@ _NUMBER_DASH = re.compile(
     f"(?<=[0-9A-Z])[{DASHES}ー](?=[0-9A-Z])"  # 1ー2, A－101
     f"|(?<=[0-9]){_DASH}|{_DASH}(?=[0-9])"  # 1丁目－5
 )
-_LOT_DASH = re.compile(f"{_NUMBER_DASH.pattern}|{_DASH}")
+_LOT_DASH = re.compile(f"{_NUMBER_DASH.pattern}|{_DASH}|(?<=[目番地号])ー")  # 2番地ー1
 _LONG_VOWEL = re.compile(f"(?<=[ァ-ヶ]){_DASH}(?=[ァ-ヶ])")  # コ－ポ
 _FLOOR = re.compile(r"(?:(?<![A-Za-z])(B))?([0-9]{1,3})(?:[Ff](?![A-Za-z])階?|階)")  # 1F, B1F, B2階
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 _LATIN = rf"[{_LETTER}](?:[{_LETTER}]|[ .,&'’/@_:-]{{1,3}}(?=[{_LETTER}]))*\.?"  # ABC, Grand Hills, Co., Ltd.
-_TOKEN = re.compile(rf"(?P<latin>{_LATIN})|(?P<number>[0-9]+)|(?P<sign>[!-~{DASHES[1:]}])")
-_WORD = re.compile(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z]|[À-ɏḀ-ỿ]")  # anything else is an acronym or a letter
+_NUMBERS = "[0-9]+(?:[-の・,，、～〜~][0-9]+)*"  # 2-305, 5・6, 3～5: all in one style
+_TOKEN = re.compile(rf"(?P<latin>{_LATIN})|(?P<numbers>{_NUMBERS})|(?P<sign>[!-~{DASHES[1:]}])")
+_DIGITS_OR_SIGN = re.compile("[0-9]+|[!-~]")
+# TOWER, Hills, T.R., café. Anything else is an acronym or a letter.
+_WORD = re.compile(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z.'’]|[À-ɏḀ-ỿ]")
+_BETWEEN_NUMERALS = re.compile(f"(?<=[{NUMERALS}]) (?=[{NUMERALS}])")
 
-# In a building's line a number counts rooms or floors if a counter or the end follows it: 第2ビル 305号室.
-# Any other is a part of the name: 渋谷109 5階.
+# In a building's line these numbers count rooms or floors. Any other is a part of the name, and keeps its
+# digits: 渋谷109 5階, サンシャイン60. A room taken for a name is still read right; a name taken for a room is not.
 _COUNTERS = "号階棟番館室丁"
 _COUNTS = re.compile(
-    r"(?:[・,，、～〜~][0-9]+)*"  # 5・6階, 3～5階
-    rf"(?:[A-Z]?(?:[{_COUNTERS}F)）]|$)"  # 305号室, 101A, 2F
-    r"|[-の][0-9A-Z])"  # 2-305
+    "(?<=第)"  # 第2ビル
+    f"|(?>{_NUMBERS})(?:[A-Z]?[{_COUNTERS}F)）]|[A-Z]$|[-の][A-Z])"  # 305号室, 2F, 101A, 1-B
+    f"|[0-9]+[-の](?>{_NUMBERS})(?: |$)"  # 2-305
+    f"|(?:(?<![^ {_COUNTERS}F-])|(?=[0-9]{{3}}))(?>{_NUMBERS})$"  # A棟12, ハイツ203
 )
 _D, _CAPITAL = "0-9０-９", "A-ZＡ-Ｚ"
 # Where this finds nothing, a building's line can be spelt one character at a time.
 NEEDS_CONTEXT = re.compile(
     f"[{_D}{_CAPITAL}{DASHES[1:]}-](?:"
-    f"(?<=[{_D}])(?:(?<!第.)[^{_D}{_COUNTERS}]|[FＦー])"  # 109ビル, 1F, 1ー2
+    f"(?<=[{_D}])(?:(?<!第.)[^{_D}{_COUNTERS}]|[FＦー{NUMERALS}]"  # 109ビル, 1F, 1ー2, 第2三井
+    f"|(?<=[{NUMERALS}].)|$(?<![{_D}]{{3}}))"  # 第一101, サンシャイン60
     f"|(?<=[{_CAPITAL}])(?:[^ぁ-ヶ一-鿿]|$)"  # ABC, B1
     f"|(?<={_DASH}))"
 )
@@ -92,7 +100,14 @@ class Speller:
             return text
         if self._floors and kind != "name":
             text = _FLOOR.sub(lambda floor: f"{'地下' if floor[1] else ''}{floor[2]}階", text)
-        return _TOKEN.sub(lambda token: self._upright(token, kind), text)
+        text = _TOKEN.sub(lambda token: self._upright(token, kind), text)
+        return _BETWEEN_NUMERALS.sub(APART, text) if kind != "name" and " " in text else text
+
+    def address(self, place: str, lot: str) -> str:
+        """A place name, which keeps its numerals, and its lot."""
+        first, second = self.spell(place), self.spell(lot, "lot")
+        run_together = first and first[-1] in NUMERALS and lot[:1].isdecimal() and second[0] in NUMERALS
+        return f"{first}{APART if run_together else ''}{second}"
 
     def alone(self, character: str, kind: Kind) -> str:
         """How a character is spelt whatever stands beside it; empty if that depends."""
@@ -104,6 +119,7 @@ class Speller:
         if (
             character in DASHES
             or (kind == "lot" and "ァ" <= character <= "ー")
+            or (kind == "lot" and character in NUMERALS and self._vertical)
             or tidy(character) != character
         ):
             return ""
@@ -120,11 +136,25 @@ class Speller:
             beside_letter = re.search("[A-Za-z]", line[max(start - 1, 0) : end + 1])
             is_number_dash = text == "-" and before_number and not beside_letter
             return self._number_dash if is_number_dash else text.translate(_UPRIGHT)
-        counts = kind == "lot" or (
-            kind == "building" and (line[start - 1 : start] == "第" or _COUNTS.match(line, end))
-        )
-        if not counts or self._numerals == "arabic":
-            return text if len(text) == 2 else text.translate(_UPRIGHT)
+        if kind == "name" or (kind == "building" and not _COUNTS.match(line, start)):
+            return _DIGITS_OR_SIGN.sub(_arabic, text)
+        text = _DIGITS_OR_SIGN.sub(self._counted, text)
+        if self._numerals == "arabic":
+            return text
+        before = APART if start and line[start - 1] in NUMERALS else ""
+        after = APART if end < len(line) and line[end] in NUMERALS else ""
+        return before + text + after
+
+    def _counted(self, part: re.Match[str]) -> str:
+        text = part[0]
+        if text == "-":
+            return self._number_dash
+        if self._numerals == "arabic" or not text.isdigit():
+            return _arabic(part)
         if self._numerals == "tens" and len(text) == 2 and text[0] != "0":
             text = f"{text[0].strip('1')}十{text[1].strip('0')}"
         return text.translate(_KANJI_DIGITS)
+
+
+def _arabic(part: re.Match[str]) -> str:
+    return part[0] if len(part[0]) == 2 else part[0].translate(_UPRIGHT)

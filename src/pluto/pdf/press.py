@@ -81,10 +81,9 @@ class Press:
     def _finished(self, items: Sequence[Item], frames: bool) -> list[bytes]:
         """The fragments with what only the file knows."""
         pieces = [item[0] for item in items]
-        if self._design.numbered:
-            stamp = self._composer.stamp
+        if stamp := self._composer.stamp:
             pieces = [
-                own + text(stamp(number, mark)).encode() if number else own for own, number, mark in items
+                own + text(stamp.set(number, mark)).encode() if number else own for own, number, mark in items
             ]
         return [piece + _FRAMES for piece in pieces] if frames else pieces
 
