@@ -72,6 +72,16 @@ def test_a_repair_shows_before_and_after(analyzer):
     assert finding.level == Level.WARNING
 
 
+def test_a_town_that_may_be_mistyped_gives_both_readings(analyzer):
+    got = analyzer.analyze("栃木県宇都宮市西刑部水12")
+    assert [candidate.town for candidate in got.candidates[:2]] == ["西刑部町", "西"]
+
+
+@pytest.mark.parametrize(("rest", "numbers"), [("4-9-9八丁堀ビル6階", "4-9-9-8-6"), ("6一番町ビル", "6-1")])
+def test_a_numeral_in_the_building_does_not_join_the_lot_in_the_barcode(analyzer, rest, numbers):
+    assert analyzer.analyze(TOWN + rest, "154-0023").barcode == f"1540023{numbers}"
+
+
 def test_candidates_are_ranked_and_shown(analyzer):
     got = analyzer.analyze("東京都新宿区三栄町2-8", "160-0008")
     assert got.candidates[0].town == "四谷三栄町"
@@ -94,6 +104,14 @@ def test_a_date_for_a_lot_is_held(analyzer, cell, lot):
     assert got.barcode == ""
 
 
+@pytest.mark.parametrize("code", ["", "234-0054", "154-0023"])
+def test_an_address_may_break_off_anywhere(analyzer, code):
+    text = "神奈川県横浜市港南区港南台1丁目2番3号"
+    for end in range(1, text.index("1") + 1):
+        got = analyzer.analyze(text[:end], code)
+        assert max(finding.level for finding in got.findings) >= Level.WARNING
+
+
 def test_an_endless_address_is_held_whole(analyzer):
     got = analyzer.analyze("あ" * 1000)
     assert (got.line1, codes(got)) == ("あ" * 1000, ["address_too_long"])
@@ -106,6 +124,10 @@ def test_an_endless_address_is_held_whole(analyzer):
         (["東京都", "東京都世田谷区", "世田谷区若林1-2-3", "101"], (f"{TOWN}1-2-3", "101")),
         ([f"{TOWN}1丁目", "2-3", "架空ハイツ\r\n101"], (f"{TOWN}1丁目2-3", "架空ハイツ 101")),
         ([f"{TOWN}1-2-3 架空荘2", "架空荘2"], (f"{TOWN}1-2-3", "架空荘2")),
+        ([TOWN, "若林1-2-3"], (f"{TOWN}1-2-3", "")),
+        ([TOWN, "世田谷区若林1-2-3"], (f"{TOWN}1-2-3", "")),
+        ([f"{TOWN}1丁目", "1丁目2-3"], (f"{TOWN}1丁目2-3", "")),
+        ([f"{TOWN}1", "2-3"], (f"{TOWN}1 2-3", "")),
         ([TOWN, "1", "2", "3"], (f"{TOWN}1 2 3", "")),
         ([f"{TOWN}1-2-3", "日本"], (f"{TOWN}1-2-3", "")),
         (["", f"{TOWN}1-2-3", "nan"], (f"{TOWN}1-2-3", "")),

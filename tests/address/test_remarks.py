@@ -1,5 +1,7 @@
 import pytest
 
+from pluto.address.postal.store import load_index
+from pluto.address.remarks import take_remarks
 from pluto.findings import Level
 
 LOT = "東京都世田谷区若林1-2-3"
@@ -21,6 +23,18 @@ LOT = "東京都世田谷区若林1-2-3"
         ("なし", "", "なし"),
         (" #N/A", "", "#N/A"),
         (" -", "", "-"),
+        (" 一戸建て", "", "一戸建て"),
+        (" 14:00-16:00", "", "14:00-16:00"),
+        (" 指定なし 着払い", "", "指定なし 着払い"),
+        (" オートロックあり", "", "オートロックあり"),
+        (" 4月から不在", "", "4月から不在"),
+        (" 9000000000", "", "9000000000"),
+        (" 架空荘101090-0000-0000", "架空荘101", "090-0000-0000"),
+        (" HOTEL 03-0000-0000", "HOTEL", "03-0000-0000"),
+        (" ※架空荘101 不在時は宅配BOX", "架空荘101", "不在時は宅配BOX"),
+        (" ※会員番号1234", "", "会員番号1234"),
+        (" 架空荘（101号室、不在時は置き配）", "架空荘（101号室）", "不在時は置き配"),
+        (" (架空様方、平日のみ)", "架空様方", "平日のみ"),
     ],
 )
 def test_a_remark_is_moved_with_a_finding(analyzer, rest, line2, remarks):
@@ -35,6 +49,10 @@ def test_a_remark_is_moved_with_a_finding(analyzer, rest, line2, remarks):
         "グループホーム 希望",
         "Maison None 101",
         "留守様方",
+        "留守 太郎様方",
+        "架空県退職教職員互助会内",
+        "コーポ 無 101",
+        "☆HOUSE",
         "メゾン★スター 101",
         "ハイツあります101",
         "ホテル Tel 5",
@@ -45,6 +63,18 @@ def test_a_remark_is_moved_with_a_finding(analyzer, rest, line2, remarks):
 def test_a_building_is_never_a_remark(analyzer, building):
     got = analyzer.analyze(f"{LOT} {building}", "154-0023")
     assert (got.line2, got.remarks) == (building, "")
+
+
+@pytest.mark.parametrize("rest", ["グランドール架空201", "2階", "101", "架空方"])
+def test_a_mark_does_not_make_a_remark_of_the_address(analyzer, rest):
+    got = analyzer.analyze(f"※{LOT} ※{rest}", "154-0023")
+    assert (got.line1, got.line2, got.remarks) == (LOT, rest, "")
+
+
+def test_no_town_in_japan_is_a_remark():
+    tables = load_index().tables
+    places = [*tables.simple.values(), *tables.sharing.values()]
+    assert [place for place in places if take_remarks(place.replace("\t", "") + "1")[1]] == []
 
 
 def test_a_note_that_the_recipient_has_gone_is_a_warning(analyzer):

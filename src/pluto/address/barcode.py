@@ -38,5 +38,5 @@ def display_number(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).upper()
     if not _SPECIAL.search(text):
         return "-".join(_DIGITS.findall(text))
-    text = _NUMERAL.sub(lambda numeral: arabic(numeral[0]), _IGNORED.sub("", text))
+    text = _NUMERAL.sub(lambda numeral: f" {arabic(numeral[0])}", _IGNORED.sub("", text))  # 3一番館 is not 31
     return _HYPHEN_AT_LETTER.sub("", "-".join(_KEPT.findall(text)))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pluto.address.code import Given, read_code, take_code
 from pluto.address.dates import date_for_lot
+from pluto.address.flaws import is_doubtful
 from pluto.address.postal.index import Index
 from pluto.address.remarks import take_remarks
 from pluto.address.split import Parts
@@ -19,6 +20,10 @@ _COUNTRY = re.compile(f"{_COUNTRY_FIRST}|{_COUNTRY_LAST}")
 _POSTAL_NOTE = re.compile(
     r"[(（](?:その他|次のビルを除く|丁目|番地)[)）]|以下に掲載が[な無]い場合|の次に番地が[く来]る場合"
 )
+# What a form or an export leaves before the address: a quote, a mark, a label, an unanswered menu.
+_MENU = "(?:都道府県を?)?選択して(?:くだ|下)さい|未選択"
+_LEAD = re.compile(rf"(?:[\s'\"“〒]|[※★☆*＊](?=[^\s\d]+[市区町村]\S*\d)|ご?住所[:：]|{_MENU})++(?=\D)")
+_LISTED_PLACE = re.compile(r"[^\d,、，/／]+[都道府県郡市区町村][,、，/／]\D*+")  # 東京都,世田谷区,若林,
 _may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
 
 
@@ -44,7 +49,8 @@ def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> C
                 Finding("postal_codes_differ" if differs else "postal_code_moved", inside, other.code)
             )
             given = given if given.areas else other
-    text, remarks = take_remarks(_drop(_POSTAL_NOTE, text, findings, "postal_note_dropped"))
+    text = _unwrapped(_drop(_POSTAL_NOTE, text, findings, "postal_note_dropped"), findings)
+    text, remarks = take_remarks(text)
     cut = None
     if own_line2 is not None:
         own_line2, more = take_remarks(_drop(_INVISIBLE, own_line2, findings).strip())
@@ -57,23 +63,41 @@ def set_apart(parts: Parts, findings: list[Finding]) -> str | None:
     """The text without the punctuation and remarks that cling to its building, if there are any."""
     if parts.lot_end == len(parts.text) or date_for_lot(parts.text, parts.place_end):
         return None
+    if parts.lot and is_doubtful(parts.text, parts.lot_start, parts.lot_end):
+        return None
     rest = parts.text[parts.lot_end :].strip()
-    building, remarks = take_remarks(parts.building)
-    punctuated = rest != parts.building and "".join(rest.split()) != "".join(parts.building.split())
+    kept = "" if re.fullmatch(_JAPAN, parts.building) else parts.building
+    building, remarks = take_remarks(kept)
+    punctuated = rest != kept and "".join(rest.split()) != "".join(kept.split())
     text = f"{parts.text[: parts.lot_end]} {building}".strip()
     if not (text and (punctuated or remarks)):
         return None
     if punctuated:
-        findings.append(Finding("punctuation_dropped", rest, parts.building))
+        findings.append(Finding("punctuation_dropped", rest, kept))
     findings += remarks
     return text
+
+
+def _unwrapped(text: str, findings: list[Finding]) -> str:
+    """Without what stands round the place name, or between its units."""
+    rest = text
+    if lead := _LEAD.match(rest):
+        rest = rest[lead.end() :]
+        if not set(lead[0]).isdisjoint('"“'):
+            rest = rest.rstrip('"”')
+    if place := _LISTED_PLACE.match(rest):
+        rest = re.sub("[,、，/／]", "", place[0]) + rest[place.end() :]
+    if rest != text:
+        findings.append(Finding("punctuation_dropped", text, rest))
+    return rest
 
 
 def _given(index: Index, written: str) -> Given:
     if not written:
         return Given("", "", False, [])
-    if areas := index.areas(written):
-        return Given(written, written, False, areas)
+    code = f"{written[:3]}-{written[3:]}" if len(written) == 7 else written
+    if areas := index.areas(code):
+        return Given(written, code, False, areas)
     code, padded = read_code(written)
     return Given(written, code, padded, index.areas(code))
 

@@ -20,14 +20,14 @@ def join_columns(cells: Iterable[str]) -> tuple[str, tuple[Finding, ...]]:
             text = text or cell
         elif len(cell) > 3 and not cell.isascii() and text.endswith(cell) and _DIGIT.search(cell):
             findings += (Finding("place_repeated", f"{text} {cell}", text),)
+        elif cell[:2] in text and (repeated := _repeated(text, cell)):
+            findings += (Finding("place_repeated", text + cell, text + cell[repeated:]),)
+            text += cell[repeated:]
         elif _DIGIT.search(text) and not (cell.startswith(text) and not cell[len(text) :][:1].isdecimal()):
             text = f"{text}\n{cell}"
         elif cell.startswith(text):
             findings += (Finding("place_repeated", text + cell, cell),)
             text = cell
-        elif cell[:2] in text and (repeated := _repeated(text, cell)):
-            findings += (Finding("place_repeated", text + cell, text + cell[repeated:]),)
-            text += cell[repeated:]
         elif text[-1] in _UNITS or cell[0].isdecimal():
             text += cell
         else:
@@ -38,6 +38,14 @@ def join_columns(cells: Iterable[str]) -> tuple[str, tuple[Finding, ...]]:
 def _repeated(text: str, cell: str) -> int:
     """The length of the whole units that end `text` and also begin `cell`."""
     for length in range(min(len(text) - 1, len(cell), _LONGEST_REPEAT), 1, -1):
-        if text.endswith(cell[:length]) and text[-length - 1] in _UNITS and text[-1] in _UNITS:
+        if not text.endswith(cell[:length]):
+            continue
+        before = text[-length - 1]
+        # A town or a 丁目 counts only before its lot: 若林 and 若林ハイツ are two things.
+        lot_follows = _DIGIT.match(cell, length)
+        if text.endswith("丁目"):
+            if lot_follows and length > 2 and not (before.isnumeric() and cell[0].isnumeric()):
+                return length
+        elif before in _UNITS and not _DIGIT.search(text) and (text[-1] in _UNITS or lot_follows):
             return length
     return 0

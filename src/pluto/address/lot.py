@@ -7,12 +7,15 @@ from pluto.address.characters import DASHES, KANJI, KATAKANA, LATIN, NUMERALS, U
 
 _END = r"(?=[\s(（]|$)"
 _DASH = rf"\s*+[{DASHES}~〜～のノ之{UNREADABLE}]++\s*+"
-_FLOOR = rf"(?:階|[FfＦｆ](?![{LATIN}{KATAKANA}]|[・.．&＆][{LATIN}]))"  # 2F, but not 2Fビル
+_FLOOR = rf"(?:階|[FfＦｆ](?![{LATIN}{KATAKANA}棟]|[・.．&＆][{LATIN}]))"  # 2F, but not 2Fビル
 _WING = r"(?:号?[棟館]|番[館街])"  # 6号館
-_NOT_BUILDING = rf"(?!{_FLOOR}|{_WING})"
-_DIGITS = rf"\d++{_NOT_BUILDING}"
+_UP_TO = rf"(?<=[{DASHES}]\d)[~〜～]\d\d?"  # 1-2-3-1~2F
+_NOT_BUILDING = rf"(?!(?:{_UP_TO})?{_FLOOR}|{_WING})"
+_STRAY_SPACE = r"\s(?=丁目|番地|[番号](?:[\d\s]|$))"  # 1 丁目2 番3 号
+_DIGITS = rf"\d++{_NOT_BUILDING}(?:{_STRAY_SPACE})?+"
 _NUMERAL = rf"[{NUMERALS}ニ]{{1,8}}+"
-_UNIT = r"(?:丁目|番地|地割|番(?![町丁館街割地堀沢場])|号(?![室棟館]))"
+_NAME_END = rf"[町丁館街割地]|(?![{NUMERALS}])[{KANJI}]{{1,2}}(?<![荘寮棟])\d"  # 五番町, 一番畑18
+_UNIT = rf"(?:丁目|番地|地割|番(?!{_NAME_END})|号(?![室棟館]))"
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
 _KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})[\d{NUMERALS}])"
 _NUMBER = rf"(?:{_DIGITS}|{_KANJI})"
@@ -22,7 +25,7 @@ _LATER_NUMBER = rf"(?:{_NUMBER}|{_LAST_NUMERAL}|{_CHAINED_NUMERAL})"  # 五番�
 
 _NO_ROOM = rf"(?!\d++号?室){_LATER_NUMBER}"
 _ORDINAL = rf"第(?=[\d{NUMERALS}]++(?:[号番線区{DASHES}]|地割|街区|{_END}))"  # 第3号, but not 第2ビル
-_DISTRICT = r"(?:丁目|町目|丁|条通り?|条|線|地割|街区|区|番町|番丁|番耕地|部|字|番[目号]|[ノの之]町|[割歩甲乙丙]|及び)"
+_DISTRICT = r"(?:[丁町]目|条通り?|地割|街区|番[町丁目号]|番耕地|[ノの之]町|[丁条線区部字割歩組甲乙丙]|及び)"
 _AZA = rf"字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?"
 _SIDE = rf"(?:[東西南北中左右上下甲乙丙丁]{{1,2}}|{_ORDINAL}|[ァ-ン]|{_AZA})"
 # 2丁目出口5番地
@@ -34,7 +37,7 @@ _STEP = "|".join(
         rf"番地?(?:{_ORDINAL}|[\s,、，]++(?=\d\d?(?!\d)|\d++号|\D))?{_NO_ROOM}",  # 5番3, but 5番地 101 is a room
         rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区\d){_DIGITS}",  # 380番地中央69街区
         rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END})){_DIGITS}",  # 633番地 634番地
-        rf"字[^\d\s]{{1,8}}+{_DIGITS}",  # 9字表中道1
+        rf"号?字[^\d\s]{{1,8}}+{_DIGITS}",  # 9字表中道1
         rf"号[東西南北]?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
         rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
     )
@@ -45,14 +48,18 @@ _LAST_UNIT = "|".join(
         rf"(?:番地?|号)?{_LETTERED_ROOM}",
         rf"(?<=\d[{DASHES}]\d\d\d)[{LATIN}](?:号室?)?{_END}",  # 1-2-3-101A
         rf"(?:番地?|号)?(?:地先|地内|[先内外他]|の[内一]部?|の?[甲乙丙]|[{DASHES}の][ァ-ン]){_END}",
-        rf"丁目|地割|番地|号室|号地{_END}|番|号|室{_END}|(?:街区|画地|[丁線条区]){_END}",
+        rf"(?:番地?)?[外他]\d+筆|番地の第\d+{_END}|番(?:[戸邸]|屋敷|耕地){_END}",
+        rf"丁目|地割|番地|号室|街区|号地{_END}|番|号|(?:画地|[室丁線条区組字]){_END}",
     )
 )
 _NO_NUMBER = r"(?:官有地?|国有地?)?(?:無番地|番外地)"
 
-_SPACED = rf"\d\d?\s\d\d?\s\d\d?{_END}"  # 丁目, 番 and 号 from three columns
+_SPACED = rf"\d\d?[\s,，]\d\d?[\s,，{DASHES}]\d\d?{_END}"  # 丁目, 番 and 号 from separate columns
+_SECTION = r"\d\d?号(?=\d++(?![\d号室棟階FＦ]))"  # A 号 that comes first is a district: 安原下第2号1645
 
-LOT = re.compile(rf"{_SPACED}|(?:{_ORDINAL})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}")
+LOT = re.compile(
+    rf"{_SPACED}|(?:{_ORDINAL})?(?:{_SECTION})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}"
+)
 
 _SPACE = re.compile(r"\s*")
 _NUMERALS = re.compile(_NUMERAL)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pluto.address.code import Given
 from pluto.address.folding import Folded, place_key
 from pluto.address.locate import Reading, Repair, locate, lot_follows
+from pluto.address.lot import LOT
 from pluto.address.postal.areas import Area, Kind
 from pluto.address.postal.index import City, Index
 from pluto.address.repair import repair
@@ -52,9 +53,11 @@ def find_place(index: Index, text: str, code: Given) -> Place:
     """The code helps to choose among readings, but never overrules a town that the text names."""
     given = code.areas
     if _is_only_lot(text, code):
-        name = "".join(given[0][1:4])
+        name = given[0].name
         findings = [Finding("place_from_code", text, name + text)]
         return Place(index.city_of(given[0]), given, "", 0, name, findings, [])
+    if place := _as_listed(index, text, given):
+        return place
     folded = Folded(text)
     readings = locate(index, folded, given)
     near: list[Reading] = []
@@ -64,6 +67,16 @@ def find_place(index: Index, text: str, code: Given) -> Place:
         return _spell(folded, readings[0], _areas(near))
     end = folded.offsets[readings[0].town_end] if readings else 0
     return Place(None, [], "", end, text[:end], [], _areas(readings) or _areas(near))
+
+
+def _as_listed(index: Index, text: str, given: list[Area]) -> Place | None:
+    """A town with one code, spelt as Japan Post does and followed by its lot, needs no folding."""
+    area = index.sole_area(text)
+    if not (area and LOT.match(text, len(area.name))):
+        return None
+    if given and not given[0].is_business and given[0].code != area.code:
+        return None
+    return Place(index.city_of(area), [area], "", len(area.name), area.name, [], [])
 
 
 def _is_only_lot(text: str, code: Given) -> bool:
@@ -78,7 +91,8 @@ def _is_settled(folded: Folded, readings: list[Reading], given: list[Area]) -> b
         return False
     first = readings[0]
     if first.names_city(folded.key):
-        return first.has_code(given) or lot_follows(folded, first.town_end)
+        comes_again = first.city.name[-3:] in folded.text[folded.offsets[first.town_end] :]
+        return (first.has_code(given) and not comes_again) or lot_follows(folded, first.town_end)
     return first.town_start == first.city_end and lot_follows(folded, first.town_end)
 
 

@@ -10,6 +10,7 @@ from pluto.address.barcode import display_number
 from pluto.address.characters import DASHES, KANJI, LATIN, NUMERALS
 from pluto.address.code import Given
 from pluto.address.dates import date_for_lot
+from pluto.address.flaws import is_doubtful
 from pluto.address.lot import in_digits, plain_lot
 from pluto.address.postal.index import FIELD, Index
 from pluto.address.remarks import may_have_remark
@@ -19,10 +20,10 @@ from pluto.address.verify import replaced
 from pluto.findings import Finding
 
 _NUMBER = "([0-9０-９]{1,4}+)"
-_NO_PHONE_OR_DATE = r"(?![0０]|(?:19|20)\d\d-[01]\d-\d\d)"
+_NO_PHONE_OR_DATE = r"(?![0０]|\d{4}.\d{4}.\d{4}|(?:19|20)\d\d-[01]\d-\d\d)"
 _LOT = rf"{_NO_PHONE_OR_DATE}{_NUMBER}(?:(?:[-－]|丁目|番地?){_NUMBER}(?:(?:[-－]|番地?){_NUMBER})?+)?+(?:号|番地?)?+"
 # A building that cannot be taken for more of the lot, and has no punctuation to tidy.
-_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号条線地街区部階棟館室先内外他甲乙丙画工土第字耕目割歩及"
+_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号組条線地街区部階棟館室先内外他甲乙丙画工土第字耕目割歩及"
 _BUILDING = (
     rf"(?![{_LOT_WORDS}]|.*街区|日本国?$)[ぁ-んァ-ヶ{KANJI}][ぁ-んァ-ヶー{KANJI}{LATIN}0-9０-９]{{1,99}}+"
 )
@@ -31,7 +32,6 @@ _only_words = re.compile(
     rf"(?!.*(?:日本|郵便番号|[Jj][Aa]|\d{{3}}[{DASHES}]\d{{4}}))[\w 　\n{DASHES}]{{1,99}}", re.DOTALL
 ).fullmatch
 _words = re.compile(rf"(?:[ 　\n]?(?![{DASHES}])(\S+(?:[ 　]\S+)*))?").fullmatch
-_first_digit = re.compile("[0-9０-９]").search
 _new = tuple.__new__  # Twice as fast as a NamedTuple's own constructor.
 
 
@@ -60,11 +60,10 @@ class Tidy:
 
     def _by_name(self, text: str, written: str, code: str) -> Address | None:
         """The code is missing, belongs elsewhere, or is shared by several towns."""
-        digit = _first_digit(text)
-        start = digit.start() if digit else 0
-        area = self._index.sole_area(text[:start])
+        area = self._index.sole_area(text)
         if area is None:
             return None
+        start = len(area.name)
         if area.code == code:
             return _address(text, start, *area[:4])
         if not self._apply or (written and code not in self._simple):
@@ -126,7 +125,7 @@ def _any_lot(text: str, start: int) -> tuple[str, str] | None:
     if not _only_words(text, start) or may_have_remark(text, start) or date_for_lot(text, start):
         return None
     lot = lot_at(text, start)
-    rest = lot and _words(text, lot.end())
+    rest = lot and not is_doubtful(text, *lot.span()) and _words(text, lot.end())
     if lot and rest and len(lot[0].split()) == 1 and not (rest[1] and may_have_remark(rest[1])):
         return lot[0], rest[1] or ""
     return None

@@ -49,12 +49,15 @@ def verify(given: Given, place: Place, parts: Parts) -> Verdict:
 
 def _at_business(businesses: list[Area], place: Place, spot: Spot) -> Area | None:
     """JIGYOSYO spells towns in its own way, often with 字 names, so one name need only hold the other."""
-    written = place_key(spot.street + (place.areas[0].town if place.areas else "") + spot.aza + spot.lot)
+    named = place.names[2]
     for area in businesses:
-        if place.city and place.city.has(area):
-            town = place_key(area.town)
-            if not place.areas or town in written or place_key(place.areas[0].town) in town:
-                return area
+        if not (place.city and place.city.has(area)):
+            continue
+        if not place.areas or area.town == named:
+            return area
+        town = place_key(area.town)
+        if town in place_key(spot.street + named + spot.aza + spot.lot) or place_key(named) in town:
+            return area
     return None
 
 

@@ -32,6 +32,10 @@ class Area(NamedTuple):
     note: str = ""
 
     @property
+    def name(self) -> str:
+        return f"{self.prefecture}{self.city}{self.town}"
+
+    @property
     def is_business(self) -> bool:
         return self.kind in (Kind.BUSINESS, Kind.PO_BOX)
 

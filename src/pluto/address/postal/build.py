@@ -42,9 +42,7 @@ def build_tables(data: PostalData, *, installed: bool) -> Tables:
             tables.simple[code] = FIELD.join(areas[0][1:4])
         else:
             tables.others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
-            tables.sharing |= {
-                "".join(area[1:4]): FIELD.join(area[:4]) for area in areas if area in self_contained
-            }
+            tables.sharing |= {area.name: FIELD.join(area[:4]) for area in areas if area in self_contained}
     names = (name_entry(place.replace(FIELD, ""), code) for code, place in tables.simple.items())
     tables.names = array("Q", sorted(names)).tobytes()
     return tables

@@ -1,8 +1,9 @@
 """Looks up areas by code and by name. Rows stay packed in strings until they are asked for."""
 
+import re
 import zlib
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -11,6 +12,7 @@ from pluto.address.postal.areas import Area
 FIELD, AREA, ENTRY = "\t", "|", "\n"
 _CODE_BITS = 0xFFFFFF
 LONGEST_CITY, LONGEST_TOWN = 12, 24
+_before_digit = re.compile("[0-9０-９]").split
 
 
 class Tables(msgspec.Struct):
@@ -42,6 +44,13 @@ def name_entry(name: str, code: str) -> int:
     return zlib.crc32(name.encode(errors="replace")) << 24 | int(code.replace("-", ""))
 
 
+@lru_cache(maxsize=8192)
+def _unpack_areas(prefecture: str, city: str, packed: str) -> list[Area]:
+    """Callers share the list, and must not change it."""
+    rows = (row.split(FIELD) for row in packed.split(AREA) if row)
+    return [Area(code, prefecture, city, town, kind, note) for code, town, kind, note in rows]
+
+
 class City:
     """A municipality, or a ward of a designated city."""
 
@@ -64,8 +73,7 @@ class City:
 
     def areas(self, key: str) -> list[Area]:
         """The areas of the town with this key."""
-        rows = (row.split(FIELD) for row in self.towns.get(key, "").split(AREA) if row)
-        return [Area(code, self.prefecture, self.name, town, kind, note) for code, town, kind, note in rows]
+        return _unpack_areas(self.prefecture, self.name, self.towns.get(key, ""))
 
     def towns_at(self, key: str, start: int) -> list[int]:
         """The ends of the town names that begin at `start`, the longest first."""
@@ -90,14 +98,15 @@ class Index:
             return [Area(code, *place.split(FIELD))]
         return [Area(code, *row.split(FIELD)) for row in self.tables.others.get(code, "").split(AREA) if row]
 
-    def sole_area(self, name: str) -> Area | None:
-        """The area of a town with one code, by its full name in exactly Japan Post's spelling."""
+    def sole_area(self, text: str) -> Area | None:
+        """The town with one code whose full name, in exactly Japan Post's spelling, is all before the first digit."""
+        name = _before_digit(text, 1)[0]
         if area := self.tables.sharing.get(name):
             return Area(*area.split(FIELD))
         at = bisect_left(self._names, name_entry(name, "000-0000"))
         digits = f"{self._names[at % len(self._names)] & _CODE_BITS:07}"
         areas = self.areas(f"{digits[:3]}-{digits[3:]}")
-        return areas[0] if "".join(areas[0][1:4]) == name else None
+        return areas[0] if areas[0].name == name else None
 
     def city_of(self, area: Area) -> City:
         return self._by_name[area.prefecture, area.city]

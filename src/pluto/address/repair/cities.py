@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pluto.address.buildings import BUILDING
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import Folded, place_key
 from pluto.address.locate import Reading, Repair, best_readings, read_town
 from pluto.address.postal.areas import Area, Kind, without_county
 from pluto.address.postal.index import City, Index
-from pluto.address.repair.likeness import distance, is_akin, merged_names, name_ends
+from pluto.address.repair.likeness import distance, is_akin, loose, merged_names, name_ends
 
 _LONGEST_HEAD = 16  # prefecture, county and municipality
 
@@ -25,6 +26,14 @@ def repeated(index: Index, folded: Folded, given: list[Area], readings: list[Rea
     ]
     if len(found := best_readings(found, given)) == 1:
         yield replace(found[0], repair=Repair.REPEATED)
+
+
+def restarted(index: Index, folded: Folded, reading: Reading) -> Iterator[Reading]:
+    """A form has filled in the place, and its user has typed it again: 世田谷区若林東京都世田谷区若林…"""
+    _, start = index.prefecture_at(folded.key, reading.town_end)
+    for city, end in index.cities_at(folded.key, start):
+        if city is reading.city and (again := read_town(city, folded, end, [])).areas == reading.areas:
+            yield replace(again, repair=Repair.REPEATED)
 
 
 def wrong_prefecture(index: Index, folded: Folded, given: list[Area]) -> Iterator[Reading]:
@@ -46,7 +55,7 @@ def mistyped_ward(folded: Folded, given: list[Area], reading: Reading) -> Iterat
     """A ward's name with a mistake begins like a town of that ward: 仙台市太白句日本平."""
     ward = place_key(reading.city.name.partition("市")[2])
     end = reading.city_end + len(ward)
-    if ward and distance(folded.key[reading.city_end : end], ward) == 1:
+    if ward and end <= len(folded.key) and distance(folded.key[reading.city_end : end], ward) == 1:
         yield replace(read_town(reading.city, folded, end, given), repair=Repair.CITY)
 
 
@@ -69,12 +78,22 @@ def city_of_code(
             mistyped = any(distance(key[start:begin], place_key(name)) < 2 for name in names)
             reading = read_town(city, folded, begin, given)
             whole = reading.has_code(given) and not key.startswith(("区", "市"), reading.town_end)
-            if whole and (mistyped or key[begin - 1] in "市区町村郡"):
+            if whole and (mistyped or _is_municipality(folded, start, begin, area)):
                 unreadable = not set(key[:begin]).isdisjoint(UNREADABLE)
+                if loose(key[start:begin]) == loose(place_key(area.city)):  # 各務ヶ原市
+                    yield reading
                 yield replace(reading, repair=Repair.CITY_CHARACTER if unreadable else Repair.CITY)
         for end in ends:
             if town in merged_names(key[start:end]):
                 yield Reading(city, start, start, end, city.areas(town), Repair.MERGED)
+
+
+def _is_municipality(folded: Folded, start: int, end: int, area: Area) -> bool:
+    """Whether this part of the key may be replaced: not if it holds more, as 架空様方世田谷区 does."""
+    written = folded.key[start:end]
+    before = written.removesuffix(place_key(area.city)).removesuffix(place_key(area.prefecture))
+    is_place = not BUILDING.search(folded.text, folded.offsets[start], folded.offsets[end])
+    return is_place and written[-1] in "市区町村郡" and before[-1:] in "都道府県郡市区町村"
 
 
 def _may_be_outdated(readings: list[Reading], city: City) -> bool:

@@ -9,13 +9,14 @@ from pluto.address.locate import lot_follows
 from pluto.address.postal.areas import without_county
 from pluto.address.postal.index import LONGEST_TOWN, City
 
-_OPTIONAL = re.compile("[ノケツ・]|[町リ]$|(?<=条)通$")
+_OPTIONAL = re.compile("[ノケツ・]|[町リ]$|(?<=条)通$|(?<=通)リ")
+_DITTO = re.compile("(.)々")
 _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  # These tell real neighbours apart.
 
 
 def loose(name: str) -> str:
-    """Without what people leave out: 霞関 for 霞が関, 山下 for 山下町."""
-    return _OPTIONAL.sub("", name)
+    """Without what people leave out: 霞関 for 霞が関, 山下 for 山下町; and 佐佐木 for 佐々木."""
+    return _OPTIONAL.sub("", _DITTO.sub(r"\1\1", name) if "々" in name else name)
 
 
 def distance(one: str, other: str) -> int:

@@ -11,9 +11,10 @@ from pluto.address.repair.cities import (
     city_of_code,
     mistyped_ward,
     repeated,
+    restarted,
     wrong_prefecture,
 )
-from pluto.address.repair.towns import near_towns, parted_town, town_of_code
+from pluto.address.repair.towns import longer_towns, near_towns, parted_town, town_of_code
 
 
 def repair(
@@ -21,17 +22,20 @@ def repair(
 ) -> tuple[list[Reading], list[Reading]]:
     """Better readings than those found as written, or the same ones; and the near ones, the best first."""
     if any(reading.areas for reading in readings):
-        return _further(index, folded, given, readings), []
+        further = _further(index, folded, given, readings)
+        return _unless_mistyped(folded, given, readings) if further is readings else (further, [])
     attempts = chain(
         repeated(index, folded, given, readings),
         parted_town(folded, readings),
-        town_of_code(folded, given, readings or cities_of_code(index, folded, given)),
+        town_of_code(folded, given, readings),
         wrong_prefecture(index, folded, given),
         city_of_code(index, folded, given, readings),
+        town_of_code(folded, given, [] if readings else cities_of_code(index, folded, given)),
     )
     if reading := next(attempts, None):
         return [reading], []
-    if readings and lot_follows(folded, readings[0].city_end):
+    end = readings[0].city_end if readings else 0
+    if readings and lot_follows(folded, end) and not folded.key.startswith("条", end + 1):
         return readings, []
     return _by_likeness(index, folded, given, readings)
 
@@ -46,8 +50,22 @@ def _further(index: Index, folded: Folded, given: list[Area], readings: list[Rea
         fixed += mistyped_ward(folded, given, first)
     fixed = [each for each in fixed if lot_follows(folded, each.town_end)]
     fixed += repeated(index, folded, given, readings)
+    fixed += restarted(index, folded, first)
     reach = (first.town_end, first.city_end)
     return [each for each in fixed if each.areas and (each.town_end, each.city_end) > reach][:1] or readings
+
+
+def _unless_mistyped(
+    folded: Folded, given: list[Area], readings: list[Reading]
+) -> tuple[list[Reading], list[Reading]]:
+    """西刑部水 may be a 字 of the town 西, or 西刑部町 with a mistake. Without the code, nothing says which."""
+    first = readings[0]
+    near = [] if len(readings) > 1 or first.has_code(given) else list(longer_towns(folded, first))
+    if not near:
+        return readings, []
+    if len(near) == 1 and near[0].repair != Repair.DOUBTFUL:
+        return near, []
+    return [Reading(first.city, first.city_end, first.city_end, first.city_end)], near + readings
 
 
 def _by_likeness(

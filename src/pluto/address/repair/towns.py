@@ -1,14 +1,18 @@
 """Repairs of the town's name, within a known city."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import Folded, is_number, place_key
-from pluto.address.locate import Reading, Repair
+from pluto.address.locate import Reading, Repair, lot_follows
 from pluto.address.postal.areas import Area, Kind
 from pluto.address.postal.notes import note_names
 from pluto.address.repair.likeness import distance, is_slip, loose, name_ends
+
+# A marked 字 name, or a mark of lots (甲12, イ12), is no part of a town's name.
+_IS_APART = re.compile(r"\s|[大小]?字|[甲乙丙丁戊ぁ-んァ-ン][\d\s字部]").match
 
 
 def town_of_code(folded: Folded, given: list[Area], readings: list[Reading]) -> Iterator[Reading]:
@@ -52,6 +56,24 @@ def parted_town(folded: Folded, readings: list[Reading]) -> Iterator[Reading]:
             for middle in range(end - 2, start, -1):
                 if key[end - 1] in "甲乙丙丁戊" and (areas := city.areas(key[start:middle] + key[end - 1])):
                     yield Reading(city, start, start, end, areas)
+
+
+def longer_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
+    """The towns that the reading's town, with the unmarked name after it, may be a misspelling of."""
+    rest = folded.text[folded.offsets[reading.town_end] :]
+    if _IS_APART(rest) or reading.town_start != reading.city_end or lot_follows(folded, reading.town_end):
+        return
+    if any(
+        folded.key.startswith(name, reading.town_end) for area in reading.areas for name in note_names(area)
+    ):
+        return
+    longer = [near for near in near_towns(folded, reading) if near.town_end > reading.town_end]
+    spelt = [near for near in longer if near.repair == Repair.NONE]  # 上屋敷町 for 上屋敷
+    yield from spelt
+    for near in [] if spelt else longer:
+        written, town = folded.key[near.town_start : near.town_end], place_key(near.areas[0].town)
+        if near.areas != reading.areas and distance(written, town) == 1:
+            yield replace(near, repair=Repair.DOUBTFUL) if set(written).isdisjoint(UNREADABLE) else near
 
 
 def near_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
