@@ -7,6 +7,7 @@ import threading
 from multiprocessing.connection import Connection
 
 from pluto.findings import as_problem
+from pluto.pipeline.local import collect_rarely
 from pluto.service.logs import bound, described, log, start_logging
 
 
@@ -14,6 +15,7 @@ def main() -> None:
     """Answer each call with the items that it yields, and then with None or with its problem."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     start_logging()
+    collect_rarely()
     # Programs that a stage starts must hold neither the line to the parent nor the sign of its life.
     line, life = Connection(int(sys.argv[1])), int(sys.argv[2])
     for descriptor in (line.fileno(), life):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 
 from pluto.findings import Fault, UsageError
-from pluto.service.database import jobs, open_database, tasks
+from pluto.service.database import jobs, open_database, settle, tasks
 from pluto.service.engine import Engine
 from pluto.service.home import Home
 from pluto.service.kinds import KINDS, Kind
@@ -30,15 +30,18 @@ class Control:
     def cancel(self, job: JobRecord) -> None:
         if not self._stop(job, Fault("cancelled")):
             raise UsageError("job_not_cancellable", job=job.id)
+        settle(self.database)
 
     def retry(self, job: JobRecord) -> None:
         if not self.ledger.retry(job, time.time() + self.home.settings.deadline_seconds):
             raise UsageError("job_unfinished" if job.ended is None else "job_source_gone", job=job.id)
+        settle(self.database)
 
     def remove(self, job: JobRecord) -> None:
         """Delete an ended job's result, source and history. Its record goes last, so a crash leaves nothing."""
         if job.ended is None or not self.ledger.give_up_source(job):
             raise UsageError("job_unfinished", job=job.id)
+        settle(self.database)
         FolderOutbox(Tenant(self.home, job.tenant)).remove(job.id)
         if index := self.kinds[job.kind].index:
             index(self.home, job.tenant).refresh()  # which holds the document's text

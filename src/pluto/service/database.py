@@ -1,11 +1,16 @@
 """The service's own tables. They share a database with the engine's, so one transaction covers both."""
 
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from pluto.findings import Fault, UsageError
+from pluto.pipeline.store import sync_folder
 from pluto.service.home import Home
 
 FORMAT = 1
@@ -78,6 +83,28 @@ def open_database(home: Home) -> sa.Engine:
     return database
 
 
+def settle(database: sa.Engine) -> None:
+    """Put all commits on disk. Call it before doing what cannot be undone on the strength of one.
+
+    Otherwise a power cut may take SQLite's last commits, which only repeats some tasks.
+    """
+    if database.dialect.name == "sqlite":
+        log = Path(f"{database.url.database}-wal")
+        with suppress(FileNotFoundError):  # then all is in the database's own file
+            sync_folder(log)
+        sync_folder(log.parent)
+
+
+def checkpoint(database: sa.Engine) -> None:
+    """Empty SQLite's log, under the write lock.
+
+    Its automatic checkpoints run beside writers, and before 3.51.3 that can, rarely, corrupt the database.
+    """
+    if database.dialect.name == "sqlite":
+        with database.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that has `on_conflict_…`."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
@@ -102,9 +129,17 @@ def _sqlite(home: Home, url: sa.URL) -> sa.Engine:
 
     @sa.event.listens_for(database, "connect")
     def configure(connection: Any, _: object) -> None:
-        # Not WAL, which has a rare corruption bug before SQLite 3.51.3; and not the default, in which a
-        # power cut can undo the last commit.
-        connection.execute("PRAGMA journal_mode=TRUNCATE")
+        # With a rollback journal a commit costs five times as much, and blocks all readers.
+        for last in (*[False] * 100, True):
+            try:
+                connection.execute("PRAGMA journal_mode=WAL")
+                break
+            except sqlite3.OperationalError as error:  # the first change of mode does not wait for a lock
+                if last or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                time.sleep(0.1)
+        connection.execute("PRAGMA synchronous=NORMAL")  # see `settle`
+        connection.execute("PRAGMA wal_autocheckpoint=0")  # see `checkpoint`
         connection.execute("PRAGMA foreign_keys=ON")
 
     if is_new and file.parent.is_dir():

@@ -7,6 +7,7 @@ from typing import Any
 
 from pluto.findings import Fault
 from pluto.results import SUMMARY, Summary
+from pluto.service.database import settle
 from pluto.service.home import Home
 from pluto.service.kinds import Kind
 from pluto.service.ledger import Ledger
@@ -36,6 +37,7 @@ class Delivery:
         if not (chosen and chosen.parcel and chosen.summary):
             return
         summary = chosen.summary
+        settle(self.ledger.database)
         outbox.hand_over(job.id, chosen.parcel)
         kept = summary["status"] == "failed" or self.kinds[job.kind].keeps_source
         has_source = job.has_source and kept and summary.get("code") not in NEVER_KEPT
@@ -75,6 +77,7 @@ class Delivery:
         if not own and SUMMARY not in keys:
             own = job.summary_of(Fault("stage_failed", stage=DELIVER, cause="result_missing"))
         if own:  # it was stopped: half a result must not be taken for a whole one
+            settle(self.ledger.database)
             results.delete(job.run_prefix)
             self.storage.work.delete(job.run_prefix)  # which makes room on a full disk
             keys = []

@@ -16,6 +16,7 @@ import msgspec
 
 from pluto.findings import Problem, Refusal, UsageError
 from pluto.pipeline.store import sync_folder
+from pluto.service.database import settle
 from pluto.service.home import Home
 from pluto.service.intake import Contents, Incomplete, examine
 from pluto.service.kinds import Kind
@@ -141,6 +142,7 @@ class Picker:
                 overdue = overdue or time.time() - job.accepted >= settings.upload_deadline_seconds
                 if not self._enter(job, uploads[0], plan, overdue):
                     return
+            settle(self.ledger.database)
             shutil.rmtree(claim)
 
     def _enter(self, job: JobRecord, upload: Upload, plan: Plan, overdue: bool) -> bool:

@@ -14,6 +14,7 @@ from pluto.pipeline.local import usable_cores
 from pluto.service.calls import warm_up
 from pluto.service.children import Children
 from pluto.service.control import Control
+from pluto.service.database import checkpoint
 from pluto.service.delivery import Delivery
 from pluto.service.home import Home
 from pluto.service.kinds import KINDS, Kind, check_pipeline_settings
@@ -26,6 +27,7 @@ from pluto.service.worker import Worker
 
 DELIVERIES_AT_ONCE = 32  # they wait for disks and receivers, not for a core
 WATCH_SECONDS = 1
+CHECKPOINT_SECONDS = 10
 
 
 def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS) -> NoReturn:
@@ -40,9 +42,10 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
     if not settings.clamd:
         log.warning("no_virus_scanner", message=phrase("service.no_scanner", "en"))
 
+    workers = settings.workers or usable_cores() + 1  # one is usually waiting for the disk
     children: dict[str, Children] = {}
     for kind in (kind for kind in kinds.values() if kind.name in queues):
-        for queue, count in ((kind.name, settings.workers or usable_cores()), (quick_queue(kind.name), 1)):
+        for queue, count in ((kind.name, workers), (quick_queue(kind.name), 1)):
             children[queue] = Children(count)
             if kind.starts_warm:
                 _in_background(partial(_warm, children[queue], kind, settings.task_seconds))
@@ -58,6 +61,7 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
         liveness.server, admitted, Worker(home, kinds, control.ledger, delivery, children).handle
     )
     _every(WATCH_SECONDS, liveness.watch)
+    _every(CHECKPOINT_SECONDS, partial(checkpoint, control.database))
     _every(WATCH_SECONDS, Metrics(home, control.database).serve)
     if DELIVERY in queues:
         _every(WATCH_SECONDS, control.end_overdue)
