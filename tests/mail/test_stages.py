@@ -125,7 +125,7 @@ def test_an_unreadable_list_is_refused_in_the_summary(tmp_path):
 
 def test_a_lot_that_became_a_date_is_reported_once(tmp_path):
     result = typeset(tmp_path, [(TARO[0], "東京都世田谷区若林2001/2/3", TARO[2])])
-    assert [(one["code"], one["suggested"]) for one in result.findings] == [("lot_is_date", "1-2-3")]
+    assert [(one["code"], one["suggested"]) for one in result.findings] == [("lot_is_date", "'1-2-3")]
 
 
 def test_a_wrong_option_raises(tmp_path):
