@@ -24,7 +24,7 @@ WIDTH, GAP = 1500, 10
 
 def to(code: str, place: str, lot: str, line2: str = "", **more: Any) -> Addressee:
     barcode = code.replace("-", "") + lot.replace("丁目", "-")
-    return Addressee(code, place + lot, line2, len(place), barcode=barcode, **{"honorific": "様"} | more)
+    return Addressee(code, place + lot, line2, len(place), honorific="様", barcode=barcode)._replace(**more)
 
 
 EASY = to("154-0023", "東京都世田谷区若林", "1-2-3", name="架空 太郎")

@@ -103,6 +103,11 @@ def test_joint_names_line_up(direction, along):
     assert codes(to(joint=(*joint, ("花", "様")))) == ["too_many_names"]
 
 
+def test_the_characters_of_joint_names_are_closer_than_their_columns():
+    found = dict(characters(pdf_of(to(joint=(("国男", "様"), ("園子", "様"), ("花江", "様"))))))
+    assert found["男"].centre[1] - found["国"].centre[1] < found["国"].centre[0] - found["園"].centre[0]
+
+
 def test_right_to_left_address_company_department_title_name():
     found = dict(characters(pdf_of(to(company="甲商事", department="乙部", title="代表取締役社長"))))
     assert [found[first].left for first in "東甲乙代架"] == sorted(

@@ -19,7 +19,7 @@ _POSES = re.compile(f"([0-9]{{2}}(?![{_MARK}]))|([{_ON_ITS_SIDE}](?:[ ’]*[{_ON
 _IS_MARK = re.compile(f"[{_MARK}]")
 _HAS_WORDS = re.compile("[A-Za-z]")
 _AROUND_WORDS = EM // 6
-_UNSETTLED = "…"  # anything but ASCII, so that `str.isascii` finds it at no cost
+_UNSETTLED, _UNSEEN = "…", "‥"  # anything but ASCII, so that `str.isascii` finds them at no cost
 
 
 class Span(NamedTuple):
@@ -58,16 +58,14 @@ class Codebook:
 
     def __init__(self, chain: Chain, vertical: bool, spelt: Callable[[str], str]) -> None:
         self._chain, self._vertical, self._spelt = chain, vertical, spelt
-        self.codes: dict[int, str] = {}
+        self.codes = [_UNSEEN] * 0x10000  # `translate` reads a list faster than a dict
         self._advances: dict[str, int] = {}
-        for point in range(128):
-            self._learn(chr(point))
 
     def encode(self, text: str) -> str | None:
         codes = text.translate(self.codes)
         if not codes.isascii() and _UNSETTLED not in codes:
             for character in text:
-                if ord(character) not in self.codes and character <= "\uffff":
+                if character <= "\uffff" and self.codes[ord(character)] is _UNSEEN:
                     self._learn(character)
             codes = text.translate(self.codes)
         return codes if codes.isascii() else None

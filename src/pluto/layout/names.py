@@ -10,6 +10,7 @@ from pluto.layout.piece import Pen
 _SPACE = 0.3  # ems added between surname and given name: a whole square looks too wide
 _BEFORE_HONORIFIC = 0.4
 _WIDEST = 0.55  # with a whole square before its honorific, a name falls apart, also for text extraction
+_WIDEST_IN_A_CROWD = 0.15  # three names or more stand close, and must not read across their columns
 _AFTER_TITLE = 0.4
 _TITLE_SCALE = 0.46
 _UNIT_SCALE = 0.8  # a company that stands in a name's place
@@ -107,6 +108,7 @@ def _spacing(people: tuple[Person, ...], room: float, vertical: bool, is_unit: b
     """As wide as the room allows, up to a limit that is the wider the shorter the name is."""
     solid = _Columns.of(people, 0)
     widest = min(_WIDEST, 1.8 / max(solid.name, 1)) * (1 if vertical else 0.5) * (0.5 if is_unit else 1)
+    widest = min(widest, _WIDEST_IN_A_CROWD) if len(people) > 2 else widest
     spread = _Columns.of(people, widest).total
     room = max(solid.total, room * 0.94)
     # The length is convex in the spacing, so this share of the way never overshoots.

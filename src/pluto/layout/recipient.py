@@ -15,7 +15,7 @@ from pluto.layout.names import Measure, NamePens, Person, place_names
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.places import Places
 from pluto.layout.plan import Plan, Planner, Role
-from pluto.layout.spelling import NUMERALS, Speller
+from pluto.layout.spelling import NUMBER_SIGNS, Speller
 from pluto.layout.wrap import wrap
 
 MOST_NAMES = 6
@@ -75,7 +75,8 @@ class Recipient:
         findings = [finding for line in every for finding in line.findings]
         if self._may_wrap:
             lines = self._wrapped(lines, to, findings)
-        joins = may_join(next((row.text for row in lines.rows if row.role == "line2"), ""))
+        # A second line that starts with a number would read as a part of the lot if it joined the first.
+        joins = next((row.text[0] not in NUMBER_SIGNS for row in lines.rows if row.role == "line2"), False)
         for fewer in self._ever_fewer(lines, to):
             if address := self.address(self.shape(fewer.rows), len(fewer.names), joins):
                 return self._placed(fewer, address, to, findings)
@@ -179,11 +180,6 @@ class Recipient:
         self, slots: tuple[Slot, ...], people: tuple[Person, ...], title: int, is_unit: bool
     ) -> NamePens | None:
         return place_names(self.track, slots, people, title, is_unit, self._centred)
-
-
-def may_join(line2: str) -> bool:
-    """Not if it starts with a number, which would read as a part of the lot."""
-    return not (line2[:1].isdecimal() or line2[:1] in NUMERALS)
 
 
 def _source(row: Row, to: Addressee) -> str:

@@ -3,8 +3,8 @@
 It decides nothing itself. Its codes come from the speller and its pens from the recipient's layout.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from pluto.fonts import EM, Chain
 from pluto.layout.fit import Slot
@@ -12,14 +12,15 @@ from pluto.layout.lines import Codebook, Line, Span, hang, hang_together
 from pluto.layout.names import Measure, Person
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.plan import Plan, Role
-from pluto.layout.recipient import LONGEST, Recipient, Shape, may_join
-from pluto.layout.spelling import NEEDS_CONTEXT, NUMERALS, Speller
+from pluto.layout.recipient import LONGEST, Recipient, Shape
+from pluto.layout.spelling import NEEDS_CONTEXT, NUMBER_SIGNS, Speller
 
 _CACHED = 16384
 _BLANK = "_"
 
 
-class _Pens(NamedTuple):
+@dataclass(slots=True)
+class _Pens:
     line1: Pen
     line2: Pen
     name: Pen
@@ -46,7 +47,7 @@ class Shortcut:
     def set(self, to: Addressee, runs: list[Run]) -> tuple[float, Plan] | None:
         """Adds the recipient's runs and returns the smallest size and the plan, or leaves the row alone."""
         _, line1, line2, lot_start, company, department, title, name, honorific, joint, _, _ = to
-        if joint or not 0 < lot_start <= len(line1) or line1[lot_start - 1] in NUMERALS:
+        if joint or not 0 < lot_start <= len(line1) or line1[lot_start - 1] in NUMBER_SIGNS:
             return None
         place, lot = line1[:lot_start], line1[lot_start:]
         surname, _, given = name.partition(" ")
@@ -73,30 +74,34 @@ class Shortcut:
         else:
             return None
 
+        unit_runs = None
         if company or department or title:
-            pens, unit_runs = self._with_units(
-                to, (first_advance, second_advance, joins, len(surname), len(given))
-            )
+            units = self._with_units(to, (first_advance, second_advance, joins, len(surname), len(given)))
+            if units is None:
+                return None
+            pens, smallest, unit_runs = units
+        elif found := self._pens(first_advance, second_advance, joins, len(surname), len(given), honorific):
+            pens, smallest = found, found.smallest
         else:
-            pens = self._pens(first_advance, second_advance, joins, len(surname), len(given), honorific)
-            unit_runs = None
-        if pens is None:
             return None
-        first_pen, second_pen, name_pen, gap, closing, smallest, plan, _ = pens
         name_start = 4 * lot_start
         given_start = name_start + 4 * len(surname)
-        runs.append((first_pen, codes[:name_start] + lot_codes))
+        runs.append((pens.line1, codes[:name_start] + lot_codes))
         if second:
-            runs.append((second_pen, second))
+            runs.append((pens.line2, second))
         if unit_runs:
             runs += unit_runs
-        runs.append((name_pen, f"{codes[name_start:given_start]}{gap}{codes[given_start:]}{closing}"))
-        return smallest, plan
+        name = f"{codes[name_start:given_start]}{pens.after_surname}{codes[given_start:]}{pens.after_given}"
+        runs.append((pens.name, name))
+        return smallest, pens.plan
 
     def _building(self, text: str) -> tuple[str, int, bool]:
         """The codes, the advance and whether it may join line 1. No codes leaves it to the general path."""
         book = self._buildings
-        if NEEDS_CONTEXT.search(text) or not (codes := book.encode(text)):
+        codes: str | None
+        if NEEDS_CONTEXT.search(text) or not (
+            (codes := text.translate(book.codes)).isascii() or (codes := book.encode(text))
+        ):
             if len(text) > LONGEST:
                 return "", 0, False
             text, book = self._speller.spell(text, "building"), self._spelt
@@ -104,28 +109,30 @@ class Shortcut:
         if not codes or text[-1] in "方付":  # 様方, 気付
             return "", 0, False
         advance = len(text) * EM if self._vertical else self._recipient.coarse(book.advance(text))
-        return codes, advance, may_join(text)
+        return codes, advance, text[0] not in NUMBER_SIGNS
 
     def _with_units(
         self, to: Addressee, lengths: tuple[int, int, bool, int, int]
-    ) -> tuple[_Pens | None, list[Run] | None]:
+    ) -> tuple[_Pens, float, list[Run]] | None:
         """The units are fitted apart, since the other lines depend only on which of them there are."""
         recipient = self._recipient
         if len(to.company) + len(to.department) + len(to.title) > LONGEST:
-            return None, None
+            return None
         rows, title = recipient.collector.units(to.company, to.department, to.title)
         pens = self._pens(*lengths, to.honorific, tuple([row.role for row in rows]), title.advance)
         if pens is None or title.findings:
-            return None, None
+            return None
         runs: list[Run] = []
+        smallest = pens.smallest
         fitted = recipient.fitted(pens.plan.slots[-1 - len(rows) : -1], recipient.shape(rows))
-        for (_, _, line), pen in zip(rows, fitted, strict=True):
-            if pen is None or line.findings:
-                return None, None
-            runs += hang(line, pen)
-            if pen.apparent_size < pens.smallest:
-                pens = pens._replace(smallest=pen.apparent_size)
-        return pens, runs + hang(title, pens.title) if title.spans else runs
+        for row, pen in zip(rows, fitted, strict=True):
+            if pen is None or row.line.findings:
+                return None
+            runs += hang(row.line, pen)
+            smallest = min(smallest, pen.apparent_size)
+        if title.spans:
+            runs += hang(title, pens.title)
+        return pens, smallest, runs
 
     def _find_pens(
         self,

@@ -15,6 +15,7 @@ Kind = Literal["name", "lot", "building"]
 STROKE = "︱"  # － and − have no vertical form: 九－一 would read as 九一一
 DASHES = "-‐‑‒–—―−－﹣⁻₋─━"
 NUMERALS = "〇一二三四五六七八九十百千ニ"  # the last is katakana, and looks the same
+NUMBER_SIGNS = frozenset(f"{NUMERALS}0123456789０１２３４５６７８９")
 APART = "\u3000"  # between numerals that are not one number: 十余三 一二 is not 十余三一二
 _KANJI_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
