@@ -156,6 +156,12 @@ def test_the_proof_has_the_extreme_cases(tmp_path):
     assert all(any(name in text for text in proof) for name in ("架空春春春", "五劫之擦切", "見本長屋"))
 
 
+def test_a_presorted_proof_shows_the_real_running_number(tmp_path):
+    result = typeset(tmp_path, [TARO, HANAKO], proof=True, presort=True)
+    assert result.column("piece") == ["2", "1"]
+    assert "000002" in page_texts(result.folder / "proof.pdf")[0]
+
+
 def test_cleaned_csv_is_a_list_that_changes_no_further(tmp_path):
     first = typeset(tmp_path, [(*row, "memo") for row in UNTIDY], (*HEADER, "備考"), dedupe=True)
     second = run(first.folder / "cleaned.csv", tmp_path / "second")

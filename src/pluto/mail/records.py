@@ -54,6 +54,7 @@ class Sample(Struct, array_like=True):
     index: int
     row: int
     fragment: bytes
+    piece: int = 0  # its running number, once that is known
 
 
 class Keys(Struct):

@@ -46,7 +46,7 @@ def _picture(job: MailJob, sample: Sample) -> str:
     import pypdfium2
 
     pdf, png = BytesIO(), BytesIO()
-    press(job).write(pdf, [Item(sample.fragment, 0)], first_file=False, frames=True)
+    press(job).write(pdf, [Item(sample.fragment, sample.piece)], first_file=False, frames=True)
     with pypdfium2.PdfDocument(pdf.getvalue()) as document:
         page = document[0]
         page.render(scale=PICTURE_PIXELS / max(page.get_size())).to_pil().save(png, "PNG", compress_level=3)

@@ -41,7 +41,9 @@ def order(job: MailJob) -> Iterator[str]:
     for finding in findings:
         tally.add(0, finding.level, *finding)
     tally.merge(whole.tally)
-    chosen = samples.choose(whole.samples)
+    chosen = whole.samples
+    for sample in chosen:
+        sample.piece = whole.pieces[bisect_left(whole.rows, sample.row)]
     save(
         job.work, "outcome", Outcome(counts, files, first_pieces, findings, tally, chosen, bundles, to_review)
     )

@@ -81,6 +81,6 @@ def _write_rows(job: MailJob, block: str) -> None:
 
 def _write_proof(job: MailJob, outcome: Outcome) -> None:
     by_row = {sample.row: sample for sample in outcome.samples}
-    items = [Item(sample.fragment, number) for number, sample in enumerate(by_row.values(), 1)]
+    items = [Item(sample.fragment, sample.piece) for sample in by_row.values()]
     with job.result.create("proof.pdf") as file:
         press(job).write(file, items, frames=True)
