@@ -84,7 +84,7 @@ def _unwrapped(text: str, findings: list[Finding]) -> str:
     if lead := _LEAD.match(rest):
         rest = rest[lead.end() :]
         if not set(lead[0]).isdisjoint('"“'):
-            rest = rest.rstrip('"”')
+            rest = re.sub('["”](?=\n|$)', "", rest, count=1)
     if place := _LISTED_PLACE.match(rest):
         rest = re.sub("[,、，/／]", "", place[0]) + rest[place.end() :]
     if rest != text:

@@ -64,6 +64,9 @@ def locate(index: Index, folded: Folded, given: list[Area]) -> list[Reading]:
     ]
     if any(reading.has_code(given) for reading in readings):
         return best_readings(readings, given)
+    # There are two 府中市. If the code says which, a town of the other does not move the address there.
+    prefectures = {reading.city.prefecture for reading in readings if reading.has_city(given)}
+    readings = [reading for reading in readings if not prefectures or reading.city.prefecture in prefectures]
     named = readings[0].city_end if readings else 0
     readings = [
         Reading(each.city, named, named, named) if _is_thin(folded, each) else each for each in readings
