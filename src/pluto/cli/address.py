@@ -21,6 +21,11 @@ def address(text: tuple[str, ...], postal_code: str, lang: Lang, **options: Any)
     """Check, repair and split one address, and print it as JSON.
 
     Several arguments are read like a list's address columns.
+
+    \b
+    Examples:
+      pluto address 世田谷区若林一丁目２番３号架空ハイツ203
+      pluto address 兵庫県篠山市網掛999 --postal-code 669-2205 --repair suggest
     """
     analyzer = Analyzer(AddressOptions(**options))
     result = analyzer.analyze_lines(text, postal_code)

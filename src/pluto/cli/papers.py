@@ -13,7 +13,13 @@ from pluto.layout.paper import Paper, bundled_papers, paper_file
 @click.argument("name", required=False)
 @lang_option
 def papers(name: str | None, lang: Lang) -> None:
-    """List the papers. With NAME, print that paper's file, to copy and edit."""
+    """List the papers. With NAME, print that paper's file, to copy and edit.
+
+    \b
+    Examples:
+      pluto papers
+      pluto papers nenga > mine.toml
+    """
     if name:
         click.echo(paper_file(name).read_bytes(), nl=False)
         return

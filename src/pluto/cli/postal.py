@@ -13,7 +13,13 @@ from pluto.findings import Lang, phrase
 
 @click.group()
 def postal() -> None:
-    """Show or update Japan Post's postal-code data."""
+    """Show or update Japan Post's postal-code data.
+
+    \b
+    Examples:
+      pluto postal status
+      pluto postal update utf_ken_all.zip jigyosyo.zip
+    """
 
 
 @postal.command()

@@ -23,6 +23,11 @@ def train(lists: tuple[Path, ...], out: Path | None, lang: Lang) -> None:
     """Train the model for --extender learned, on the postal data and on your corrected LISTS.
 
     A list needs the columns line1 and line2, as in cleaned.csv, or 住所1 and 住所2.
+
+    \b
+    Examples:
+      pluto train
+      pluto train corrected.csv -o mine.model
     """
     out = out or default_model()
     if any(out.exists() and out.samefile(path) for path in lists):

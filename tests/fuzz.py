@@ -1,0 +1,112 @@
+"""Feeds one of our parsers mutated samples for a while. Usage: python -m tests.fuzz TARGET SECONDS [SEED]
+
+A parser may refuse its input, but any other exception is a crash, whose input is kept in build/fuzz/.
+"""
+
+import gzip
+import random
+import sys
+import time
+import traceback
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+import pluto
+from pluto.documents.identify import identify
+from pluto.feeds import FeedSettings
+from pluto.feeds.reading import Fields, Malformed, open_feed
+from pluto.findings import Problem
+from pluto.mail.lists import ListOptions, open_list, recipient_reader
+from tests.documents import samples as documents
+from tests.feeds import samples as feeds
+
+ROOT = Path(__file__).parent.parent
+LIST = (ROOT / "examples/addresses.csv").read_text("utf-8")
+SCRAPS = (
+    *"\"'\n\r\t,;<>&{}\\\0　-ー－※()〒0９一十F",
+    *"丁目 番地 様方 住所2 氏名 姓 名 〒(会社) 印刷 連名1 status <job> </job> <![CDATA[ ]]> <!-- --> &#0; \\ud800".split(),
+)
+
+
+def address(path):
+    code, _, text = path.read_bytes().decode(errors="ignore").partition(",")
+    pluto.analyze(text, code)
+
+
+def table(path):
+    listing = open_list(path, ListOptions())
+    read = recipient_reader(listing.mapping, ListOptions())
+    listing.mapping.describe()
+    for _, cells in listing.rows():
+        read(cells)
+
+
+def feed(path):
+    fields = Fields({})
+    form, records = open_feed(path, fields, FeedSettings())
+    for record in records:
+        with suppress(Malformed):
+            fields.pick(form.parse(record))
+
+
+def targets():
+    """Name → the parser, and its samples."""
+    rows = LIST.splitlines(keepends=True)
+    lists = [LIST, "".join(rows[1:]), "名簿\n\n" + LIST.replace(",", "\t")]
+    postings = [make(feeds.postings(1, 2, 3)) for make in (feeds.xml, feeds.table, feeds.json_lines)]
+    files = [documents.docx("頁"), documents.pdf("頁"), documents.picture(Image.new("L", (9, 9)))]
+    return {
+        "address": (address, [",".join(row.split(",")[:2]) for row in rows[1:]]),
+        "table": (table, [*lists, LIST.encode("cp932", "replace"), LIST.encode("utf-16")]),
+        "feed": (
+            feed,
+            [*postings, gzip.compress(postings[0].encode()), documents.zipped({"a": postings[0]})],
+        ),
+        "document": (
+            identify,
+            [*files, *(path.read_bytes() for path in ROOT.glob("../shared/data/documents/*"))],
+        ),
+    }
+
+
+def mutate(sample, rng):
+    for _ in range(rng.choice((1, 1, 2, 4, 10))):
+        # Headers and directories lie at the ends of a file.
+        start = rng.choice(
+            (rng.randint(0, len(sample)), rng.randint(0, 80), max(0, len(sample) - rng.randint(0, 400)))
+        )
+        other = rng.randint(0, len(sample))
+        scrap = rng.choice(SCRAPS) if isinstance(sample, str) else rng.randbytes(rng.randint(1, 4))
+        new = rng.choice((scrap, scrap, sample[:0], sample[other : other + rng.randint(1, 30)]))
+        sample = sample[:start] + new + sample[start + rng.choice((0, len(new), len(new), 1, 9, 9 * other)) :]
+    return sample
+
+
+def main(target, seconds, seed="1"):
+    parse, samples = targets()[target]
+    rng, crashes, runs = random.Random(int(seed)), Counter(), 0
+    path = ROOT / "build/fuzz" / target
+    path.parent.mkdir(parents=True, exist_ok=True)
+    deadline = time.monotonic() + float(seconds)
+    while time.monotonic() < deadline:
+        data, runs = mutate(rng.choice(samples), rng), runs + 1
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        try:
+            with suppress(Problem):
+                parse(path)
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{target}-{Path(frame.filename).stem}-{frame.lineno}"
+            crashes[place] += 1
+            if crashes[place] == 1:
+                path.rename(path.with_name(place))
+                traceback.print_exc()
+    print(f"{target}: {runs:,} inputs, crashes: {dict(crashes) or 'none'}")
+    return bool(crashes)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (3, 4) else __doc__)
