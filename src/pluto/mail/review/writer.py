@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from io import BytesIO
 
 from pluto.findings import Finding, Level, phrase
 from pluto.mail.job import MailJob
@@ -17,6 +17,7 @@ from pluto.mail.review.sheet import (
     pack,
     seal,
 )
+from pluto.mail.review.splice import splice_rows
 from pluto.pipeline import load
 
 WIDTHS = {
@@ -30,13 +31,19 @@ HELP = ("help_edit", "help_accept", "help_return", "help_keep")
 
 
 def write_review(job: MailJob, outcome: Outcome) -> None:
+    workbook, styles = _without_rows(job, outcome.review_rows)
+    # LibreOffice does not fit a row's height to its text by itself.
+    rows = ((LINE_POINTS * _lines_needed(cells), cells) for cells in _rows(job, outcome))
+    with job.result.create("review.xlsx") as file:
+        splice_rows(workbook, file, rows, outcome.review_rows, styles)
+
+
+def _without_rows(job: MailJob, count: int) -> tuple[BytesIO, list[int]]:
+    """The workbook, and the format index of each column."""
     import xlsxwriter
 
-    lang = job.ticket.file_lang
-    with (
-        job.result.create("review.xlsx") as file,
-        xlsxwriter.Workbook(file, {"constant_memory": True}) as book,
-    ):
+    lang, file = job.ticket.file_lang, BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same job gives the same bytes
         text = {"num_format": "@", "valign": "top", "text_wrap": True, "border": 1, "border_color": "#D9D9D9"}
         editable, fixed = book.add_format(text), book.add_format(text | {"bg_color": "#F2F2F2"})
@@ -47,17 +54,11 @@ def write_review(job: MailJob, outcome: Outcome) -> None:
         for column, (name, width) in enumerate(WIDTHS.items()):
             sheet.set_column(column, column, width, styles[column], {"hidden": name == "check"})
             sheet.write_string(0, column, name, heading)
-        line = 0
-        for line, cells in enumerate(_rows(job, outcome), 1):
-            sheet.set_row(line, LINE_POINTS * _lines_needed(cells))  # LibreOffice does not fit rows by itself
-            for column, cell in enumerate(cells):
-                if cell:
-                    _write_text(sheet, line, column, cell, styles[column])
         sheet.freeze_panes(1, 3)
-        sheet.autofilter(0, 0, line, len(WIDTHS) - 1)
+        sheet.autofilter(0, 0, count, len(WIDTHS) - 1)
         hint = {"validate": "list", "source": ["○", "×"], "show_error": False}
         sheet.data_validation(
-            1, 1, max(line, 1), 1, hint | {"input_message": phrase("review.accept_hint", lang)}
+            1, 1, max(count, 1), 1, hint | {"input_message": phrase("review.accept_hint", lang)}
         )
 
         guide = book.add_worksheet(phrase("review.help", lang))
@@ -69,6 +70,7 @@ def write_review(job: MailJob, outcome: Outcome) -> None:
         for line, cell in enumerate(pack(load(job.work, "to-carry", Carried))):
             state.write_string(line, 0, cell, editable)
         state.hide()
+    return file, [style.xf_index for style in styles]
 
 
 def _lines_needed(cells: list[str]) -> int:
@@ -79,13 +81,6 @@ def _lines_needed(cells: list[str]) -> int:
         if 2 * len(cell) >= width or "\n" in cell
     )
     return min(max(lines, default=1), MOST_LINES)
-
-
-def _write_text(sheet: Any, line: int, column: int, cell: str, style: Any) -> None:
-    if cell.startswith("<r>"):  # XlsxWriter would take it for its own markup, and not escape it
-        sheet.write_rich_string(line, column, cell[:1], cell[1:2], cell[2:], style)
-    else:
-        sheet.write_string(line, column, cell, style)
 
 
 def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
