@@ -11,13 +11,13 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
 import pytest
 
 from pluto.findings import Fault
 from pluto.pipeline.bucket import BucketStore, Credentials
 
-INSTALLED = Path(__file__).resolve().parent.parent / "build" / "seaweedfs"
+VERSION = "4.09"  # 4.18 takes no file for 15 s after each start
+INSTALLED = Path(__file__).resolve().parent.parent / "build" / f"seaweedfs-{VERSION}"
 ADMIN = Credentials("admin", "admin-secret")
 START_SECONDS = 90
 
@@ -28,11 +28,11 @@ def find_weed():
         return found
     weed = INSTALLED / "bin" / "weed"
     INSTALLED.parent.mkdir(exist_ok=True)
-    with INSTALLED.with_suffix(".lock").open("w") as lock:
+    with INSTALLED.with_name("seaweedfs.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # several test processes may want it at once
         if not weed.exists() and shutil.which("micromamba"):
-            install = ["micromamba", "create", "-y", "-q", "-p", INSTALLED, "-c", "conda-forge", "seaweedfs"]
-            subprocess.run(install, check=True, timeout=600)
+            install = ["micromamba", "create", "-y", "-q", "-p", INSTALLED, "-c", "conda-forge"]
+            subprocess.run([*install, f"seaweedfs={VERSION}"], check=True, timeout=600)
     if not weed.exists():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("needs SeaweedFS's `weed`, or micromamba to install it")
@@ -91,8 +91,7 @@ class Seaweed:
             "ip.bind": "127.0.0.1",
             "master.telemetry": "false",
             "master.volumeSizeLimitMB": 64,
-            "master.electionTimeout": "200ms",
-            "master.heartbeatInterval": "50ms",
+            "master.peers": "none",
             "volume.max": 200,
             "s3.port.iceberg": 0,
             "s3.config": self.folder / "keys.json",
@@ -105,13 +104,12 @@ class Seaweed:
             "-s3",
             *(f"-{name}={value}" for name, value in options.items()),
         ]
-        env = {"HOME": str(self.folder)}
+        env = {"HOME": str(self.folder), "WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}  # not seven a bucket
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(words, cwd=self.folder, env=env, stdout=log, stderr=log)
         try:
-            for step in (self._give_volume, self._write_to):
-                for bucket in self.buckets:
-                    self._await(step, bucket)
+            for bucket in self.buckets:
+                self._await(self.store(bucket=bucket))
         except BaseException:
             self.stop()
             raise
@@ -122,22 +120,13 @@ class Seaweed:
             self.process.kill()
             self.process.wait()
 
-    def _give_volume(self, bucket):
-        """Left to itself, a server that has just started makes the first upload wait for 20 s."""
-        master = f"http://127.0.0.1:{self.ports['master.port']}"
-        httpx.get(f"{master}/vol/grow?collection={bucket}&count=1", trust_env=False).raise_for_status()
-
-    def _write_to(self, bucket):
+    def _await(self, store):
         """The administrator's first file makes the bucket."""
-        store = self.store(bucket=bucket)
-        with store.create("ready") as file:
-            file.write(bytes(4096))
-        store.delete(["ready"])
-
-    def _await(self, step, bucket):
         deadline = time.monotonic() + START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(Fault, httpx.HTTPError):
-                return step(bucket)
+            with suppress(Fault):
+                with store.create("ready") as file:
+                    file.write(bytes(4096))
+                return store.delete(["ready"])
             time.sleep(0.1)
         pytest.fail("SeaweedFS did not start:\n" + (self.folder / "log").read_text()[-2000:])

@@ -4,7 +4,7 @@ import pickle
 import random
 import time
 import traceback
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
@@ -73,8 +73,10 @@ def test_a_file_appears_whole_or_not_at_all(store):
 def test_a_big_file_goes_up_in_parts(store):
     content = random.Random(1).randbytes(PART_BYTES + 1000)
     put(store, "big", content)
-    assert store.entry("big").etag.strip('"').endswith("-2")
+    assert "-" in store.entry("big").etag
     assert store.path("big").read_bytes() == content
+    put(store, "big", content[1:])
+    assert store.path("big").read_bytes() == content[1:]
 
 
 def test_a_local_copy_is_fetched_once_for_each_version(store):
@@ -124,11 +126,10 @@ def test_a_copy_reaches_another_bucket(store):
     assert (other.read("b"), keys(store)) == (b"0123456789", ["a"])
 
 
-def test_one_of_many_creates_a_new_key(store):
-    with ThreadPoolExecutor(8) as pool:
-        won = list(pool.map(lambda number: store.create_new("claim", b"%d" % number), range(8)))
-    assert won.count(True) == 1
-    assert store.read("claim") == b"%d" % won.index(True)
+def test_a_taken_key_is_not_created_again(store):
+    assert store.create_new("claim", b"first")
+    assert not store.create_new("claim", b"second")
+    assert store.read("claim") == b"first"
 
 
 def test_a_signed_url_allows_one_thing_for_a_while(store):

@@ -47,7 +47,7 @@ class Credentials(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A stored file. Its `etag` changes with its content."""
+    """A stored file. Compare it whole: some servers give files that came in parts the same `etag`."""
 
     key: str
     size: int
@@ -105,9 +105,10 @@ class BucketStore:
             self._put(key, draft)
 
     def create_new(self, key: str, content: bytes) -> bool:
-        """Write a small file unless the key is taken. Of many callers at most one gets True.
+        """Write a small file unless the key is taken.
 
-        A lost answer can turn that one's True into False: put your id in `content`, and read it back.
+        Do not use it as a lock: SeaweedFS 4.09 lets several simultaneous callers win, and a lost answer
+        turns True into False.
         """
         with self._asking(key) as s3:
             try:
@@ -118,7 +119,7 @@ class BucketStore:
 
     def path(self, key: str) -> Path:
         """A copy with the file's own name. It is fetched once for each version of the file."""
-        version = xxh3_128_hexdigest(f"{key}\0{self.entry(key).etag}".encode())
+        version = xxh3_128_hexdigest(repr(self.entry(key)).encode())
         copies, name = FolderStore(self.cache / f".{version}", durable=True), PurePosixPath(key).name
         if not copies.path(name).exists():
             with copies.create(name) as file:

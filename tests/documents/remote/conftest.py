@@ -3,7 +3,7 @@
 import pytest
 
 from pluto.documents import DocumentSettings
-from pluto.documents.remote import RemoteConverter
+from pluto.documents.remote import RemoteConverter, routing
 from tests.documents.remote.running import TOKEN, Host
 from tests.seaweed import Seaweed
 
@@ -12,6 +12,11 @@ from tests.seaweed import Seaweed
 def s3(tmp_path_factory):
     with Seaweed(tmp_path_factory.mktemp("s3")) as server:
         yield server
+
+
+@pytest.fixture(autouse=True)
+def no_grudges(monkeypatch):
+    monkeypatch.setattr(routing, "_shunned_until", {})
 
 
 @pytest.fixture

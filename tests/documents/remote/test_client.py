@@ -1,5 +1,6 @@
 """Workers that use converter hosts."""
 
+import math
 import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 
 from pluto.documents import DOCUMENTS, DocumentsContext, Ticket, stop_warm_converter, to_pdf
 from pluto.documents.converter import Stored
-from pluto.documents.remote import ConverterHost, host_health, hosts
+from pluto.documents.remote import ConverterHost, host_health, hosts, routing
 from pluto.findings import Fault, Problem, Refusal
 from pluto.pipeline import FolderStore, Job, run_locally
 from tests.documents.remote.running import TOKEN, Host, stored, until
@@ -92,11 +93,19 @@ def test_a_warm_converter_serves_one_owner(office_host, remote, convert):
     assert processes("two").isdisjoint(first)
 
 
-def test_a_pdf_that_has_changed_is_fetched_again(site_host, remote, store):
-    converter, images = remote(site_host.entry()), {1: Stored(store, "1.webp")}
-    for text in ("一", "一", "二"):
-        (page,) = converter.render(stored(store, "a.pdf", pdf(text)), 200, images, None)
-        assert page.text == text
+def test_the_blocks_of_a_pdf_fetch_it_once_unless_it_changes(site_host, remote, store):
+    def draw():
+        (page,) = remote(site_host.entry()).render(Stored(store, "a.pdf"), 200, {1: Stored(store, "1")}, None)
+        return page.text, {
+            path.stat().st_mtime_ns for path in site_host.folder.glob("tmp/pluto-converter-*/*/source")
+        }
+
+    stored(store, "a.pdf", pdf("一"))
+    text, copies = draw()
+    assert (text, bool(copies)) == ("一", True)
+    assert draw() == (text, copies)
+    stored(store, "a.pdf", pdf("二"))
+    assert draw()[0] == "二"
 
 
 @pytest.mark.parametrize(
@@ -156,8 +165,7 @@ def test_a_host_lost_in_a_task_is_passed_over(
 ):
     with Host.of_site(tmp_path / "doomed", s3.endpoint) as doomed, ThreadPoolExecutor() as pool:
         monkeypatch.setattr(hosts, "SILENT_SECONDS", 2.5)
-        monkeypatch.setattr(hosts, "_failed_at", {})
-        hosts.shun(site_host.entry())  # so that it is asked second
+        monkeypatch.setitem(routing._shunned_until, site_host.url, math.inf)  # so that it is asked second
         with held(doomed):
             task = pool.submit(convert, remote(doomed.entry(), site_host.entry()))
             until(lambda: doomed.calls)

@@ -78,7 +78,7 @@ def test_only_the_token_admits(site_host, task):
     for given in ("", "Bearer", TOKEN, f"Bearer {TOKEN}x", f"Bearer {TOKEN[:-1]}", "Bearer é".encode()):
         assert post(site_host, task, {"Authorization": given}) == (401, "converter_unauthorized")
     with pytest.raises(Fault, match="rejects the token"):
-        host_health(site_host.entry(), "wrong")
+        host_health(site_host.entry(), TOKEN.upper())
     assert site_host.calls == calls
     assert post(site_host, task | {"from a later version": 1}) == (200, None)
 

@@ -1,9 +1,7 @@
 """The converter that hands each task to another host."""
 
 import os
-import random
 import shutil
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -11,10 +9,11 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from pluto.documents.converter import FAILURE_CAUSES, Converted, Page, Stored
-from pluto.documents.remote.hosts import ConverterHost, call, hosts_for, problem_in, shun
-from pluto.documents.remote.protocol import TASKS, Convert, Limits, Render, Reply, Task, checked_token
+from pluto.documents.remote.hosts import ConverterHost, call, problem_in
+from pluto.documents.remote.protocol import TASKS, Convert, Limits, Render, Reply, Task
+from pluto.documents.remote.routing import Search
 from pluto.documents.settings import DocumentSettings
-from pluto.findings import Fault, Problem
+from pluto.findings import Fault
 
 if TYPE_CHECKING:
     from pluto.pipeline.bucket import BucketStore
@@ -50,34 +49,22 @@ class RemoteConverter:
         return self._run("pdf", Render(list(images), size, thumbnail is not None), pdf, outputs).pages
 
     def _run(self, type: str, work: Convert | Render, source: Stored, outputs: Sequence[Stored]) -> Reply:
-        hosts, deadline = hosts_for(self.hosts, type), time.monotonic() + self.wait_seconds
-        causes: dict[str, Problem] = {}
+        search = Search(self.hosts, type, self.wait_seconds)
         with self._scratch_folder() as folder:
             signable = _signable(source, folder)
-            while hosts:
-                for host in hosts:
-                    attempt = folder.within(os.urandom(8).hex())
-                    try:
-                        reply = self._ask(host, work, signable, attempt, len(outputs))
-                    except Fault as fault:
-                        if fault.code in FAILURE_CAUSES or fault.code.startswith("storage_"):
-                            raise
-                        causes[host.url] = fault
-                        if fault.code != "converter_busy":
-                            shun(host)
-                    else:
-                        for number, output in enumerate(outputs):
-                            _put_in_place(attempt, str(number), output)
-                        return reply
-                if time.monotonic() >= deadline:
-                    break
-                hosts = [host for host in hosts if causes[host.url].code == "converter_busy"]
-                time.sleep(random.uniform(0.05, 0.3) if hosts else 0)
-        words = {
-            f"causes_{lang}": " ".join(f"{url}: {cause.message(lang)}" for url, cause in causes.items())
-            for lang in ("ja", "en")
-        }
-        raise Fault("converters_down", type=type, **words)
+            for host in search:
+                attempt = folder.within(os.urandom(8).hex())
+                try:
+                    reply = self._ask(host, work, signable, attempt, len(outputs))
+                except Fault as fault:
+                    if fault.code in FAILURE_CAUSES or fault.code.startswith("storage_"):
+                        raise
+                    search.pass_over(host, fault)
+                else:
+                    for number, output in enumerate(outputs):
+                        _put_in_place(attempt, str(number), output)
+                    return reply
+        raise search.failure()
 
     def _ask(
         self,
@@ -99,7 +86,7 @@ class RemoteConverter:
             source=source[0].sign(source[1], "GET", seconds),
             outputs=[attempt.sign(key, "PUT", seconds) for key in keys],
         )
-        reply = call(host, checked_token(self.token), TASKS, task, Reply, seconds)
+        reply = call(host, self.token, TASKS, task, Reply, seconds)
         if reply.code:
             raise problem_in(reply)
         if isinstance(work, Convert):

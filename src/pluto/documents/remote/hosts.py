@@ -1,8 +1,6 @@
-"""The converter hosts as a worker knows them: which one to ask for a type, and how to ask."""
+"""A converter host as a worker knows it, and how to call it."""
 
-import random
 import time
-from collections.abc import Sequence
 from typing import Self, TypeVar
 
 import httpx
@@ -11,14 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from pluto.documents.formats import FORMATS
 from pluto.documents.messages import MAX_MESSAGE_BYTES
-from pluto.documents.remote.protocol import HEALTH, Health, Reply, http_client
+from pluto.documents.remote.protocol import HEALTH, Health, Reply, checked_token, http_client
 from pluto.findings import Fault, Problem, Refusal
 
 T = TypeVar("T")
 SILENT_SECONDS = 15
-SHUN_SECONDS = 30
 FAMILIES = sorted({format.family for format in FORMATS.values()})
-_failed_at: dict[str, float] = {}  # by URL, in this process
 
 
 class ConverterHost(BaseModel):
@@ -51,24 +47,6 @@ class ConverterHost(BaseModel):
         return not self.types or type in self.types or FORMATS[type].family in self.types
 
 
-def hosts_for(hosts: Sequence[ConverterHost], type: str) -> list[ConverterHost]:
-    """In a random order that favours those with more slots. Those that have just failed come last."""
-    able = [host for host in hosts if host.takes(type)]
-    if not able and not FORMATS[type].filters:
-        able = list(hosts)  # PDFs and pictures need no program
-    if not able:
-        raise Fault("converter_unrouted", type=type)
-    return sorted(able, key=lambda host: (_is_shunned(host), random.expovariate(host.slots)))
-
-
-def shun(host: ConverterHost) -> None:
-    _failed_at[host.url] = time.monotonic()
-
-
-def _is_shunned(host: ConverterHost) -> bool:
-    return host.url in _failed_at and time.monotonic() - _failed_at[host.url] < SHUN_SECONDS
-
-
 def host_health(host: ConverterHost, token: str) -> Health:
     """Raises a fault that says why the host cannot be used."""
     return call(host, token, HEALTH, None, Health, SILENT_SECONDS)
@@ -78,7 +56,7 @@ def call(host: ConverterHost, token: str, path: str, message: object, kind: type
     """The host's answer, within so many seconds, or a fault."""
     deadline, body = time.monotonic() + seconds, bytearray()
     method, content = ("GET", None) if message is None else ("POST", msgspec.json.encode(message))
-    headers = {"Authorization": f"Bearer {token}", "Accept-Encoding": "identity"}
+    headers = {"Authorization": f"Bearer {checked_token(token)}", "Accept-Encoding": "identity"}
     try:
         with (
             http_client(SILENT_SECONDS) as http,

@@ -12,6 +12,7 @@ from pluto.documents.remote.protocol import http_client
 from pluto.findings import Fault, Problem, UsageError
 
 SILENT_SECONDS = 60
+VERSION = ("ETag", "Last-Modified", "Content-Length")  # some servers give big files the same ETag
 ORIGIN = r"(?P<origin>https?://[^/?#@\\\s]+)"  # https://s3.example.jp:8333
 PATH = r"(?P<path>/[\w%.~!$&'()*+,;=:@/\[\]^|-]*)"  # /work/0193/a%20b.docx
 PARAMETER = r"X-Amz-[A-Za-z-]+=[\w%.~+-]*"  # X-Amz-Expires=360
@@ -36,13 +37,11 @@ class Stores:
 
     def fetch(self, url: str, file: Path, most: int, too_large: Problem, held: str = "") -> str:
         """Download, unless `file` is the version `held` already. Gives the version."""
-        name = url.partition("?")[0]
-        held_name, _, etag = held.partition("?")
-        headers = {"Accept-Encoding": "identity"} | ({"If-None-Match": etag} if held_name == name else {})
-        with _reaching(), self._http.stream("GET", url, headers=headers) as response:
-            if response.status_code == httpx.codes.NOT_MODIFIED and held_name == name:
-                return held
+        with _reaching(), self._http.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
             response.raise_for_status()
+            version = " ".join([url.partition("?")[0], *(response.headers.get(name, "") for name in VERSION)])
+            if version == held:
+                return held
             if int(response.headers.get("Content-Length", 0)) > most:
                 raise too_large
             file.unlink(missing_ok=True)
@@ -51,7 +50,7 @@ class Stores:
                     copy.write(chunk)
                     if copy.tell() > most:
                         raise too_large
-            return f"{name}?{response.headers['ETag']}" if "ETag" in response.headers else ""
+            return version
 
     def send(self, url: str, file: Path) -> None:
         with _reaching(), file.open("rb") as content:
