@@ -15,6 +15,8 @@ from pathlib import Path
 
 from odf import draw, opendocument, style, table, text
 
+from pluto.documents import SearchIndex
+
 PLUTO = (sys.executable, "-m", "pluto")
 IMAGE_SIZE = "1600"
 KANJI = [bytes((high, low)).decode("euc_jp") for high in range(0xB0, 0xCF) for low in range(0xA1, 0xFF)]
@@ -123,15 +125,28 @@ def search(scratch: Path, options: argparse.Namespace) -> None:
         content = f"整理番号{number:06} " + "".join(f"{page}\n\f" for page in RANDOM.sample(pages, 5))
         (folder / "text.txt").write_text(content, "utf-8")
         (folder / "summary.json").write_text(json.dumps({"kind": "documents", "name": f"{number}.docx"}))
-    seconds = run(*PLUTO, "search", "整理", "--in", results)
-    size = sum(file.stat().st_size for file in results.glob(".pluto-*")) >> 20
+    queries = {"common": WORDS[0], "rare": WORDS[-1], "one document": "番号000001", "absent": "ののはは"}
+    queries["absent, Latin"] = "invoice"
+    index = SearchIndex.of_folder(results)
+    assert index.file
+
+    def timed(query: str, forget: Path | None = None) -> float:
+        times = []
+        for _ in range(3):
+            if forget:
+                forget.unlink(missing_ok=True)
+            times.append(run(*PLUTO, "search", query, "--in", results))
+        return statistics.median(times)
+
+    first = {query: timed(query, forget=index.file) for query in queries.values()}
+    started = time.perf_counter()
+    index.refresh()
+    seconds, size = time.perf_counter() - started, index.file.stat().st_size >> 20
     print(
         f"Indexing {options.documents:,} documents of 5 pages of 800 characters: {seconds:.1f} s, {size} MB"
     )
-    queries = {"common": WORDS[0], "rare": WORDS[-1], "one document": "番号000001", "absent": "ののはは"}
     for kind, query in queries.items():
-        seconds = statistics.median(run(*PLUTO, "search", query, "--in", results) for _ in range(3))
-        print(f"Search, {kind} ({query}): {seconds:.2f} s")
+        print(f"Search, {kind} ({query}): {timed(query):.2f} s; with nothing indexed {first[query]:.2f} s")
 
 
 def main() -> None:

@@ -56,6 +56,21 @@ def test_a_folder_gets_a_subfolder_for_each_file(tmp_path):
     assert (len(few.stdout.splitlines()), "--limit" in few.stderr) == (2, True)
 
 
+def test_no_name_or_broken_link_stops_a_folder_or_is_lost(tmp_path):
+    long = os.fsdecode("見".encode("cp932") * 60)
+    names = (f"{long}1.pdf", f"{long}2.pdf", os.fsdecode(b"\x8c.pdf"), "%8c.pdf", "tenants/a/out/a.pdf")
+    for number, name in enumerate(names):
+        write(tmp_path / "in" / name, pdf(f"見本{number}"))
+    (tmp_path / "in/broken").symlink_to("nowhere")
+    (tmp_path / "in/loop").symlink_to("loop")
+    write(tmp_path / "in/cut.pdf", pdf("a")[:99])
+    summary = preview("in", "out", workers=1, image_size=200)
+    assert (summary.done, summary.refused) == (5, 3)
+    assert json.loads((tmp_path / "out/cut.pdf/summary.json").read_bytes())["type"] == "pdf"
+    hits = run("search", "見本", "--in", "out").stdout.splitlines()
+    assert sorted(hit[-1] for hit in hits) == list("01234")
+
+
 def test_exit_codes_of_a_folder(tmp_path):
     (tmp_path / "in").mkdir()
     assert run("preview", "in", "-o", "out").exit_code == 2

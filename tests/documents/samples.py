@@ -3,6 +3,7 @@
 import io
 import zipfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -11,6 +12,7 @@ from PIL import Image
 
 from pluto.api.job import run_job, summary_however_it_ends
 from pluto.documents import DOCUMENTS, DocumentsContext, DocumentSettings, Ticket
+from pluto.documents.stages import known_so_far
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
@@ -19,7 +21,8 @@ ODF = "urn:oasis:names:tc:opendocument:xmlns"
 def run(source, out, *, owner="", clamd=None, ticket=None, **settings):
     context = DocumentsContext(DocumentSettings(**settings), owner, clamd=clamd)
     ticket = Ticket(**{"workers": 1, "lang": "en", "image_size": 600} | (ticket or {}))
-    return summary_however_it_ends(lambda: run_job(DOCUMENTS, source, out, ticket, context), out)
+    job = partial(run_job, DOCUMENTS, source, out, ticket, context, known=known_so_far)
+    return summary_however_it_ends(job, out)
 
 
 def write(path, content):
@@ -85,7 +88,7 @@ def fodt(body, writing_mode="lr-tb"):
 <office:body><office:text>{body}</office:text></office:body></office:document>""".encode()
 
 
-def pdf(*pages, size=(420, 595), **save_options):
+def pdf(*pages, size=(420, 595), vertical=False, rotate=0, **save_options):
     """In a Japanese font that is named but not embedded, as many office programs write it."""
     name = pikepdf.Name
     document = pikepdf.new()
@@ -100,15 +103,17 @@ def pdf(*pages, size=(420, 595), **save_options):
         Type=name.Font,
         Subtype=name.Type0,
         BaseFont=face.BaseFont,
-        Encoding=name("/UniJIS-UCS2-H"),
+        Encoding=name("/UniJIS-UCS2-V" if vertical else "/UniJIS-UCS2-H"),
         DescendantFonts=[face],
     )
     for text in pages:
-        lines = " ".join(f"<{line.encode('utf-16-be').hex()}> Tj T*" for line in text.splitlines())
+        step = "-18 0 Td" if vertical else "T*"
+        lines = " ".join(f"<{line.encode('utf-16-be').hex()}> Tj {step}" for line in text.splitlines())
         page = document.add_blank_page(page_size=size)
+        page.obj.Rotate = rotate
         page.obj.Resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(F=font))
         page.obj.Contents = document.make_stream(
-            f"BT /F 12 Tf 18 TL 20 {size[1] - 40} Td {lines} ET".encode()
+            f"BT /F 12 Tf 18 TL {size[0] - 40 if vertical else 20} {size[1] - 40} Td {lines} ET".encode()
         )
     data = io.BytesIO()
     document.save(data, **save_options)

@@ -24,6 +24,16 @@ def test_exif_rotation(preview, out, format):
     assert b"a private name" not in (out / "document.pdf").read_bytes()
 
 
+@pytest.mark.parametrize(
+    "metadata",
+    [{"exif": b"Exif\0\0nonsense"}, {"icc_profile": bytes(2 << 20)}, {"dpi": (99_999, 99_999)}],
+    ids=["exif", "profile", "dpi"],
+)
+def test_odd_metadata_changes_nothing(preview, out, metadata):
+    preview(picture(Image.new("RGB", (80, 40), "blue"), **metadata))
+    assert page_image(out).size == (80, 40)
+
+
 COLOURS = {
     "16-bit grey": (picture(Image.new("I;16", (9, 9), 0x8000)), (128, 128, 128)),
     "dark 16-bit grey": (picture(Image.new("I;16", (9, 9), 200)), (0, 0, 0)),

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pluto.documents import SearchIndex
-from pluto.documents.search import fold
+from pluto.documents import SearchIndex, search
+from pluto.documents.folding import fold
 from tests.documents.samples import write
 
 
@@ -26,10 +26,18 @@ def found(index, query):
 @pytest.fixture
 def index(tmp_path):
     result(tmp_path / "a", "表紙", "", "東京都への御請\n求書 ﾃﾞｰﾀ Ｐｌｕｔｏ", "葛\U000e0100飾区の請求")
+    result(tmp_path / "z", "神⼾市⻄区 03−1234 10〜20 don’t")
     result(tmp_path / "deep" / "b", 'C++ "AND" 100% it\'s 京都')
     return SearchIndex.of_folder(tmp_path)
 
 
+@pytest.fixture(params=["indexed", "read"])
+def _either_way(request, monkeypatch):
+    if request.param == "read":
+        monkeypatch.setattr(search, "INDEX_BYTES", 0)
+
+
+@pytest.mark.usefixtures("_either_way")
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
@@ -38,6 +46,7 @@ def index(tmp_path):
         ("紙", [("a", 1)]),
         ("データ　pluto", [("a", 3)]),
         ("葛飾", [("a", 4)]),
+        ("神戸市西区 03-1234 ０３ー１２ 10～20 don't", [("z", 1)]),
         ("表紙 請求", []),
         ("求請", []),
         ('c++ "and" % \'', [("b", 1)]),
@@ -57,6 +66,7 @@ def test_a_hit_has_its_name_and_a_snippet(tmp_path):
     assert not list(tmp_path.glob(".*"))
 
 
+@pytest.mark.usefixtures("_either_way")
 def test_the_index_follows_the_folder(index, tmp_path):
     assert found(index, "京都") == [("a", 3), ("b", 1)]
     shutil.rmtree(tmp_path / "deep")
@@ -66,6 +76,25 @@ def test_the_index_follows_the_folder(index, tmp_path):
     result(tmp_path / ".hidden", "京都")
     result(tmp_path / "mail", "京都", kind="mail")
     assert (found(index, "京都"), found(index, "大阪")) == ([("c", 1)], [("a", 1)])
+
+
+def test_a_search_indexes_a_share_and_reads_the_rest(tmp_path, monkeypatch):
+    for name in "abcde":
+        result(tmp_path / name, "京都")
+    index, indexed, insert = SearchIndex.of_folder(tmp_path), [], SearchIndex._insert
+    monkeypatch.setattr(SearchIndex, "_insert", lambda *given: (indexed.append(given[2]), insert(*given)))
+    monkeypatch.setattr(search, "INDEX_BYTES", 1)
+    for expected in (b"e", b"ed"):
+        assert found(index, "京都") == [(name, 1) for name in "abcde"]
+        assert b"".join(indexed) == expected
+    monkeypatch.setattr(search, "READ_BYTES", len("京都\f".encode()))
+    assert [hit.folder.name for hit in index.search("京都", 2)] == ["a", "b"]
+    assert b"".join(indexed) == b"edcb"
+    monkeypatch.setattr(search, "INDEX_BYTES", 0)
+    (tmp_path / "a/text.txt").write_text("")
+    result(tmp_path / "e", "大阪府")
+    monkeypatch.setattr(search, "READ_BYTES", 99)
+    assert (found(index, "京都"), found(index, "大阪")) == ([(name, 1) for name in "bcd"], [("e", 1)])
 
 
 def test_a_folder_without_results_is_left_alone(tmp_path):

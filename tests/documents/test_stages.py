@@ -61,6 +61,31 @@ def test_a_huge_page_keeps_to_the_image_size(preview, out):
     assert page_image(out).size == (600, 1)
 
 
+@pytest.mark.parametrize("vertical", [False, True])
+@pytest.mark.parametrize("rotate", [0, 90, 180, 270])
+def test_lines_and_columns_come_in_reading_order(preview, out, vertical, rotate):
+    text = "拝啓、ご請\n求書を送り\nます。敬具"
+    preview(pdf(text, vertical=vertical, rotate=rotate))
+    assert page_texts(out) == [text]
+    assert page_image(out).size == ((600, 424) if rotate % 180 else (424, 600))
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "type"),
+    [
+        (pdf("a", encryption=pikepdf.Encryption(user="x", owner="y")), "a.docx", "pdf"),
+        (zipped({"Index/Document.iwa": "", ".iwpv2": ""}), "a.KEY", "key"),
+        (zipped({"Index/Document.iwa": "", ".iwpv2": ""}), "a.pdf", None),
+        (picture(Image.new("L", (9, 9)), "GIF"), "a.png", "image/gif"),
+        (b"", "a.pdf", None),
+    ],
+    ids=["locked", "locked iWork", "locked and misnamed", "unsupported", "empty"],
+)
+def test_a_refusal_says_what_is_known(preview, content, name, type):
+    summary = preview(content, name).model_dump()
+    assert [summary.get(key) for key in ("name", "type", "pages", "scanned")] == [name, type, 0, False]
+
+
 CANNOT_SHOW = {
     "locked": ("password_protected", pdf("a", encryption=pikepdf.Encryption(user="x", owner="y")), {}),
     "cut": ("damaged", pdf("a", "b")[:-400], {}),

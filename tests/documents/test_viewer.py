@@ -14,7 +14,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 @pytest.fixture(scope="module")
 def results(sandbox, tmp_path_factory):
     folder = tmp_path_factory.mktemp("viewer")
-    write(folder / "in" / NAME, pdf("表紙", "御請\n求書 ＡＢＣ", MARKUP, "請求の内訳", size=(842, 595)))
+    write(folder / "in" / NAME, pdf("表紙", "御請\n求書 ＡＢＣ", MARKUP, "請求の内訳 1〜2", size=(842, 595)))
     write(folder / "in" / "empty.doc", b"")
     pluto.api.documents.preview(folder / "in", folder / "out", lang="en", workers=1)
     return folder / "out"
@@ -77,7 +77,7 @@ def test_keys(page):
     assert page.locator("#page").bounding_box()["height"] < page.viewport_size["height"]
     page.keyboard.press("z")
     assert page.locator("#page").bounding_box()["width"] == 1600
-    page.keyboard.press("t")
+    page.keyboard.press("T")
     expect(page.locator("#text")).to_contain_text("ＡＢＣ")
     page.keyboard.press("Escape")
     expect(page.locator("#viewer")).to_be_hidden()
@@ -92,6 +92,8 @@ def test_search(page):
         page.keyboard.press("Enter")
     page.fill("#query", "abc 書")
     expect(page.locator("#found")).to_have_text("Pages found: 1")
+    page.fill("#query", "1～2")
+    expect(page.locator("#hits mark")).to_have_text("1〜2")
     page.fill("#query", "alert(1)")
     expect(page.locator("#hits button")).to_contain_text("<img src=x onerror=alert(1)>")
     shows(page.locator("#page"), "0003.webp")

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from pluto.documents import (
     Ticket,
     stop_warm_converter,
 )
+from pluto.documents.job import shown_name
+from pluto.documents.stages import known_so_far
 from pluto.documents.viewer import Entry, folder_page
 from pluto.findings import Fault, Finding, Problem, Refusal, UsageError, as_problem
 from pluto.pipeline import Each, FolderStore, Job, Once, Pipeline, Progress, run_locally
@@ -28,6 +31,7 @@ from pluto.results.folder import DESKTOP_LITTER
 
 LISTING = "index.html"
 RESERVED = (SUMMARY, LISTING, "text.txt")  # these names would make the folder look like something else
+ESCAPED_NAME_CHARACTERS = 60  # of up to four bytes each, in the 255 that a name may have
 
 
 class PreviewOptions(Ticket, DocumentSettings):
@@ -62,8 +66,8 @@ def run_preview(
 def _is_package(path: Path) -> bool:
     """Whether a folder is really one document, as macOS keeps large iWork files."""
     format = FORMATS.get(path.suffix.lower()[1:])
-    indexed = any((path / name).exists() for name in ("Index.zip", "Index", "index.xml.gz", "index.apxl.gz"))
-    return format is not None and format.family == "iwork" and indexed
+    indexes = (path / name for name in ("Index.zip", "Index", "index.xml.gz", "index.apxl.gz"))
+    return format is not None and format.family == "iwork" and any(map(os.path.exists, indexes))
 
 
 def _preview_file(
@@ -74,8 +78,17 @@ def _preview_file(
     also_reads: list[Path],
     progress: Progress | None,
 ) -> Summary:
-    if not source.is_dir():
-        return run_job(DOCUMENTS, source, out, ticket, context, also_reads=also_reads, progress=progress)
+    if not _is_package(source):
+        return run_job(
+            DOCUMENTS,
+            source,
+            out,
+            ticket,
+            context,
+            also_reads=also_reads,
+            progress=progress,
+            known=known_so_far,
+        )
     with tempfile.TemporaryDirectory() as scratch:
         packed = Path(shutil.make_archive(f"{scratch}/package", "zip", source))
         document = packed.rename(packed.with_name(source.name))
@@ -93,14 +106,18 @@ def _preview_folder(
     """A file that cannot be shown leaves its cause in its own subfolder, and stops no other."""
     output = OutputFolder(out, [source, *also_reads])
     try:
-        names = [str(path.relative_to(source)) for path in _documents(source, out.resolve())]
+        folders = {
+            str(path.relative_to(source)): folder for path, folder in _documents(source, out.resolve())
+        }
     except OSError as error:
         raise UsageError("input_unreadable", file=error.filename, cause=error.strerror) from None
-    if not names:
+    if not folders:
         raise UsageError("no_documents", folder=source)
     # With a file for each core, pages are drawn by the worker that is warm already.
-    each = ticket.model_copy(update={"workers": 1}) if len(names) > 1 else ticket
-    pipeline = Pipeline(DOCUMENTS.kind, (Once("list", lambda _: names), Each("pages", _preview_one)))
+    each = ticket.model_copy(update={"workers": 1}) if len(folders) > 1 else ticket
+    pipeline = Pipeline(
+        DOCUMENTS.kind, (Once("list", lambda _: map("\0".join, folders.items())), Each("pages", _preview_one))
+    )
     with output:
         inputs, work, result = (FolderStore(path.absolute()) for path in (source, output.work, output.result))
         try:
@@ -108,48 +125,57 @@ def _preview_folder(
         except Problem as problem:
             output.publish_only(Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang).to_bytes())
             raise
-        entries = [_entry(name, result) for name in names]
+        entries = [_entry(name, folder, result) for name, folder in folders.items()]
         summary = _folder_summary(entries, ticket)
-        result.path(LISTING).write_bytes(folder_page(source.resolve().name, entries, ticket.file_lang))
+        result.path(LISTING).write_bytes(
+            folder_page(shown_name(source.resolve().name), entries, ticket.file_lang)
+        )
         result.path(SUMMARY).write_bytes(summary.to_bytes())
         SearchIndex.of_folder(result.root).refresh()
         output.publish()
     return summary
 
 
-def _documents(folder: Path, out: Path) -> Iterator[Path]:
-    """Without hidden files, Office's lock files, links to folders, and the output folder."""
+def _documents(folder: Path, out: Path) -> Iterator[tuple[Path, str]]:
+    """Each file and its subfolder, without hidden files, Office's lock files, links to folders, and `out`.
+
+    What cannot be read is listed too, so that it is refused and not lost.
+    """
+    taken: set[str] = set()
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")) or path.name in DESKTOP_LITTER or path.resolve() == out:
+        if path.name.startswith((".", "~$")) or path.name in DESKTOP_LITTER:
             continue
-        if path.is_file() or _is_package(path):
-            yield path
-        elif path.is_dir() and not path.is_symlink():
-            yield from _documents(path, out)
+        subfolder = _subfolder(path.name, taken)
+        if not os.access(path, os.R_OK) or path.is_file() or _is_package(path):
+            yield path, subfolder
+        elif path.is_dir() and not path.is_symlink() and path.resolve() != out:
+            yield from ((inner, f"{subfolder}/{its}") for inner, its in _documents(path, out))
 
 
-def _shown(name: str) -> str:
-    """A name from an old zip file can be Shift_JIS bytes, which no page or summary can hold."""
-    return os.fsencode(name).decode(errors="backslashreplace").replace("\\x", "%")
+def _subfolder(name: str, taken: set[str]) -> str:
+    """The file's own name, as far as that can be. It is added to `taken`."""
+    if (shown := shown_name(name)) != name:
+        name = shown[:ESCAPED_NAME_CHARACTERS]
+    folder, others = name, chain([f"{name}_"], (f"{name}_{number}" for number in count(2)))
+    while folder in taken or folder.lower() in RESERVED:
+        folder = next(others)
+    taken.add(folder)
+    return folder
 
 
-def _subfolder(name: str) -> str:
-    parts = Path(_shown(name)).parts
-    return "/".join(f"{part}_" if part.rstrip("_").lower() in RESERVED else part for part in parts)
-
-
-def _preview_one(job: Job[Ticket, tuple[Ticket, DocumentsContext]], name: str) -> None:
-    folder = _subfolder(name)
+def _preview_one(job: Job[Ticket, tuple[Ticket, DocumentsContext]], block: str) -> None:
+    name, folder = block.split("\0")
     try:
         _preview_file(job.inputs.path(name), job.result.path(folder), *job.context, [], None)
     except Exception as error:
+        if job.result.path(f"{folder}/{SUMMARY}").exists():
+            return
         with job.result.create(f"{folder}/{SUMMARY}") as file:
             file.write(Summary.of_problem(DOCUMENTS.kind, as_problem(error), job.ticket.file_lang).to_bytes())
 
 
-def _entry(name: str, result: FolderStore) -> Entry:
-    folder = _subfolder(name)
-    return Entry(_shown(name), folder, Summary.model_validate_json(result.read(f"{folder}/{SUMMARY}")))
+def _entry(name: str, folder: str, result: FolderStore) -> Entry:
+    return Entry(shown_name(name), folder, Summary.model_validate_json(result.read(f"{folder}/{SUMMARY}")))
 
 
 def _folder_summary(entries: list[Entry], ticket: Ticket) -> Summary:

@@ -33,15 +33,19 @@ def run_job(
     *,
     also_reads: Iterable[Path] = (),
     progress: Progress | None = None,
+    known: Callable[[FolderStore], dict[str, object]] = lambda _: {},
 ) -> Summary:
-    """Run the job. If it stops, `out` gets a summary with the cause, and the exception goes on."""
+    """Run the job. If it stops, `out` gets a summary with the cause, and the exception goes on.
+
+    `known` reads further fields for that summary from the job's working files.
+    """
     piped = source == STANDARD_INPUT or source.is_fifo()
     inputs = [*([] if piped else [source]), *ticket.files()]
     for path in inputs:
         _must_be_readable(path)
     with OutputFolder(out, [*inputs, *also_reads]) as folder:
+        work, result = FolderStore(folder.work.absolute()), FolderStore(folder.result.absolute())
         try:
-            work, result = FolderStore(folder.work.absolute()), FolderStore(folder.result.absolute())
             key = str(_spool(source, work) if piped else source)
             job = Job(os.urandom(8).hex(), key, ticket, context, FolderStore(Path.cwd()), work, result)
             run_locally(pipeline, job, progress)
@@ -50,9 +54,10 @@ def run_job(
             raise
         except Exception as error:
             with suppress(OSError):
-                folder.publish_only(
-                    Summary.of_problem(pipeline.kind, as_problem(error), ticket.file_lang).to_bytes()
+                stopped = Summary.of_problem(
+                    pipeline.kind, as_problem(error), ticket.file_lang, **known(work)
                 )
+                folder.publish_only(stopped.to_bytes())
             raise
         folder.publish()
     return summary

@@ -13,6 +13,7 @@ from pluto.cli.options import job_options, lang_option
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
 from pluto.documents import SearchIndex
 from pluto.findings import Fault, Finding, Refusal, UsageError, phrase
+from pluto.results import SUMMARY
 
 
 @click.command()
@@ -92,7 +93,7 @@ def search(
 
 def _index(folder: Path, tenant: str | None) -> SearchIndex:
     tenants = sorted(path.parent.name for path in folder.glob("tenants/*/out"))
-    if tenant is None and not tenants:
+    if tenant is None and (not tenants or (folder / SUMMARY).exists()):
         return SearchIndex.of_folder(folder)
     if tenant is None or tenant not in tenants:
         raise UsageError("search_tenant", folder=folder, tenants=", ".join(tenants) or "-")

@@ -8,8 +8,8 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from functools import lru_cache, partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import IO
 
@@ -22,14 +22,21 @@ PROBE_SECONDS = 5
 LARGE_MEMBER_BYTES = 1 << 20
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_DEPTH = 8
+# A cursor file's header with a wrong length and nothing behind it. clamd objects to it without any signature.
+PROBE = b"RIFF\0\0\0\0ACONanih\x64\0\0\0"
 NOT_A_VIRUS = ("Heuristics.Limits.Exceeded", "Heuristics.Encrypted")
 
 
 def scan(path: Path, socket: Path) -> None:
     """Raises the refusal `infected` or `unscannable`, or the fault `scanner_down`."""
     with path.open("rb") as file:
+        size = path.stat().st_size
         _judge(_verdict(_chunks(file), socket))
-        _Members(socket, min(path.stat().st_size, LARGE_MEMBER_BYTES)).scan(file, MAX_DEPTH)
+        daemon = _daemon(socket)
+        daemon.must_read(size)
+        # If it keeps silent about its limits, it may also have stopped after so many members or bytes.
+        least_bytes = min(size, LARGE_MEMBER_BYTES) if daemon.reports_limits else 1
+        _Members(daemon, least_bytes).scan(file, MAX_DEPTH)
 
 
 def clamd_version(socket: Path) -> str:
@@ -60,10 +67,44 @@ def _judge(verdict: str) -> None:
 
 
 @dataclass
+class _Daemon:
+    """What one run of clamd has shown of its settings, which it cannot be asked for."""
+
+    socket: Path
+    reports_limits: bool
+    read_bytes: int = 0  # the most that it has been seen to read
+
+    def must_read(self, size: int) -> None:
+        """A silent daemon's "OK" counts only if it finds the probe in a stream of that size."""
+        if self.reports_limits or size <= self.read_bytes:
+            return
+        # Each probe is an alert in clamd's log, so the first try leaves room for the files to come.
+        for tried in (max(2 * size, LARGE_MEMBER_BYTES), size):
+            chunks, rest = divmod(max(tried - len(PROBE), 128), CHUNK_BYTES)
+            probe = chain([PROBE + bytes(rest)], repeat(bytes(CHUNK_BYTES), chunks))
+            if _verdict(probe, self.socket).endswith("FOUND"):
+                self.read_bytes = tried
+                return
+        raise Refusal("unscannable", cause=f"{size:,} bytes, AlertExceedsMax no")
+
+
+def _daemon(socket: Path) -> _Daemon:
+    try:
+        return _daemon_since(socket, socket.stat().st_ctime_ns)
+    except OSError as error:
+        raise Fault("scanner_down", cause=f"{socket}: {error.strerror}") from None
+
+
+@lru_cache(1)
+def _daemon_since(socket: Path, started: int) -> _Daemon:
+    return _Daemon(socket, clamd_reports_limits(socket))
+
+
+@dataclass
 class _Members:
     """clamd skips a zip member above its size limit in silence, but objects to a stream of that size."""
 
-    socket: Path
+    daemon: _Daemon
     least_bytes: int  # smaller members were read with the file
     unpacked_bytes: int = 0
 
@@ -79,7 +120,8 @@ class _Members:
             raise Refusal("unscannable", cause="unpacked size")
         for entry in archive.infolist():
             if entry.file_size >= self.least_bytes:
-                _judge(_verdict(_unpack(archive, entry), self.socket))
+                _judge(_verdict(_unpack(archive, entry), self.daemon.socket))
+                self.daemon.must_read(entry.file_size)
             if next(_unpack(archive, entry), b"").startswith(b"PK"):
                 with tempfile.TemporaryFile() as inner:
                     inner.writelines(_unpack(archive, entry))

@@ -62,6 +62,15 @@ def identify(path: Path) -> str:
     return found
 
 
+def locked_type(identified: str | None, name: str) -> str | None:
+    """Encryption hides which program wrote a newer Office file or an iWork file, so there the name must tell."""
+    possible = {"xlsx": ("docx", "xlsx", "xlsb", "pptx"), None: ("pages", "numbers", "key")}
+    if identified not in possible:
+        return identified
+    extension = name.rpartition(".")[2].lower()
+    return extension if extension in possible[identified] else None
+
+
 def _plain_type(head: bytes) -> str | None:
     for name, signature in SIGNATURES.items():
         if re.match(signature, head[:64], re.DOTALL):

@@ -1,5 +1,7 @@
 """A document job: what the customer chooses, what the operator provides, and how it ended."""
 
+import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,3 +45,8 @@ class DocumentsSummary(Summary):
 
 
 DocumentsJob = Job[Ticket, DocumentsContext]
+
+
+def shown_name(name: str) -> str:
+    """A name from an old zip file can be Shift_JIS bytes, which no page or summary can hold."""
+    return re.sub("[\udc80-\udcff]", lambda byte: f"%{os.fsencode(byte[0]).hex()}", name)

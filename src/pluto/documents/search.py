@@ -6,27 +6,28 @@ words of any length, also across the end of a line, and needs no dictionary.
 
 import json
 import os
-import re
 import sqlite3
 import stat
 import string
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from pluto.documents.folding import fold, sieve, snippet
 from pluto.documents.job import KIND
 from pluto.pipeline import in_blocks
 from pluto.results import SUMMARY
 
-INDEX_SUFFIX = "search-1.sqlite"  # a new format takes a new name, and is built afresh
+INDEX_SUFFIX = "search-2.sqlite"  # a new format takes a new name, and is built afresh
 PAGE_BITS = 20  # a page's row id is its document's id, then its number
-CONTEXT = 30  # characters on each side of a match
 WAIT_SECONDS = 600  # for another process that is indexing
-# Control characters, the soft hyphen, zero-width characters and variation selectors.
-UNSEEN = re.compile("[\x00-\x1f\x7f\xad\u200b-\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+# Reading text is thirty times as quick as indexing it. So a search indexes a little of what is new and reads
+# the rest, unless that is too much to read in about a second.
+INDEX_BYTES, READ_BYTES = 1 << 19, 1 << 28
 _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''")).replace('"', '""')
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS result (id INTEGER PRIMARY KEY, folder BLOB UNIQUE, stamp TEXT, name TEXT);
@@ -68,7 +69,7 @@ class SearchIndex:
     def refresh(self) -> None:
         """Take in what is new or remade, and drop what is gone."""
         with self._connect() as database:
-            self._refresh(database)
+            self._apply(database, self._changes(database))
 
     def search(self, query: str, limit: int) -> list[Hit]:
         """The first `limit` pages that match: the documents indexed last come first."""
@@ -76,25 +77,54 @@ class SearchIndex:
         # A folder without results is left as it is: it may be the wrong one.
         if not words or not (any(_finished(str(self.results), b"")) or (self.file and self.file.exists())):
             return []
-        phrases = " AND ".join('"{}"'.format(" ".join(word).replace('"', '""')) for word in words)
         with self._connect() as database:
-            self._refresh(database)
-            rows = database.execute(
-                f"SELECT folder, name, hit.rowid & {(1 << PAGE_BITS) - 1} FROM"
-                " (SELECT rowid FROM page WHERE page MATCH ? ORDER BY rowid DESC LIMIT ?) AS hit"
-                f" JOIN result ON id = hit.rowid >> {PAGE_BITS} ORDER BY hit.rowid DESC",
-                (phrases, limit),
-            ).fetchall()
-        hits: list[Hit] = []
-        texts: list[str] = []
-        for key, name, from_end in rows:
+            unindexed = self._catch_up(database)
+            hits = chain(self._read(unindexed, words), self._look_up(database, words, limit))
+            return list(islice(hits, limit))
+
+    def _catch_up(self, database: sqlite3.Connection) -> list[bytes]:
+        """Drop all that is out of date, and index some of what is new. Gives the rest."""
+        changes = self._changes(database)
+        sizes = {key: int(stamp.partition(" ")[0]) for key, stamp in changes.items() if stamp}
+        unindexed, due = sorted(sizes), max(INDEX_BYTES, sum(sizes.values()) - READ_BYTES)
+        while unindexed and due > 0:
+            due -= sizes[unindexed.pop()]
+        known = {key for (key,) in database.execute("SELECT folder FROM result")}
+        for key in unindexed:
+            if key in known:
+                changes[key] = None
+            else:
+                del changes[key]
+        self._apply(database, changes)
+        return unindexed
+
+    def _read(self, keys: list[bytes], words: list[str]) -> Iterator[Hit]:
+        sieves = [sieve(word) for word in words] if keys else []
+        for key in keys:
+            whole = _text(f"{self.results}/{os.fsdecode(key)}")
+            if not all(one.search(whole) for one in sieves):
+                continue
             folder = self.results / os.fsdecode(key)
-            if not hits or hits[-1].folder != folder:
-                texts = _page_texts(folder)
-            if from_end < len(texts):  # unless it has just been removed
-                page = len(texts) - from_end
-                hits.append(Hit(folder, name, page, snippet(texts[page - 1], words[0])))
-        return hits
+            if not (name := _document_name(folder)):
+                continue
+            for page, text in enumerate(_pages(whole), 1):
+                if all(one.search(text) for one in sieves) and all(word in fold(text) for word in words):
+                    yield Hit(folder, name, page, snippet(text, words[0]))
+
+    def _look_up(self, database: sqlite3.Connection, words: list[str], limit: int) -> Iterator[Hit]:
+        phrases = " AND ".join('"{}"'.format(" ".join(word).replace('"', '""')) for word in words)
+        rows = database.execute(
+            f"SELECT folder, name, hit.rowid & {(1 << PAGE_BITS) - 1} FROM"
+            " (SELECT rowid FROM page WHERE page MATCH ? ORDER BY rowid DESC LIMIT ?) AS hit"
+            f" JOIN result ON id = hit.rowid >> {PAGE_BITS} ORDER BY hit.rowid DESC",
+            (phrases, limit),
+        ).fetchall()
+        for key, pages in groupby(rows, itemgetter(0)):
+            folder = self.results / os.fsdecode(key)
+            texts = _pages(_text(folder))
+            for _, name, from_end in pages:
+                if (page := len(texts) - from_end) > 0:  # unless it has just been removed
+                    yield Hit(folder, name, page, snippet(texts[page - 1], words[0]))
 
     def _connect(self) -> closing[sqlite3.Connection]:
         if self.file is None:
@@ -113,15 +143,14 @@ class SearchIndex:
             self.file.unlink()
             return closing(_open(self.file))
 
-    def _refresh(self, database: sqlite3.Connection) -> None:
+    def _changes(self, database: sqlite3.Connection) -> dict[bytes, str | None]:
+        """Each folder's new stamp, or None if it is gone."""
         known = dict(database.execute("SELECT folder, stamp FROM result"))
         present = dict(_finished(str(self.results), b""))
         changes: dict[bytes, str | None] = dict.fromkeys(known.keys() - present.keys())
-        changes |= {key: stamp for key, stamp in present.items() if known.get(key) != stamp}
-        self._apply(database, changes)
+        return changes | {key: stamp for key, stamp in present.items() if known.get(key) != stamp}
 
     def _apply(self, database: sqlite3.Connection, changes: Mapping[bytes, str | None]) -> None:
-        """Each folder's new stamp, or None if it is gone."""
         for block in in_blocks(sorted(changes, reverse=True), 500):
             with database:
                 for key in block:
@@ -136,26 +165,9 @@ class SearchIndex:
         name = _document_name(folder)
         id = database.execute("INSERT INTO result VALUES (NULL, ?, ?, ?)", (key, stamp, name)).lastrowid or 0
         # Pages count from the end, so that one pass down the row ids gives late documents and early pages first.
-        pages = enumerate(reversed(_page_texts(folder) if name else []))
+        pages = enumerate(reversed(_pages(_text(folder)) if name else []))
         rows = ((id << PAGE_BITS | from_end, " ".join(fold(text))) for from_end, text in pages)
         database.executemany("INSERT INTO page (rowid, characters) VALUES (?, ?)", rows)
-
-
-def fold(text: str) -> str:
-    """Without differences of width, case and white space."""
-    return UNSEEN.sub("", "".join(unicodedata.normalize("NFKC", text).casefold().split()))
-
-
-def snippet(text: str, word: str) -> str:
-    """The folded `word` with what stands around it, on one line."""
-    spaced = re.compile(f"(?: |{UNSEEN.pattern})*".join(map(re.escape, word)), re.IGNORECASE)
-    text = " ".join(text.split())
-    if not (match := spaced.search(text)):
-        text = unicodedata.normalize("NFKC", text)
-        match = spaced.search(text)
-    start, end = match.span() if match else (0, 0)
-    start, end = max(0, start - CONTEXT), end + CONTEXT
-    return ("…" if start else "") + text[start:end].strip() + ("…" if end < len(text) else "")
 
 
 def _open(file: Path | str) -> sqlite3.Connection:
@@ -176,7 +188,7 @@ def _private_copy(file: Path) -> sqlite3.Connection:
 
 
 def _finished(folder: str, key: bytes) -> Iterator[tuple[bytes, str]]:
-    """Each result with text under `folder`, and a stamp that changes when it is made again.
+    """Each result with text under `folder`, and a stamp that starts with the text's size and changes with it.
 
     This runs for every result in every search, so it keeps to plain strings and two system calls.
     """
@@ -204,8 +216,13 @@ def _document_name(folder: Path) -> str | None:
     return None
 
 
-def _page_texts(folder: Path) -> list[str]:
+def _text(folder: Path | str) -> str:
     try:
-        return (folder / "text.txt").read_text("utf-8", "replace").removesuffix("\f").split("\f")
+        with open(f"{folder}/text.txt", "rb", buffering=0) as file:  # noqa: PTH123 (a Path is slower)
+            return file.read().decode(errors="replace")
     except OSError:
-        return []
+        return ""
+
+
+def _pages(text: str) -> list[str]:
+    return text.removesuffix("\f").split("\f") if text else []

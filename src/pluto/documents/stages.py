@@ -1,28 +1,38 @@
 """The pipeline: convert once, draw blocks of pages in parallel, then write the text and the viewer."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from pluto.documents.clamd import scan
 from pluto.documents.converter import Converted, Converter, Page, Stored
-from pluto.documents.identify import identify
-from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, DocumentsSummary
+from pluto.documents.identify import identify, locked_type
+from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, DocumentsSummary, shown_name
 from pluto.documents.local import LocalConverter
 from pluto.documents.unpacking import too_large
 from pluto.documents.viewer import viewer_page
 from pluto.findings import Finding, Refusal
-from pluto.pipeline import Each, FolderStore, Once, Pipeline, load, save
+from pluto.pipeline import Each, FolderStore, Once, Pipeline, Store, load, save
 from pluto.results import SUMMARY
 
-PDF, PLAN = "document.pdf", "plan"
+PDF, PLAN, KNOWN = "document.pdf", "plan", "known"
 MAX_BLOCK_PAGES = 100  # a block must fit the converter's time limit, whatever the ticket asks
+
+
+@dataclass
+class Known:
+    """What is found out about the file on the way. The summary has it however the job ends."""
+
+    name: str
+    scanned: bool
+    type: str | None = None
 
 
 class Plan(NamedTuple):
     """What the first stage tells the others. A block's id is the number of its first page."""
 
-    type: str
     converted: Converted
     block_pages: int
 
@@ -36,15 +46,25 @@ class Plan(NamedTuple):
 def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
     """Convert one document, such as a mail piece's artwork. A mere preview picture is refused."""
     source, pdf = (Stored(FolderStore(file.parent), file.name) for file in (path, target))
-    _, converted = _convert(source, pdf, context)
-    if converted.preview_only:
+    if _convert(source, pdf, context, Known(path.name, context.scanned)).preview_only:
         target.unlink()
         raise Refusal("blank")
 
 
+def known_so_far(work: Store) -> dict[str, object]:
+    """The fields for the summary of a job that stopped."""
+    with suppress(OSError):
+        return asdict(load(work, KNOWN, Known)) | {"pages": 0}
+    return {}
+
+
 def convert(job: DocumentsJob) -> Iterator[str]:
-    type, converted = _convert(Stored(job.inputs, job.source), Stored(job.result, PDF), job.context)
-    plan = Plan(type, converted, min(job.ticket.block_rows, MAX_BLOCK_PAGES))
+    known = Known(shown_name(PurePath(job.source).name), job.context.scanned)
+    try:
+        converted = _convert(Stored(job.inputs, job.source), Stored(job.result, PDF), job.context, known)
+    finally:
+        save(job.work, KNOWN, known)
+    plan = Plan(converted, min(job.ticket.block_rows, MAX_BLOCK_PAGES))
     save(job.work, PLAN, plan)
     yield from plan.blocks()
 
@@ -61,12 +81,7 @@ def draw_pages(job: DocumentsJob, block: str) -> None:
 def finish(job: DocumentsJob) -> tuple[()]:
     plan, lang = load(job.work, PLAN, Plan), job.ticket.file_lang
     pages = [page for block in plan.blocks() for page in load(job.work, f"pages/{block}", list[Page])]
-    summary = DocumentsSummary(
-        name=PurePath(job.source).name.encode(errors="replace").decode(),
-        type=plan.type,
-        pages=len(pages),
-        scanned=job.context.scanned or job.context.clamd is not None,
-    )
+    summary = DocumentsSummary(**asdict(load(job.work, KNOWN, Known)), pages=len(pages))
     if plan.converted.preview_only:
         cause = {"code": "preview_only", "message": Finding("preview_only").message(lang)}
         summary = summary.model_copy(update={"status": "degraded", **cause})
@@ -81,14 +96,24 @@ def finish(job: DocumentsJob) -> tuple[()]:
     return ()
 
 
-def _convert(source: Stored, pdf: Stored, context: DocumentsContext) -> tuple[str, Converted]:
+def _convert(source: Stored, pdf: Stored, context: DocumentsContext, known: Known) -> Converted:
     path, limit = source.store.path(source.key), context.settings.max_document_mb
     if path.stat().st_size > limit << 20:
         raise too_large("max_document_mb", limit)
-    if context.clamd and not context.scanned:
-        scan(path, context.clamd)
-    type = identify(path)
-    return type, _converter(context).convert(source, type, pdf)
+    try:
+        if context.clamd and not context.scanned:
+            scan(path, context.clamd)
+            known.scanned = True
+        known.type = identify(path)
+        return _converter(context).convert(source, known.type, pdf)
+    except Refusal as refusal:
+        if refusal.code == "infected":
+            known.scanned = True
+        elif refusal.code == "password_protected":
+            known.type = locked_type(known.type, known.name)
+        elif refusal.code == "unsupported":
+            known.type = refusal.values["type"].partition(",")[0]
+        raise
 
 
 def _converter(context: DocumentsContext) -> Converter:

@@ -1,6 +1,6 @@
 """`summary.json`: how a job ended. Each pipeline adds its own figures in a subclass."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -21,8 +21,9 @@ class Summary(BaseModel):
     message: str | None = None
 
     @classmethod
-    def of_problem(cls, kind: str, problem: Problem, lang: Lang) -> Self:
-        return cls(kind=kind, status=problem.status, code=problem.code, message=problem.message(lang))
+    def of_problem(cls, kind: str, problem: Problem, lang: Lang, **known: Any) -> Self:
+        message = problem.message(lang)
+        return cls(kind=kind, status=problem.status, code=problem.code, message=message, **known)
 
     def to_bytes(self) -> bytes:
         return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"

@@ -4,6 +4,7 @@ import ctypes
 import mmap
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from pluto.documents.unpacking import damaged, too_large
 from pluto.findings import Refusal
 
 THUMBNAIL_PIXELS = 400
+DIRECTION_SAMPLES = 40
 SYSTEM_FONTS = (b"/usr/share/fonts", b"/usr/local/share/fonts", b"/System/Library/Fonts")
 LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # A form feed would end the page in text.txt. U+FFFE stands for a hyphen at the end of a line.
@@ -47,10 +49,7 @@ def is_blank(path: Path) -> bool:
     with _opened(path) as pdf:
         for page in pdf:
             with closing(page):
-                if _text(page).strip() or _draw(page, THUMBNAIL_PIXELS).convert("L").getextrema() != (
-                    255,
-                    255,
-                ):
+                if _text(page).strip() or _draw(page, THUMBNAIL_PIXELS).convert("L").getextrema()[0] != 255:
                     return False
     return True
 
@@ -114,6 +113,28 @@ def _save(image: Image.Image, path: Path) -> None:
 
 
 def _text(page: pypdfium2.PdfPage) -> str:
+    """PDFium sorts what stands side by side from the left, so it would read vertical columns backwards."""
+    shown = page.get_rotation()
     with closing(page.get_textpage()) as text:
-        lines = NOT_TEXT.sub("", text.get_text_range())
+        lines, rotation = text.get_text_range(), _reading_rotation(text)
+    if rotation not in (shown, None):
+        page.set_rotation(rotation)
+        with closing(page.get_textpage()) as text:
+            lines = text.get_text_range()
+        page.set_rotation(shown)
+    lines = NOT_TEXT.sub("", lines)
     return VERTICAL.sub(lambda run: run[0] if run[0].isascii() else run[0].replace("\n", ""), lines)
+
+
+def _reading_rotation(text: pypdfium2.PdfTextPage) -> int | None:
+    """The rotation of the page with which most of its text runs from left to right."""
+    votes: Counter[int] = Counter()
+    last = text.count_chars() - 1
+    for index in range(0, last, last // DIRECTION_SAMPLES + 1) if last > 0 else ():
+        if any(pypdfium2.raw.FPDFText_IsGenerated(text, at) for at in (index, index + 1)):
+            continue  # a space or a line end that PDFium has put in
+        (x, y, *_), (next_x, next_y, *_) = (text.get_charbox(at, loose=True) for at in (index, index + 1))
+        advances = {0: next_x - x, 90: next_y - y, 180: x - next_x, 270: y - next_y}
+        votes[max(advances, key=advances.__getitem__)] += 1
+    del votes[180]  # more often Arabic or Hebrew than a page that is upside down
+    return max(votes, key=votes.__getitem__, default=None)

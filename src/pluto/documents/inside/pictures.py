@@ -1,6 +1,7 @@
 """Makes a PDF of a picture, upright and in sRGB, with a page for each frame of a TIFF."""
 
 import io
+import struct
 import warnings
 import zlib
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pi_heif
 import pikepdf
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 from pluto.documents.converter import Converted
 from pluto.documents.unpacking import MALFORMED, damaged, too_large
@@ -17,10 +18,11 @@ READERS = ("PNG", "JPEG", "TIFF", "WEBP", "HEIF")
 PHOTOS = ("JPEG", "MPO", "HEIF")
 SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations
 DEFAULT_DPI = 96
-MAX_PAGE_POINTS = 14_400  # PDF's limit
+MIN_PAGE_POINTS, MAX_PAGE_POINTS = 3, 14_400  # PDF's limits
 
 pi_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # the operator's limit is checked for each frame instead
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # Photoshop writes megabytes of metadata
 
 
 def picture_to_pdf(source: Path, target: Path, max_pages: int, max_pixels: int) -> Converted:
@@ -49,13 +51,15 @@ def picture_to_pdf(source: Path, target: Path, max_pages: int, max_pixels: int) 
 def _add_page(pdf: pikepdf.Pdf, picture: Image.Image) -> None:
     # A fax has twice as many dots across as down.
     across, down = (float(dpi) if dpi > 1 else DEFAULT_DPI for dpi in picture.info.get("dpi", (0, 0)))
-    orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
+    orientation = 1
+    with suppress(SyntaxError, struct.error):  # broken metadata is no reason to refuse the picture
+        orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
     if orientation in SIDEWAYS:
         across, down = down, across
     image = _plain(picture if orientation == 1 else ImageOps.exif_transpose(picture))  # which makes a copy
     width, height = image.width * 72 / across, image.height * 72 / down
-    scale = min(1, MAX_PAGE_POINTS / max(width, height))
-    width, height = max(3, width * scale), max(3, height * scale)
+    scale = min(max(1, MIN_PAGE_POINTS / min(width, height)), MAX_PAGE_POINTS / max(width, height))
+    width, height = max(MIN_PAGE_POINTS, width * scale), max(MIN_PAGE_POINTS, height * scale)
 
     if picture.format in PHOTOS:  # encoded anew, which also drops where the photo was taken
         photo = io.BytesIO()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pluto.documents.converter import Page
+from pluto.documents.folding import ALIKE
 from pluto.documents.job import DocumentsSummary
 from pluto.findings import Lang
 from pluto.results import Summary, render_page
@@ -24,7 +25,7 @@ class Entry(NamedTuple):
 
 def viewer_page(summary: DocumentsSummary, pages: Sequence[Page], lang: Lang) -> bytes:
     scripts = _script("flip.js", "viewer.js")
-    return render_page(HERE / "viewer.html", lang, summary=summary, pages=pages, **scripts)
+    return render_page(HERE / "viewer.html", lang, summary=summary, pages=pages, alike=ALIKE, **scripts)
 
 
 def folder_page(name: str, entries: Sequence[Entry], lang: Lang) -> bytes:

@@ -42,14 +42,17 @@ function arrange() {
   document.querySelector("aside").hidden = part("text").hidden && part("found").hidden;
 }
 
-// ---- Search. Like `pluto search`, it ignores width, case and white space.
+// ---- Search. Like `pluto search`, it ignores width, case, white space and look-alikes.
 
+const alike = JSON.parse(part("alike").textContent);
+const usual = new Map(Object.entries(alike).flatMap(([char, others]) => [...others].map((other) => [other, char])));
+const unusual = new RegExp(`[${[...usual.keys()].join("")}]`, "gu");
 const plain = (text) => text.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "");
-const fold = (text) => plain(text).toLowerCase().replace(/\s/g, "");
+const fold = (text) => plain(text).toLowerCase().replace(/\s/g, "").replace(unusual, (other) => usual.get(other));
 
 function hitButton(page, word) {
   const text = plain(texts[page - 1]).replace(/\s+/g, " ");
-  const spaced = [...word].map((char) => `\\u{${char.codePointAt(0).toString(16)}}`).join(" ?");
+  const spaced = [...word].map((char) => `[\\u{${char.codePointAt(0).toString(16)}}${alike[char] ?? ""}]`).join(" ?");
   const match = new RegExp(spaced, "iu").exec(text) ?? { index: 0, 0: "" };
   const end = match.index + match[0].length;
   const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
@@ -107,7 +110,7 @@ function actionFor(event) {
   if (event.target === part("query") && event.key === "Enter") return () => nextHit(event.shiftKey);
   if (event.target.matches("input")) return event.key === "Escape" ? () => part("stage").focus() : null;
   if (event.key === " " && !event.target.matches("button")) return event.shiftKey ? back : forward;
-  return KEYS[event.key];
+  return KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
 }
 
 document.addEventListener("keydown", (event) => {
