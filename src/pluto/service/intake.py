@@ -6,19 +6,31 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
-from pluto.findings import Refusal, UsageError
+from pluto.findings import Problem, Refusal, UsageError
 from pluto.pipeline import JobTicket, read_ticket
 from pluto.pipeline.ticket import MAX_TICKET_BYTES, read_toml
 from pluto.service.kinds import Kind
+from pluto.service.logs import described, log
 from pluto.service.settings import Plan, Table
-from pluto.service.uploads import MOST_ENTRIES, MOST_LEVELS, Entry, Upload, as_text, is_litter, is_temporary
+from pluto.service.uploads import (
+    MOST_ENTRIES,
+    MOST_LEVELS,
+    TEMPORARY_ENDINGS,
+    Entry,
+    Upload,
+    as_text,
+    is_litter,
+    is_temporary,
+)
 
+T = TypeVar("T")
 TICKET = "job.toml"
 OPERATORS_KEYS = ("workers", "block_rows")
+NAME_BYTES = 255  # of a stored name, in UTF-8; the same name in Shift_JIS takes two thirds of that
 NOTES = (".txt", ".md", ".log")  # the main file only if nothing else could be
 
 
@@ -44,22 +56,34 @@ class Contents:
 
 def examine(upload: Upload, entries: tuple[Entry, ...], kind: Kind, plan: Plan) -> Contents:
     """Raises `Incomplete`, or the problem for which the upload is refused."""
+    try:
+        contents = _contents(upload, entries, kind)
+    except (Problem, OSError, MemoryError):
+        raise
+    except Exception as error:  # it would come again in every round, and the upload would never get an answer
+        log.error("intake_error", **described(error))
+        raise Refusal("upload_not_understood") from None
+    for name in contents.inputs:
+        if any(len(step.encode()) > NAME_BYTES for step in name.split("/")):
+            raise Refusal("upload_name_too_long", file=name)
+    if (size := sum(entry.size for entry in contents.inputs.values())) > plan.max_bytes:
+        raise Refusal("bytes_over_plan", size=f"{size:,}", limit=f"{plan.max_bytes:,}")
+    return contents
+
+
+def _contents(upload: Upload, entries: tuple[Entry, ...], kind: Kind) -> Contents:
     name = as_text(upload.name)
     if len(entries) > MOST_ENTRIES or any(len(entry.path.parts) > MOST_LEVELS for entry in entries):
         raise Refusal("upload_too_many", files=MOST_ENTRIES, levels=MOST_LEVELS)
     if is_temporary(name):
         raise Incomplete("upload_temporary", file=name)
     if entries[0].is_folder:
-        contents = _Folder(upload, entries[1:]).contents(kind)
-    elif not entries[0].is_file:
+        return _Folder(upload, entries[1:]).contents(kind)
+    if not entries[0].is_file:
         raise Refusal("upload_link", file=name)
-    elif name.lower() == TICKET:
+    if name.lower() == TICKET:
         raise Refusal("ticket_without_folder")
-    else:
-        contents = Contents(name, {name: entries[0]}, read_ticket(kind.load().ticket, None, {}), [])
-    if (size := sum(entry.size for entry in contents.inputs.values())) > plan.max_bytes:
-        raise Refusal("bytes_over_plan", size=f"{size:,}", limit=f"{plan.max_bytes:,}")
-    return contents
+    return Contents(name, {name: entries[0]}, read_ticket(kind.load().ticket, None, {}), [])
 
 
 class _Folder:
@@ -79,6 +103,9 @@ class _Folder:
         main = self._find(manifest.file) if manifest.file else self._main({ticket_file, *named}, kind)
         self._verify(manifest, main)
         inputs = {name: self.files[name] for name in (main, *named)}
+        # Storage takes a hidden `.part` file for a draft of its own, and the scanner would not be shown it.
+        if drafts := [name for name in inputs if name.lower().endswith(TEMPORARY_ENDINGS)]:
+            raise Incomplete("upload_temporary", file=drafts[0])
         return Contents(main, inputs, ticket, sorted(self.files.keys() - {ticket_file, *inputs}))
 
     def _find(self, wanted: str, missing: str = "upload_file_missing") -> str:
@@ -104,17 +131,23 @@ class _Folder:
             raise Incomplete("upload_main_missing")
         if len(candidates) > 1:
             raise Refusal("upload_ambiguous", files=", ".join(candidates[:10]))
-        return self._find(candidates[0])
+        if not self.files[main := candidates[0]].is_file:
+            raise Refusal("upload_link", file=main)
+        return main
 
     def _verify(self, manifest: Manifest, main: str) -> None:
-        sizes, hashes = manifest.file_size, manifest.file_sha256
-        for name, size in (sizes if isinstance(sizes, dict) else {main: sizes}).items():
-            if (found := self.files[self._find(name)].size) != size:
+        for name, size in self._by_file(manifest.file_size, main).items():
+            if (found := self.files[name].size) != size:
                 raise Incomplete("upload_size_differs", file=name, found=f"{found:,}", stated=f"{size:,}")
-        for name, digest in (hashes if isinstance(hashes, dict) else {main: hashes}).items():
-            with self.upload.open(self.files[self._find(name)]) as file:
+        for name, digest in self._by_file(manifest.file_sha256, main).items():
+            with self.upload.open(self.files[name]) as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() != digest.strip().lower():
                     raise Incomplete("upload_hash_differs", file=name)
+
+    def _by_file(self, stated: T | dict[str, T], main: str) -> dict[str, T]:
+        if isinstance(stated, dict):
+            return {self._find(name): value for name, value in stated.items()}
+        return {main: stated}
 
     def _read_toml(self, entry: Entry) -> dict[str, Any]:
         # The reader opens a path, which must be one that the tenant cannot swap for a link.

@@ -1,0 +1,59 @@
+"""Every upload is a job or has a reason why it is none."""
+
+import os
+
+import pytest
+
+from pluto.findings import Refusal, UsageError
+from pluto.service import intake
+from pluto.service.settings import Plan
+from pluto.service.uploads import Upload
+from tests.service.toy import TOYS
+
+
+def examine(place, files):
+    for name, text in files.items():
+        (place / name).parent.mkdir(parents=True, exist_ok=True)
+        (place / name).write_text(text)
+    upload = Upload(place, next(iter(files)).partition("/")[0])
+    return intake.examine(upload, upload.entries(), TOYS["mail"], Plan())
+
+
+def in_shift_jis(name):
+    return os.fsdecode(name.encode("cp932"))
+
+
+@pytest.mark.parametrize("others", [{}, {"job/job.toml": ""}])
+def test_a_name_that_outgrows_the_limit_in_utf_8_is_refused(tmp_path, others):
+    name = ("job/" if others else "") + in_shift_jis("名" * 84 + ".csv")
+    with pytest.raises(Refusal) as caught:
+        examine(tmp_path, {name: "a"} | others)
+    assert caught.value.code == "upload_name_too_long"
+
+
+def test_the_longest_name_is_taken(tmp_path):
+    assert examine(tmp_path, {in_shift_jis("名" * 85): "a"}).main == "名" * 85
+
+
+@pytest.mark.parametrize("name", ["a\\b.csv", "a:b.csv"])
+def test_the_main_files_own_name_is_not_read_as_a_windows_path(tmp_path, name):
+    assert examine(tmp_path, {"job/job.toml": "file_size = 1", f"job/{name}": "a"}).main == name
+
+
+@pytest.mark.parametrize("key", ["file", "extra"])
+def test_a_ticket_cannot_name_a_file_that_the_scanner_would_take_for_a_draft(tmp_path, key):
+    with pytest.raises(intake.Incomplete) as caught:
+        examine(tmp_path, {"job/job.toml": f"{key} = '.a.part'", "job/.a.part": "a", "job/list.csv": "a"})
+    assert caught.value.code == "upload_temporary"
+
+
+def test_a_number_too_long_for_python_gets_an_answer(tmp_path):
+    with pytest.raises((Refusal, UsageError)):
+        examine(tmp_path, {"job/job.toml": "file_size = " + "9" * 5000, "job/list.csv": "a"})
+
+
+def test_an_error_that_nobody_foresaw_is_a_refusal(tmp_path, monkeypatch):
+    monkeypatch.setattr(intake, "read_toml", lambda _: 1 / 0)
+    with pytest.raises(Refusal) as caught:
+        examine(tmp_path, {"job/job.toml": "", "job/list.csv": "a"})
+    assert caught.value.code == "upload_not_understood"
