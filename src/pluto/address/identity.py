@@ -9,18 +9,31 @@ from pluto.address.result import Address
 _NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=[階号棟番])|(?<=第)[{NUMERALS}]{{1,8}}")
 _BETWEEN_NUMBERS = re.compile(rf"(?<=\d)[\s{DASHES}]+(?=\d)")
 _FILLER = re.compile(rf"[{DASHES}・.'()]|号室|(?<=\d)[号室]$")
+_LOT_PROPER = re.compile(r"^([^-]*(?:-[^-]{1,2}(?![^-])){0,2})")  # up to a fourth number, or a long later one
 _PLAIN = re.compile(rf"[^\s\d{NUMERALS}]++\d*+(?:号室)?").fullmatch  # 架空ハイツ203
 
 
 def address_key(address: Address) -> str:
     """Equal for the spellings of one place and room, different for other lots, buildings and rooms."""
-    code, prefecture, city, town, aza, lot, building, line1, line2 = address[:9]
+    lot, beyond = lot_key(address)
+    building = address.building if address.line2 or address.building in address.line1 else ""
+    return lot + room_key(beyond, building)
+
+
+def lot_key(address: Address) -> tuple[str, str]:
+    """A cheap key that all the rooms on a lot share, and the numbers left over: -101 of 1-2-3-101."""
+    code, prefecture, city, town, aza, lot = address[:6]
     if not city or city.startswith("京都市"):
         town += code  # Kyoto's wards repeat town names.
-    key = f"{prefecture}{city}{town}{aza and place_key(aza)}{lot}"
-    if building and (line2 or building in line1):
-        return f"{key}-{_building_key(building)}"
-    return key
+    beyond = ""
+    if lot.count("-") > 2 or "-" not in lot[-3:]:
+        lot, beyond = _LOT_PROPER.split(lot, 1)[1:]
+    return f"{prefecture}{city}{town}{aza and place_key(aza)}{lot}", beyond
+
+
+def room_key(beyond: str, building: str) -> str:
+    """What tells the destinations on one lot apart."""
+    return f"{beyond}-{_building_key(building)}" if building else beyond
 
 
 def _building_key(building: str) -> str:

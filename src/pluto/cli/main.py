@@ -1,5 +1,6 @@
 """The `pluto` command: finds the subcommand, and turns whatever stops it into a message and an exit code."""
 
+import gc
 import io
 import os
 import signal
@@ -84,4 +85,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    pluto(prog_name="pluto")
+    gc.set_threshold(50_000)  # importing makes many objects, and no garbage
+    try:
+        pluto(prog_name="pluto")
+    finally:
+        gc.freeze()  # spares the exit a search of all that was loaded

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
-from pluto.address import Address, fold_name
-from pluto.address.folding import place_key
+from pluto.address import fold_name
 from pluto.findings import Finding
 from pluto.mail.lists import people_in
 from pluto.mail.records import Joint
@@ -20,18 +19,11 @@ KEYS_AT_ONCE = 200_000
 
 class Person(NamedTuple):
     lot: int  # the hash of `lot_key`
-    place: int  # the hash of the whole address
+    room: str  # see `room_key`
     company: str
     department: str
     name: str
     joint: Joint
-
-
-def lot_key(address: Address) -> str:
-    """Equal for all that one lot holds, whether a room stands in line 2 or is joined on as in 1-2-3-101."""
-    lot, _, room = address.lot.rpartition("-")
-    place = f"{address.prefecture}{address.city}{address.town}{address.aza and place_key(address.aza)}"
-    return place + (lot if lot and len(room) > 2 else address.lot)
 
 
 def shared_hashes(blocks: Sequence["array[int]"]) -> set[int]:
@@ -65,7 +57,7 @@ def surnames(name: str) -> list[str]:
 
 
 class Duplicates:
-    """Give it, in list order, the rows whose lot or place is shared. `leave_out` is the unit that gets one piece."""
+    """Give it, in list order, the rows whose lot is shared. `leave_out` is the unit that gets one piece."""
 
     def __init__(self, leave_out: Unit | None) -> None:
         self._leave_out = leave_out
@@ -73,7 +65,8 @@ class Duplicates:
 
     def judge(self, row: int, person: Person, printable: bool) -> tuple[Finding | None, bool]:
         """What to report, and whether the row is left out. Only a row that prints can make others duplicates."""
-        lot, place, company, department, name, joint = person
+        lot, room, company, department, name, joint = person
+        place = f"{lot}{room}"
         names = full_names(name, joint) if name else [fold_name(company + department)]
         people = [_key(place, "person", folded) for folded in names]
         # Colleagues who share a surname are no household.
@@ -86,7 +79,7 @@ class Duplicates:
             return Finding("duplicate_excluded", str(same[0])), True
         if self._leave_out == "household" and (same or kin):
             return Finding("duplicate_household_excluded", str((same or kin)[0])), True
-        nearby = self._first_rows.get(on_lot := _key(lot, "lot", names[0]))
+        nearby = self._first_rows.get(on_lot := _key(str(lot), "lot", names[0]))
         if printable:
             for key in (*people, *homes[:1], on_lot):
                 self._first_rows.setdefault(key, row)
@@ -99,5 +92,5 @@ class Duplicates:
         return (Finding("duplicate_household", str(kin[0])) if kin else None), False
 
 
-def _key(place: int, kind: str, name: str) -> int:
+def _key(place: str, kind: str, name: str) -> int:
     return xxh3_128_intdigest(f"{place} {kind} {name}".encode())

@@ -1,7 +1,9 @@
 """Decides which rows are left out: opt-outs first, then duplicates among the rest."""
 
 from array import array
+from itertools import compress, count
 
+from pluto.address import room_key
 from pluto.findings import Finding
 from pluto.mail.duplicates import Duplicates, Person, shared_hashes
 from pluto.mail.job import MailJob
@@ -28,7 +30,7 @@ class Exclusions:
             self.dedupe = unit if wanted else None
         self._duplicates = Duplicates(self.dedupe)
         self._shared = shared_hashes(
-            [array("Q", load(job.work, f"keys/{block}", Keys).sorted_hashes) for block in source.blocks]
+            [array("Q", load(job.work, f"keys/{block}", Keys).sorted_lots) for block in source.blocks]
         )
 
     def judge(self, block: str, keys: Keys) -> tuple[bytearray, list[tuple[int, Finding]]]:
@@ -47,21 +49,13 @@ class Exclusions:
                 if not entries.isdisjoint(row_keys):
                     note(index, *self.optouts.judge(row_keys))
 
-        shared = self._shared
-        places, lots = array("Q", keys.places), array("Q", keys.lots)
-        if sharing := [at for at, lot in enumerate(lots) if lot in shared or places[at] in shared]:
+        lots = array("Q", keys.lots)
+        if not self._shared.isdisjoint(lots):
             lines = load(self._work, f"lines/{block}", Lines)
-            for index in sharing:
+            for index in compress(count(), map(self._shared.__contains__, lots)):
                 if statuses[index] != Status.EXCLUDED and (cells := lines.cells(index))["line1"]:
-                    joint = lines.joint.get(index, ())
-                    person = Person(
-                        lots[index],
-                        places[index],
-                        cells["company"],
-                        cells["department"],
-                        cells["name"],
-                        joint,
-                    )
-                    printable = statuses[index] == Status.PRINTED
+                    room = room_key(*keys.rooms.get(index, ("", cells["line2"])))
+                    names = cells["company"], cells["department"], cells["name"], lines.joint.get(index, ())
+                    person, printable = Person(lots[index], room, *names), statuses[index] == Status.PRINTED
                     note(index, *self._duplicates.judge(lines.rows[index], person, printable))
         return statuses, findings

@@ -62,9 +62,9 @@ class Keys(Struct):
 
     rows: bytes  # I
     statuses: bytes
-    places: bytes  # Q: a hash of the destination
-    lots: bytes  # Q: the same without building and room
-    sorted_hashes: bytes  # Q: the lots, and the places that differ from them
+    lots: bytes  # Q: a hash of `lot_key`
+    sorted_lots: bytes  # Q
+    rooms: dict[int, tuple[str, str]]  # what `room_key` takes, where that is not just line 2
     codes: bytes  # I: see `presort.sort_key`
     starts: bytes  # Q: where the row's fragment lies in `fragments/BLOCK`
     lengths: bytes  # I

@@ -1,12 +1,11 @@
 """Picks the pieces worth a look before printing: the first, and the most extreme of each kind."""
 
-import heapq
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from pluto.findings import Finding, Level, catalogue
-from pluto.layout import Addressee
-from pluto.mail.job import MailJob, composer, press
+from pluto.layout import Addressee, Piece
+from pluto.mail.job import MailJob, press
 from pluto.mail.records import Sample
 
 CANDIDATES = 4  # of each kind from a block, because the ordering stage may still leave some out
@@ -21,41 +20,50 @@ LENGTHS: dict[str, Callable[[Addressee], int]] = {
 }
 
 
-def extremes(
-    job: MailJob,
-    rows: Sequence[int],
-    statuses: Sequence[int],
-    addressees: Sequence[Addressee],
-    sizes: Sequence[float],
-    findings: Iterable[tuple[int, Finding]],
-) -> list[Sample]:
-    """One block's candidates."""
-    printable = [index for index, status in enumerate(statuses) if not status]
-    repairs, glyphs = Counter[int](), Counter[int]()
-    for index, finding in findings:
-        entry = catalogue()[finding.code]
-        if statuses[index]:
-            continue
-        if entry.topic == "address" and finding.suggested:
-            repairs[index] += 2 if entry.level >= Level.WARNING else 1
-        elif finding.code in GLYPH_CODES:
-            glyphs[index] += 1 + entry.level
+class Extremes:
+    """Collects one block's candidates."""
 
-    ranked: dict[str, list[tuple[int, float]]] = {
-        "first": [(index, 0) for index in printable[:CANDIDATES]],
-        "smallest": [(at, -sizes[at]) for at in heapq.nsmallest(CANDIDATES, printable, sizes.__getitem__)],
-        "repairs": list(repairs.most_common(CANDIDATES)),
-        "glyphs": list(glyphs.most_common(CANDIDATES)),
-    }
-    if job.ticket.proof:
-        for kind, length in LENGTHS.items():
-            lengths = Counter({index: length(addressees[index]) for index in printable})
-            ranked[kind] = [(index, score) for index, score in lengths.most_common(CANDIDATES) if score]
-    return [
-        Sample(kind, score, index, rows[index], press(job).fragment(composer(job).compose(addressees[index])))
-        for kind, best in ranked.items()
-        for index, score in best
-    ]
+    def __init__(self, job: MailJob) -> None:
+        self._job = job
+        self._best: dict[str, list[tuple[float, int, Piece]]] = {}  # minus the score, the index, the piece
+
+    def offer(
+        self,
+        start: int,
+        statuses: Sequence[int],
+        addressees: Sequence[Addressee],
+        pieces: Sequence[Piece],
+        findings: Iterable[tuple[int, Finding]],
+    ) -> None:
+        """Some rows from index `start` on. Only those that print count."""
+        printable = [at for at, status in enumerate(statuses) if not status]
+        scores: dict[str, dict[int, float]] = {
+            "first": dict.fromkeys(printable[:CANDIDATES], 1),
+            "smallest": {at: -pieces[at].smallest for at in printable},
+            "repairs": defaultdict(float),
+            "glyphs": defaultdict(float),
+        }
+        for index, finding in findings:
+            topic, level, _ = catalogue()[finding.code]
+            if statuses[index - start]:
+                continue
+            if topic == "address" and finding.suggested:
+                scores["repairs"][index - start] += 2 if level >= Level.WARNING else 1
+            elif finding.code in GLYPH_CODES:
+                scores["glyphs"][index - start] += 1 + level
+        for kind, length in LENGTHS.items() if self._job.ticket.proof else ():
+            scores[kind] = {at: score for at in printable if (score := length(addressees[at]))}
+        for kind, score_of in scores.items():
+            best = sorted(score_of, key=score_of.__getitem__, reverse=True)[:CANDIDATES]
+            offered = [(-score_of[at], start + at, pieces[at]) for at in best]
+            self._best[kind] = sorted(self._best.get(kind, []) + offered)[:CANDIDATES]
+
+    def samples(self, rows: Sequence[int]) -> list[Sample]:
+        return [
+            Sample(kind, -rank, index, rows[index], press(self._job).fragment(piece))
+            for kind, best in self._best.items()
+            for rank, index, piece in best
+        ]
 
 
 def choose(candidates: Iterable[Sample]) -> list[Sample]:

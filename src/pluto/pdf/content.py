@@ -18,11 +18,14 @@ def number(value: float, places: int = 2) -> str:
 
 
 def text(runs: Sequence[Run], bars: Run | None = None) -> str:
-    shown = "".join([f"{pen.memo or _take_up(pen)}{codes}>]TJ\n" for pen, codes in runs])
-    if bars is None:
-        return f"BT\n{shown}ET\n"
-    pen, symbols = bars
-    return f"BT\n{shown}{pen.memo or _take_up_bars(pen)}{symbols})Tj\nET\n"
+    shown = ["BT\n"]
+    for pen, codes in runs:
+        shown += pen.memo or _take_up(pen), codes, ">]TJ\n"
+    if bars:
+        pen, symbols = bars
+        shown += pen.memo or _take_up_bars(pen), symbols, ")Tj\n"
+    shown.append("ET\n")
+    return "".join(shown)
 
 
 def drawn(drawings: Iterable[Drawing]) -> str:

@@ -5,11 +5,10 @@ from itertools import accumulate
 
 from xxhash import xxh3_64_intdigest
 
-from pluto.address import Address, address_key
+from pluto.address import Address, lot_key
 from pluto.findings import Finding, Level, catalogue
 from pluto.layout import Addressee
 from pluto.mail import optouts, samples
-from pluto.mail.duplicates import lot_key
 from pluto.mail.job import MailJob, analyzer, composer, press
 from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
 from pluto.mail.presort import sort_key
@@ -22,6 +21,7 @@ from pluto.results import Tally
 from pluto.tables import csv_line
 
 BATCH = 500  # each step runs over this many rows at a time, which then stay in the processor's cache
+_new = tuple.__new__  # twice as fast as a NamedTuple's own constructor
 
 
 def check(job: MailJob, part: str) -> None:
@@ -43,9 +43,9 @@ class _Block:
         self.read, self.corrections = recipient_reader(self.setup.mapping, job.ticket), Corrections(job)
         self.rows, self.fingerprint = [row for row, _ in rows], fingerprint(rows)
         self.statuses = bytearray(len(rows))
-        self.places, self.lots, self.codes = array("Q"), array("Q"), array("I")
-        self.addressees: list[Addressee] = []
-        self.sizes: list[float] = []
+        self.lots, self.codes = array("Q"), array("I")
+        self.rooms: dict[int, tuple[str, str]] = {}
+        self.extremes = samples.Extremes(job)
         self.fragments: list[bytes] = []
         self.lines: list[bytes] = []
         self.optout_keys: list[list[int]] = []
@@ -63,6 +63,7 @@ class _Block:
         self._amend(start, table, recipients, addresses)
         addressees = self._addressees(table, recipients, addresses)
         pieces = list(map(composer(self.job).compose, addressees))
+        earlier = len(self.findings)
         for index, (who, where, piece) in enumerate(zip(recipients, addresses, pieces, strict=True), start):
             if who.joint:
                 self.joint[index] = who.joint
@@ -70,14 +71,16 @@ class _Block:
                 self._judge(index, who, where, piece.findings)
 
         self.lines += self._lines(table, recipients, addresses)
-        self.places.extend([xxh3_64_intdigest(key.encode()) for key in map(address_key, addresses)])
-        self.lots.extend([xxh3_64_intdigest(key.encode()) for key in map(lot_key, addresses)])
+        for index, address in enumerate(addresses, start):
+            lot, beyond = lot_key(address)
+            self.lots.append(xxh3_64_intdigest(lot.encode()))
+            if beyond or address.building != address.line2:
+                self.rooms[index] = beyond, address.building
         self.codes.extend(
             [sort_key(one.postal_code, ticket.barcode and one.barcode != "") for one in addresses]
         )
-        self.addressees += addressees
-        self.sizes += [piece.smallest for piece in pieces]
         fragment, skipped = press(self.job).fragment, self.statuses[start : start + len(table)]
+        self.extremes.offer(start, skipped, addressees, pieces, self.findings[earlier:])
         self.fragments += [
             b"" if skip or not ticket.pdf else fragment(piece)
             for piece, skip in zip(pieces, skipped, strict=True)
@@ -114,11 +117,11 @@ class _Block:
         fields = self.setup.fields
         recipients = [as_printed(who) if who.findings else who for who in recipients]
         return [
-            Addressee(
+            _new(Addressee, (
                 to.postal_code, to.line1, to.line2, to.lot_start,
                 who.company, who.department, who.title, who.name, who.honorific, who.joint,
                 to.barcode, tuple([cells[column] for column in fields]) if fields else (),
-            )
+            ))
             for cells, who, to in zip(table, recipients, addresses, strict=True)
         ]  # fmt: skip
 
@@ -164,13 +167,12 @@ class _Block:
         work, tally = self.job.work, Tally()
         for index, finding in self.findings:
             tally.add(self.rows[index], finding.level, *finding)
-        narrower = [place for place, lot in zip(self.places, self.lots, strict=True) if place != lot]
         keys = Keys(
             rows=array("I", self.rows).tobytes(),
             statuses=bytes(self.statuses),
-            places=self.places.tobytes(),
             lots=self.lots.tobytes(),
-            sorted_hashes=array("Q", sorted([*self.lots, *narrower])).tobytes(),
+            sorted_lots=array("Q", sorted(self.lots)).tobytes(),
+            rooms=self.rooms,
             codes=self.codes.tobytes(),
             starts=self._save_fragments(block).tobytes(),
             lengths=array("I", map(len, self.fragments)).tobytes(),
@@ -179,9 +181,7 @@ class _Block:
             failing=self.failing,
             fingerprint=self.fingerprint,
             tally=tally,
-            samples=samples.extremes(
-                self.job, self.rows, self.statuses, self.addressees, self.sizes, self.findings
-            ),
+            samples=self.extremes.samples(self.rows),
         )
         save(work, f"keys/{block}", keys)
         save(work, f"lines/{block}", Lines(self.rows, self.lines, self.joint, self.findings))
@@ -190,14 +190,14 @@ class _Block:
 
     def _save_fragments(self, block: str) -> "array[int]":
         """Stores them near their final order, so that a PDF needs one short range of each block."""
-        order: list[int] | range = range(len(self.fragments))
+        ordered, order = self.fragments, []
         if self.job.ticket.presort:
-            order = sorted(order, key=self.codes.__getitem__)
-        ordered = list(map(self.fragments.__getitem__, order))
+            order = sorted(range(len(ordered)), key=self.codes.__getitem__)
+            ordered = list(map(ordered.__getitem__, order))
         with self.job.work.create(f"fragments/{block}") as file:
             file.writelines(ordered)
-        starts = array("Q", bytes(8 * len(ordered)))
-        for index, start in zip(order, accumulate(map(len, ordered), initial=0), strict=False):
+        starts = array("Q", accumulate(map(len, ordered[:-1]), initial=0))
+        for index, start in zip(order, starts[:], strict=False):
             starts[index] = start
         return starts
 
