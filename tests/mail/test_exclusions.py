@@ -49,7 +49,9 @@ def test_the_same_name_in_another_room_is_a_warning_and_never_left_out(tmp_path,
     assert (result.found("duplicate_perhaps"), result.summary["printed"]) == ({"3": "2"}, 2)
 
 
-@pytest.mark.parametrize(("lot", "room"), [("1-2-3", "101"), ("1-2-3", "2"), ("123-456", "101"), ("123", "101")])
+@pytest.mark.parametrize(
+    ("lot", "room"), [("1-2-3", "101"), ("1-2-3", "2"), ("123-456", "101"), ("123", "101")]
+)
 def test_a_room_is_the_same_joined_on_or_apart(tmp_path, lot, room):
     rows = [(TARO[0], f"東京都世田谷区若林{lot}{more}", TARO[2]) for more in (f"-{room}", f" {room}号室")]
     assert typeset(tmp_path, rows, dedupe=True).column("status") == ["printed", "excluded"]

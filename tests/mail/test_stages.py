@@ -1,8 +1,10 @@
 """The mail pipeline from end to end."""
 
+import random
 import subprocess
-from itertools import pairwise
+from itertools import chain, pairwise
 
+import pypdfium2
 import pytest
 
 import pluto
@@ -56,6 +58,41 @@ def test_files_depend_on_neither_workers_nor_block_size(tmp_path, options):
     assert {"pages-0004.pdf", "cleaned.csv", "findings.csv", "review.xlsx", "report.html"} <= results[
         0
     ].keys()
+
+
+def varied(count):
+    """Rows for both of layout's paths, with some characters that only one row has."""
+    rng = random.Random(5)
+    odd = ["", "", "", "ＡＢ", "ab", "𠮷", "葛\U000e0100", "1F", "12", "ー", "\U0001f600", "(仮)", "～"]
+    for number, (code, address, name) in enumerate(people(count)):
+        rare = chr(0x6728 + number) if number % 17 == 0 else ""
+        yield (
+            code,
+            f"{address} 架空{rng.choice(odd)}荘{rare}{rng.choice(odd)}",
+            name + rng.choice(odd[:7]) + rare,
+        )
+
+
+@pytest.mark.parametrize("direction", ["vertical", "horizontal"])
+def test_a_long_file_with_the_whole_jobs_glyphs_looks_like_short_ones(tmp_path, direction):
+    def pictures(result):
+        for name in result.summary["files"]:
+            with pypdfium2.PdfDocument(result.folder / name) as document:
+                yield from (hash(bytes(page.render(0.5, grayscale=True).buffer)) for page in document)
+
+    source, options = (
+        write_list(tmp_path / "list.csv", varied(520)),
+        {"direction": direction, "numbered": True},
+    )
+    long = run(source, tmp_path / "long", pages_per_file=360, **options)
+    other = run(source, tmp_path / "other", pages_per_file=360, workers=3, block_rows=7, **options)
+    short = run(source, tmp_path / "short", pages_per_file=40, **options)
+    assert contents(long.folder) == contents(other.folder)
+    assert list(pictures(long)) == list(pictures(short))
+    assert [*chain(*long.pages().values())] == [*chain(*short.pages().values())]
+    last_only = chr(0x6728 + 510)
+    assert last_only not in "".join(long.pages()["pages-0001.pdf"])
+    assert f"<{ord(last_only):04x}>\n".encode() in (long.folder / "pages-0001.pdf").read_bytes()
 
 
 def test_running_every_stage_twice_and_backwards_changes_nothing(tmp_path):

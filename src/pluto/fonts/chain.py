@@ -28,10 +28,11 @@ class Glyph(NamedTuple):
 
 
 class Chain:
-    """Fonts in order of preference."""
+    """Fonts in order of preference. `given` has every glyph of the first one that was ever handed out."""
 
     def __init__(self, faces: Sequence[Face]) -> None:
         self.faces = faces
+        self.given: set[int] = set()
         self.glyph = lru_cache(maxsize=16384)(self._glyph)
 
     def _glyph(self, cluster: str, vertical: bool) -> Glyph:
@@ -56,6 +57,7 @@ class Chain:
         if number:
             finding = None if cluster.isspace() else Finding("font_fallback", _named(cluster), face.name)
             return Glyph(number, glyph, advance, cluster, finding)
+        self.given.add(glyph)
         owns = len(cluster) == 1 and face.owners(vertical).get(glyph) == ord(cluster)
         finding = Finding("glyph_rare", _named(cluster)) if _is_rare(cluster) else None
         return Glyph(0, glyph, advance, "" if owns else cluster, finding)

@@ -2,8 +2,7 @@
 
 import re
 import struct
-from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import uharfbuzz as hb
@@ -34,6 +33,7 @@ class Face:
         self.is_truetype = "glyf" in tables
         self.name = re.sub(r"[^A-Za-z0-9-]", "", _postscript_name(self._face))[:60] or "Font"
         self.metrics = cache(self._metrics)
+        self.subset = lru_cache(maxsize=1)(self._subset)  # the files of a long job share one
         if self._face.has_var_data:
             self._font.set_variations({"wght": _REGULAR})
 
@@ -71,7 +71,7 @@ class Face:
         """For each glyph, the code point that it is extracted as. Characters may share a glyph."""
         return self._vertical_owners if vertical else self._owners
 
-    def subset(self, glyphs: Collection[int]) -> bytes:
+    def _subset(self, glyphs: frozenset[int]) -> bytes:
         """A font program with just these glyphs, under the same numbers: TrueType, or bare CFF."""
         request = hb.SubsetInput()
         request.glyph_set.update(glyphs)

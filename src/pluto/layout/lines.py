@@ -62,8 +62,9 @@ class Codebook:
         self._advances: dict[str, int] = {}
 
     def encode(self, text: str) -> str | None:
+        """Learns all of the text, even if it cannot take it: `Chain.given` must not depend on what came before."""
         codes = text.translate(self.codes)
-        if not codes.isascii() and _UNSETTLED not in codes:
+        if _UNSEEN in codes:
             for character in text:
                 if character <= "\uffff" and self.codes[ord(character)] is _UNSEEN:
                     self._learn(character)

@@ -74,6 +74,7 @@ class Keys(Struct):
     fingerprint: int
     tally: Tally
     samples: list[Sample]
+    glyphs: list[int]  # `Chain.given`, which may have other blocks' too
 
 
 class Lines(Struct):
@@ -121,6 +122,7 @@ class FilePlan(Struct):
     lengths: bytes  # I
     bundles: list[tuple[int, Bundle]]  # those that it touches, each with its number
     slips: list[int]  # the bundles whose slip is in this file
+    glyphs: list[int]  # those of the whole job, or none if the file has to find its own
 
 
 class Outcome(Struct):

@@ -20,24 +20,25 @@ _PER_SECTION = 100  # a CMap's limit
 class Fonts:
     """The fonts of one file. Codes are glyph numbers, and `/H` and `/V` are the first font of the chain."""
 
-    def __init__(self, chain: Chain) -> None:
+    def __init__(self, chain: Chain, known: Collection[int] = ()) -> None:
         self._faces = chain.faces
-        self._used: set[int] = set()
+        self._used = set(known)
         self._modes: set[str] = set()
         # Texts that share a glyph go in different layers: PDF fonts with one program, but their own text.
         self._layers: dict[tuple[int, str], list[dict[int, str]]] = defaultdict(list)
 
-    def note(self, contents: list[bytes]) -> list[bytes]:
-        """Records the glyphs of these contents, and returns them ready to be written."""
+    def note(self, contents: list[bytes], *, known: bool = False) -> list[bytes]:
+        """Records the glyphs of these contents, unless they are `known`, and returns them ready to be written."""
         joined = b"".join(contents)
         if b"~" in joined:
             contents = [_LABELLED.sub(self._assign, each) if b"~" in each else each for each in contents]
             joined = b"".join(contents)
         self._modes.update(mode for mode in "HV" if mode.encode() in joined)
-        codes = array("H", unhexlify(b"".join(_HEX_STRING.findall(joined))))
-        if sys.byteorder == "little":
-            codes.byteswap()
-        self._used.update(codes)
+        if not known:
+            codes = array("H", unhexlify(b"".join(_HEX_STRING.findall(joined))))
+            if sys.byteorder == "little":
+                codes.byteswap()
+            self._used.update(codes)
         return contents
 
     def embed(self, file: File) -> str:
@@ -99,7 +100,7 @@ def _utf16(point: int) -> str:
 
 
 def _embed_face(file: File, face: Face, glyphs: Collection[int]) -> tuple[str, int]:
-    program = face.subset(glyphs)
+    program = face.subset(frozenset(glyphs))
     checksum = zlib.crc32(program)
     name = f"{''.join(chr(ord('A') + checksum // 26**place % 26) for place in range(6))}+{face.name}"
     if face.is_truetype:

@@ -1,6 +1,6 @@
 """Turns pieces into fragments, and fragments into files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import BinaryIO, NamedTuple
 
 import msgspec
@@ -62,14 +62,23 @@ class Press:
         return self._imposition.pages(count, first_file)
 
     def write(
-        self, out: BinaryIO, items: Sequence[Item], *, first_file: bool = True, frames: bool = False
+        self,
+        out: BinaryIO,
+        items: Sequence[Item],
+        *,
+        first_file: bool = True,
+        frames: bool = False,
+        glyphs: Collection[int] = (),
     ) -> None:
-        """One PDF. The start position holds for the `first_file`; `frames` draws the stock in, for proofs."""
+        """One PDF. The start position holds for the `first_file`; `frames` draws the stock in, for proofs.
+
+        `glyphs`, if given, has all of the first font that the items use, and spares the search for them.
+        """
         file = File(out, self._design.compress)
-        fonts, resources = Fonts(self._composer.lettering.chain), file.reserve()
+        fonts, resources = Fonts(self._composer.lettering.chain, glyphs), file.reserve()
         one_up = len(self._imposition.cells) == 1
         for contents in self._singly(items, frames) if one_up else self._imposed(items, first_file, frames):
-            file.add_pages(fonts.note(contents))
+            file.add_pages(fonts.note(contents, known=bool(glyphs)))
         forms = self._add_forms(file, fonts, resources, frames)
         gauge = self._composer.places.gauge
         bars = embed_bars(file, gauge) if gauge else ""

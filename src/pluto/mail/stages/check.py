@@ -182,6 +182,7 @@ class _Block:
             fingerprint=self.fingerprint,
             tally=tally,
             samples=self.extremes.samples(self.rows),
+            glyphs=sorted(composer(self.job).lettering.chain.given),
         )
         save(work, f"keys/{block}", keys)
         save(work, f"lines/{block}", Lines(self.rows, self.lines, self.joint, self.findings))

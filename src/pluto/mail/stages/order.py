@@ -69,6 +69,7 @@ class _WholeList:
         self.added: list[list[tuple[int, Finding]]] = []  # the findings of this stage, by block and index
         self.doubtful = array("I")
         self.samples: list[Sample] = []
+        self.glyphs: set[int] = set()
         self.tally = Tally()
         self.findings: list[Finding] = []
         self._join(source)
@@ -88,6 +89,7 @@ class _WholeList:
             self.block_starts.append(len(self.statuses))
             self.added.append(added)
             self.tally.merge(keys.tally)
+            self.glyphs.update(keys.glyphs)
             for index, finding in added:
                 self.tally.add(self.rows[start + index], finding.level, *finding)
             doubtful = {
@@ -139,6 +141,8 @@ class _WholeList:
                 lengths=array("I", map(self.lengths.__getitem__, positions)).tobytes(),
                 bundles=[(index + 1, bundles[index]) for index in touched],
                 slips=[index + 1 for index in slips],
+                # A long file needs most of them anyway. Bundle marks and slips are set later, from others.
+                glyphs=sorted(self.glyphs) if len(positions) >= len(self.glyphs) and not bundles else [],
             )
             save(self.job.work, f"plans/{number}", plan)
             yield number, plan.first

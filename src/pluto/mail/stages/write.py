@@ -39,7 +39,7 @@ def _write_pdf(job: MailJob, number: int) -> None:
         else list(map(_item, zip(fragments, count(plan.first), repeat(""))))
     )
     with job.result.create(file_name(number)) as file:
-        press(job).write(file, items, first_file=number == 1)
+        press(job).write(file, items, first_file=number == 1, glyphs=plan.glyphs)
 
 
 def _gather(job: MailJob, plan: FilePlan) -> list[bytes]:
@@ -66,14 +66,17 @@ def _write_rows(job: MailJob, block: str) -> None:
     statuses = [str(status).encode() for status in Status]
     names = {number: file_name(number).encode() for number in set(files)}
     columns = zip(lines.rows, verdicts.statuses, pieces, files, pages, lines.lines, strict=True)
+    with_pdf = job.ticket.pdf
+    cleaned = [
+        b"%d,%b,,,,%b\r\n" % (row, statuses[status], line)
+        if status
+        else b"%d,printed,%d,%b,%d,%b\r\n" % (row, piece, names[file], page, line)
+        if with_pdf
+        else b"%d,printed,%d,,,%b\r\n" % (row, piece, line)
+        for row, status, piece, file, page, line in columns
+    ]
     with job.work.create(f"cleaned/{block}") as part:
-        for row, status, piece, file, page, line in columns:
-            if status:
-                part.write(b"%d,%b,,,,%b\r\n" % (row, statuses[status], line))
-            elif job.ticket.pdf:
-                part.write(b"%d,printed,%d,%b,%d,%b\r\n" % (row, piece, names[file], page, line))
-            else:
-                part.write(b"%d,printed,%d,,,%b\r\n" % (row, piece, line))
+        part.write(b"".join(cleaned))
     lang = job.ticket.file_lang
     findings = [
         finding_line([str(lines.rows[at])], finding, lang) for at, finding in all_findings(lines, verdicts)
