@@ -12,12 +12,20 @@ from pluto.findings import Lang, UsageError, phrase
 from pluto.service import keys, sftp, tenants
 from pluto.service.home import Home
 
-KEY_CHARACTERS = 1 << 16
+KEY_BYTES = 1 << 16
 
 
 @click.group()
 def tenant() -> None:
-    """Manage the service's tenants and their SSH keys."""
+    """Manage the service's tenants and their SSH keys.
+
+    \b
+    Examples:
+      pluto tenant add acme --home home
+      pluto tenant add acme --sftp --key acme.pub --home /srv/pluto
+      pluto tenant key add acme second.pub --home /srv/pluto
+      pluto tenant list --home home
+    """
 
 
 @tenant.command()
@@ -56,6 +64,8 @@ def add(
         tenants.add_tenant(new, {"sftp": True})
         sftp.write_snippet(new.home)
         click.echo(phrase("service.sftp_ready", lang, file=sftp.snippet_file(new.home)))
+        if not keys.keys_of(new):
+            click.echo(phrase("service.no_key", lang, name=name, home=root))
 
 
 @tenant.command("list")
@@ -88,6 +98,7 @@ def remove(name: str, root: Path, lang: Lang) -> None:
     for job in its_jobs:
         control.forget(job)
     folder = tenants.remove_tenant(old)
+    control.roster.forget(name)
     if had_sftp:
         sftp.write_snippet(old.home)
     click.echo(phrase("service.tenant_removed", lang, name=name, folder=folder or "-"))
@@ -115,14 +126,20 @@ def add_key(name: str, given: str, root: Path) -> None:
 @home_option
 def remove_key(name: str, given: str, root: Path) -> None:
     """Remove KEY: a fingerprint, a comment, a public key or its file."""
-    gone = keys.remove_keys(tenants.find_tenant(Home.open(root), name), _key_text(given))
+    owner = tenants.find_tenant(Home.open(root), name)
+    is_comment = given in (one.comment for one in keys.keys_of(owner))  # and may be a folder's name too
+    gone = keys.remove_keys(owner, given if is_comment else _key_text(given))
     click.echo("\n".join(one.fingerprint for one in gone))
 
 
 def _key_text(given: str) -> str:
     if given == "-":
-        return sys.stdin.read(KEY_CHARACTERS)
-    if not os.path.isfile(given):  # noqa: PTH113 - unlike Path, it takes a name of any length
+        return keys.decoded(sys.stdin.buffer.read(KEY_BYTES))
+    # Unlike Path, os.path takes a name of any length.
+    if not os.path.exists(given) and not (given.endswith(".pub") and " " not in given):  # noqa: PTH110
         return given
-    with Path(given).open(encoding="utf-8", errors="replace") as file:
-        return file.read(KEY_CHARACTERS)
+    try:
+        with Path(given).open("rb") as file:
+            return keys.decoded(file.read(KEY_BYTES))
+    except OSError as error:
+        raise UsageError("input_unreadable", file=given, cause=error.strerror) from None

@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -33,6 +33,7 @@ UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff\\]")  # SeaweedFS would read
 DENIED = re.compile(
     r"status code: 40[13]|<Code>(NoSuchBucket|AuthorizationHeaderMalformed|PermanentRedirect)<"
 )
+UNLISTABLE = re.compile(r"Encountered object with invalid path")
 PAST_THE_END = re.compile(r"status code: 416")
 
 
@@ -171,6 +172,24 @@ class BucketStore:
         with self._asking(key) as s3:
             return obstore.sign(s3, method, self._name(key), timedelta(seconds=seconds))
 
+    def permit_deletion(self, key: str, seconds: float) -> Callable[[], None]:
+        """A function that deletes the file, and that the server refuses after so long."""
+        import httpx
+
+        with self._asking(key) as s3:
+            url = obstore.sign(s3, "DELETE", self._name(key), timedelta(seconds=seconds))
+
+        def delete() -> None:
+            where = {"endpoint": self.endpoint, "bucket": self.bucket}
+            try:
+                answer = httpx.delete(url, timeout=60)
+            except httpx.HTTPError:
+                raise Fault("storage_down", **where) from None
+            if not answer.is_success and answer.status_code != 404:
+                raise Fault("storage_denied" if answer.is_client_error else "storage_down", **where)
+
+        return delete
+
     def _put(self, key: str, file: IO[bytes]) -> None:
         with self._asking() as s3:
             s3.put(self._name(key), file, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)
@@ -201,6 +220,8 @@ class BucketStore:
                 raise Fault("storage_denied", **where) from None
             if isinstance(error, FileNotFoundError) and key is not None:
                 raise FileNotFoundError(ENOENT, os.strerror(ENOENT), key) from None
+            if UNLISTABLE.search(str(error)):
+                raise Fault("storage_unlistable", prefix=self.prefix, **where) from None
             raise Fault("storage_down", **where) from None
 
 

@@ -1,13 +1,19 @@
 """`pluto doctor`: tries what the commands and the service rely on."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pluto.findings import Fault, Lang, as_problem, phrase
+from pluto.service.converters import converter_hosts
 from pluto.service.home import Home
+from pluto.service.sftp import check_chroot, check_sshd, sftp_tenants
+
+if TYPE_CHECKING:
+    from pluto.documents.remote import ConverterHost
 
 LITTLE_ROOM = 2 << 30
 
@@ -42,7 +48,16 @@ def check_up(root: Path | None, lang: Lang) -> Iterator[Result]:
     yield (database := tried("database", partial(_database, home)))
     if database.verdict == "ok":
         yield tried("servers", partial(_servers, home), needed=False)
-    yield tried("tenants", partial(_tenants, home))
+    if home.uses_bucket:
+        yield tried("storage", partial(_storage, home))
+    if home.is_cluster and home.feeds_database_url.startswith("sqlite"):
+        yield Result("feeds", "warning", phrase("service.feeds_on_one_host", lang))
+    for host in converter_hosts(home):
+        result = tried("converter", partial(_converter, home, host), needed=False)
+        yield result._replace(detail=f"{host.url}: {result.detail}")
+    yield (tenants := tried("tenants", partial(_tenants, home)))
+    if tenants.verdict == "ok" and os.geteuid() == 0 and sftp_tenants(home):
+        yield tried("sshd", partial(check_sshd, home), needed=False)
     yield tried("disk", partial(_disk, home), needed=False)
     if home.settings.clamd:
         yield tried("clamd", partial(_clamd, Path(home.settings.clamd)))
@@ -83,15 +98,50 @@ def _database(home: Home) -> str:
 
 def _servers(home: Home) -> int:
     from pluto.service.database import open_database
-    from pluto.service.liveness import living_servers
+    from pluto.service.liveness import ended_servers, living_servers
 
-    if living := living_servers(open_database(home), home.settings.dead_after_seconds):
+    beating = living_servers(open_database(home), home.settings.dead_after_seconds)
+    if living := set(beating) - set(ended_servers(home.state / "servers")):
         return len(living)
     raise Fault("service_not_running")
 
 
+def _storage(home: Home) -> str:
+    """What this host's key may do in each area. A role needs only some of it."""
+    from pluto.service.bucket.storage import bucket_of
+    from pluto.service.storage import AREAS
+
+    allowed, denial = [], None
+    for area in (*AREAS, "tenants"):
+        try:
+            bucket_of(home, area).within("doctor").entries()
+            allowed.append(area)
+        except Fault as fault:
+            if fault.code != "storage_denied":
+                raise
+            denial = fault
+    if denial and not allowed:
+        raise denial
+    return f"{home.settings.storage_url} ({', '.join(allowed)})"
+
+
+def _converter(home: Home, host: "ConverterHost") -> str:
+    from pluto.documents import FORMATS
+    from pluto.documents.remote import host_health
+    from pluto.documents.remote.signed import Stores
+    from pluto.service.bucket.storage import bucket_of
+    from pluto.service.storage import AREAS
+
+    health = host_health(host, home.settings.converter_token)
+    stores = Stores(health.stores)
+    if not all(stores.allow(bucket_of(home, area).sign("doctor", "GET", 1)) for area in AREAS):
+        raise Fault("converter_foreign_url")
+    if any(host.takes(type) and type not in health.types for type in FORMATS):
+        raise Fault("converter_lacks_type")
+    return ", ".join(f"{name} {version}" for name, version in health.programs.items())
+
+
 def _tenants(home: Home) -> int:
-    from pluto.service.sftp import check_chroot
     from pluto.service.tenants import INBOXES, all_tenants
 
     tenants = all_tenants(home)

@@ -4,17 +4,19 @@ import math
 import time
 from collections.abc import Mapping
 
-from pluto.findings import Fault, UsageError
+from pluto.findings import Fault, Problem, UsageError
 from pluto.service.database import jobs, open_database, settle, tasks
 from pluto.service.engine import Engine
 from pluto.service.home import Home
 from pluto.service.kinds import KINDS, Kind
 from pluto.service.ledger import Ledger, find_jobs, find_tasks
-from pluto.service.logs import log
-from pluto.service.outbox import FolderOutbox
-from pluto.service.records import RUNNING, UNFINISHED, JobRecord
+from pluto.service.logs import described, log
+from pluto.service.outbox import all_outboxes, outbox_of
+from pluto.service.records import DELIVER, RUNNING, UNFINISHED, JobRecord
+from pluto.service.roster import Roster
+from pluto.service.routing import DELIVERY
 from pluto.service.storage import open_storage
-from pluto.service.tenants import Tenant, all_tenants
+from pluto.service.tenants import Tenant
 
 DAY = 86_400
 
@@ -26,6 +28,7 @@ class Control:
         self.engine = Engine(self.database)
         self.ledger = Ledger(self.database, self.engine)
         self.storage = open_storage(home)
+        self.roster = Roster(home, self.database)
 
     def cancel(self, job: JobRecord) -> None:
         if not self._stop(job, Fault("cancelled")):
@@ -39,10 +42,13 @@ class Control:
 
     def remove(self, job: JobRecord) -> None:
         """Delete an ended job's result, source and history. Its record goes last, so a crash leaves nothing."""
+        outbox = outbox_of(Tenant(self.home, job.tenant), self.storage, job)
+        if not outbox.awaits(job.id):
+            raise UsageError("job_elsewhere", job=job.id)
         if job.ended is None or not self.ledger.give_up_source(job):
             raise UsageError("job_unfinished", job=job.id)
         settle(self.database)
-        FolderOutbox(Tenant(self.home, job.tenant)).remove(job.id)
+        outbox.remove(job.id)
         if index := self.kinds[job.kind].index:
             index(self.home, job.tenant).refresh()  # which holds the document's text
         self.forget(job)
@@ -66,10 +72,30 @@ class Control:
                 for job in find_jobs(
                     self.database, jobs.c.kind == kind, jobs.c.ended < time.time() - days * DAY
                 ):
-                    self.remove(job)
-                    log.info("expired", job=job.id, tenant=job.tenant)
+                    try:
+                        self._expire(job, days)
+                    except (Problem, OSError) as error:  # the others must not outstay their time for it
+                        log.error("not_expired", job=job.id, tenant=job.tenant, **described(error))
+        self._divert_stranded()
         self._sweep_leftovers()
         self._sweep_sources()
+
+    def _expire(self, job: JobRecord, days: float) -> None:
+        if outbox_of(Tenant(self.home, job.tenant), self.storage, job).awaits(job.id):
+            self.remove(job)
+        elif job.ended and job.ended < time.time() - 2 * days * DAY:  # the host with its folder is gone
+            self.forget(job)
+        else:
+            return
+        log.info("expired", job=job.id, tenant=job.tenant)
+
+    def _divert_stranded(self) -> None:
+        """A result that no host has put into its folder for a whole deadline goes to the bucket."""
+        late = tasks.c.queued < time.time() - self.home.settings.deadline_seconds
+        stranded = (tasks.c.finished.is_(None), tasks.c.stage == DELIVER, tasks.c.queue != DELIVERY, late)
+        for task in find_tasks(self.database, *stranded) if self.storage.tenants else ():
+            if (job := self.ledger.job(task.job)) and self.ledger.divert(job):
+                log.warning("diverted", job=job.id, tenant=job.tenant)
 
     def _stop(self, job: JobRecord, problem: Fault) -> bool:
         return self.ledger.stop(job, problem, self.kinds[job.kind].load().last_stage)
@@ -84,7 +110,7 @@ class Control:
                 elif job.state not in UNFINISHED:
                     for run in range(1, job.run + 1):  # not the run of a retry that begins just now
                         area.delete(f"{job_id}/{run}")
-        for outbox in map(FolderOutbox, all_tenants(self.home)):
+        for outbox in (one for tenant in self.roster.all() for one in all_outboxes(tenant, self.storage)):
             for parcel, job_id in outbox.parcels().items():
                 if (job := self.ledger.job(job_id)) is None or job.state not in UNFINISHED:
                     outbox.discard(parcel)

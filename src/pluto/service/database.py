@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -68,19 +69,46 @@ heartbeats = sa.Table(
     sa.Column("server", sa.Text, primary_key=True),
     sa.Column("time", sa.Double, nullable=False),
 )
+tenants = sa.Table(
+    "pluto_tenants",
+    schema,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("changed", sa.Double, nullable=False),
+)
+claims = sa.Table(
+    "pluto_claims",
+    schema,
+    sa.Column("tenant", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("job", sa.Text, nullable=False),
+    sa.Column("objects", sa.JSON, nullable=False),
+    sa.Column("accepted", sa.Double, nullable=False),
+    sa.Column("entered", sa.Boolean, nullable=False),
+    sa.Column("server", sa.Text, nullable=False),
+)
 
 
 def open_database(home: Home) -> sa.Engine:
     """A pool of connections, with the tables made if they are missing."""
     url = sa.make_url(home.database_url)
     database = _sqlite(home, url) if url.get_backend_name() == "sqlite" else _postgresql(home, url)
-    try:
+    with in_words(home):
         found = _format(database)
-    except sa.exc.DBAPIError as error:
-        raise Fault("service_database", url=url, cause=str(error.orig).partition("\n")[0]) from None
     if found != FORMAT:
         raise UsageError("service_database_format", url=url, found=found)
     return database
+
+
+@contextmanager
+def in_words(home: Home) -> Iterator[None]:
+    """For a command: the database's errors, such as a full disk, as a fault that names the cause."""
+    try:
+        yield
+    except sa.exc.DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise Fault("service_database", url=sa.make_url(home.database_url), cause=cause) from None
 
 
 def settle(database: sa.Engine) -> None:
@@ -151,9 +179,11 @@ def _sqlite(home: Home, url: sa.URL) -> sa.Engine:
 def _postgresql(home: Home, url: sa.URL) -> sa.Engine:
     # A frozen host must lose its locks by the time that it counts as dead.
     patience = f"-c idle_in_transaction_session_timeout={round(home.settings.dead_after_seconds * 1000)}"
+    # A server whose host is lost closes no connection, and Linux would wait for it for hours.
+    probes = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
     return sa.create_engine(
         url.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": 10, "options": patience},
+        connect_args={"connect_timeout": 10, "options": patience, **probes},
         pool_size=10,
         pool_pre_ping=True,
         hide_parameters=True,

@@ -12,8 +12,9 @@ from pluto.service.home import Home
 from pluto.service.kinds import Kind
 from pluto.service.ledger import Ledger
 from pluto.service.logs import described, log
-from pluto.service.outbox import FolderOutbox
-from pluto.service.records import DELIVER, JobRecord, Task
+from pluto.service.outbox import Outbox, outbox_of
+from pluto.service.records import BUCKET, DELIVER, JobRecord, Task
+from pluto.service.roster import Roster
 from pluto.service.storage import Storage
 from pluto.service.tenants import Tenant
 from pluto.service.webhook import send, webhook_of
@@ -29,10 +30,14 @@ class Delivery:
     ledger: Ledger
     storage: Storage
     kinds: Mapping[str, Kind]
+    roster: Roster
 
     def deliver(self, job: JobRecord, task: Task) -> None:
-        tenant = Tenant(self.home, job.tenant)
-        outbox = FolderOutbox(tenant)
+        tenant = self.roster.tenant(job.tenant)
+        outbox = outbox_of(tenant, self.storage, job)
+        if not outbox.awaits(job.id):
+            self.ledger.put_off(task, "job_elsewhere", self.home.settings.retry_seconds, counts=False)
+            return
         chosen = job if job.parcel else self._assemble(job, outbox)
         if not (chosen and chosen.parcel and chosen.summary):
             return
@@ -50,9 +55,9 @@ class Delivery:
         log.info("delivered", status=summary["status"], code=summary.get("code"))
 
     def notify(self, job: JobRecord, task: Task) -> None:
-        tenant = Tenant(self.home, job.tenant)
+        tenant = self.roster.tenant(job.tenant)
         if webhook := webhook_of(tenant):
-            cause = send(webhook, job, FolderOutbox(tenant).place(job.id))
+            cause = send(webhook, job, outbox_of(tenant, self.storage, job).place(job.id))
             if cause and task.failures + 1 < WEBHOOK_ATTEMPTS:
                 pause = min(self.home.settings.retry_seconds * 3**task.failures, LONGEST_WEBHOOK_PAUSE)
                 log.warning("webhook_put_off", code=cause, seconds=pause)
@@ -64,13 +69,13 @@ class Delivery:
         return self.ledger.finish(task, None)
 
     def _index(self, tenant: Tenant, job: JobRecord) -> None:
-        if index := self.kinds[job.kind].index:
+        if job.order.outbox != BUCKET and (index := self.kinds[job.kind].index):
             try:
                 index(self.home, tenant.name).add(tenant.out / job.id)
             except Exception as error:  # the next search adds what is missing
                 log.warning("not_indexed", **described(error))
 
-    def _assemble(self, job: JobRecord, outbox: FolderOutbox) -> JobRecord | None:
+    def _assemble(self, job: JobRecord, outbox: Outbox) -> JobRecord | None:
         results = self.storage.results
         store = results.store(job.run_prefix)
         own, keys = job.summary, results.keys(job.run_prefix)

@@ -9,6 +9,7 @@ from pluto.findings import UsageError
 from pluto.service.settings import Settings, new_secret, read_settings
 
 SETTINGS = "pluto.toml"
+FOLDERS_ID = ".id"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Home:
             (root / "state").mkdir(0o700, exist_ok=True)
         except (NotADirectoryError, PermissionError, FileExistsError) as error:
             raise UsageError("output_unwritable", folder=root, cause=error.strerror) from None
+        if not (root / "tenants" / FOLDERS_ID).exists():
+            write_config(root / "tenants" / FOLDERS_ID, f"{os.urandom(4).hex()}\n", 0o644)
         if not (root / SETTINGS).exists():
             template = Path(__file__).with_name(SETTINGS).read_text("utf-8")
             write_config(root / SETTINGS, template.format(secret=new_secret()), 0o640)
@@ -57,7 +60,30 @@ class Home:
 
     @property
     def feeds_database_url(self) -> str:
-        return self.settings.feeds_database_url or f"sqlite:///{self.state / 'feeds.db'}"
+        usual = self.database_url if self.is_cluster else f"sqlite:///{self.state / 'feeds.db'}"
+        return self.settings.feeds_database_url or usual
+
+    @property
+    def is_cluster(self) -> bool:
+        """Whether hosts with other homes can share the database."""
+        return self.settings.database_url.startswith("postgres")
+
+    @property
+    def uses_bucket(self) -> bool:
+        return self.settings.storage_url.lower().startswith("s3:")
+
+    @property
+    def folders_name(self) -> str:
+        """In a cluster, what the tenants' folders here are called by all the hosts that have them."""
+        if not self.is_cluster:
+            return ""
+        file = self.tenants / FOLDERS_ID
+        return f"folders-{file.read_text('ascii').strip()}" if file.exists() else "folders"
+
+    @property
+    def copies(self) -> Path:
+        """Of files in buckets, by area and job."""
+        return self.state / "copies"
 
     def hand_to_service(self, path: Path, *, writable: bool) -> None:
         """The service runs as the owner of `state`, which must be able to use what root makes."""

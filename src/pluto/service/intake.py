@@ -32,6 +32,8 @@ TICKET = "job.toml"
 OPERATORS_KEYS = ("workers", "block_rows")
 NAME_BYTES = 255  # of a stored name, in UTF-8; the same name in Shift_JIS takes two thirds of that
 NOTES = (".txt", ".md", ".log")  # the main file only if nothing else could be
+ARTWORK = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".docx", ".pptx", ".ttf", ".ttc", ".otf")
+ARTWORK_DISCOUNT = 200  # a megabyte of it costs about as much time as 5 KB of rows
 
 
 class Incomplete(Refusal):
@@ -52,6 +54,14 @@ class Contents:
     inputs: dict[str, Entry]  # by the names that `main` and `ticket` use
     ticket: JobTicket
     ignored: list[str]
+
+    @property
+    def size(self) -> int:
+        """The bytes that measure the work. Ten rows with a large picture are still a small job."""
+        return sum(
+            entry.size // (ARTWORK_DISCOUNT if name != self.main and name.lower().endswith(ARTWORK) else 1)
+            for name, entry in self.inputs.items()
+        )
 
 
 def examine(upload: Upload, entries: tuple[Entry, ...], kind: Kind, plan: Plan) -> Contents:

@@ -1,8 +1,10 @@
 """A tenant's SSH public keys, in the form of an `authorized_keys` file."""
 
 import base64
+import codecs
 import hashlib
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from pluto.findings import UsageError
@@ -31,6 +33,12 @@ class Key(NamedTuple):
         return "SHA256:" + base64.b64encode(digest).decode().rstrip("=")
 
 
+def decoded(data: bytes) -> str:
+    """PowerShell's `>` writes UTF-16."""
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_wide else "utf-8", errors="replace")
+
+
 def parse_keys(text: str) -> list[Key]:
     """Options before a key, such as `command=`, are never taken."""
     if "PRIVATE KEY" in text or "PuTTY-User-Key-File" in text:
@@ -45,22 +53,39 @@ def parse_keys(text: str) -> list[Key]:
 
 
 def keys_of(tenant: Tenant) -> list[Key]:
-    text = tenant.keys_file.read_text("utf-8") if tenant.keys_file.exists() else ""
-    return parse_keys(text) if text.strip() else []
+    return [key for line in _lines(tenant) if (key := _key_in(line))]
 
 
 def add_keys(tenant: Tenant, keys: list[Key]) -> None:
-    _write(tenant, list({key.data: key for key in (*keys_of(tenant), *keys)}.values()))
+    known = {key.data for key in keys_of(tenant)}
+    new = {key.data: " ".join(key).strip() for key in keys if key.data not in known}
+    _write(tenant, [*_lines(tenant), *new.values()])
 
 
 def remove_keys(tenant: Tenant, which: str) -> list[Key]:
     """`which` is a fingerprint, a comment, or the key itself."""
-    keys = keys_of(tenant)
-    gone = [key for key in keys if which in (key.fingerprint, key.comment) or key.data in which]
+    unwrapped = "".join(which.split())
+    gone = [
+        key for key in keys_of(tenant) if which in (key.fingerprint, key.comment) or key.data in unwrapped
+    ]
     if not which or not gone:
         raise UsageError("key_unknown", name=tenant.name)
-    _write(tenant, [key for key in keys if key not in gone])
+    data = {key.data for key in gone}
+    _write(tenant, [line for line in _lines(tenant) if not (key := _key_in(line)) or key.data not in data])
     return gone
+
+
+def _lines(tenant: Tenant) -> list[str]:
+    """The operator may have added comments, options or keys of other types. They are kept as they are."""
+    return decoded(tenant.keys_file.read_bytes()).splitlines() if tenant.keys_file.exists() else []
+
+
+def _key_in(line: str) -> Key | None:
+    words = [] if line.lstrip().startswith("#") else line.split()
+    for place, word in enumerate(words):
+        with suppress(UsageError):
+            return _key(word, " ".join(words[place + 1 :]))
+    return None
 
 
 def _key(data: str, comment: str) -> Key:
@@ -76,6 +101,6 @@ def _key(data: str, comment: str) -> Key:
     return Key(kind, data, "".join(filter(str.isprintable, comment)))
 
 
-def _write(tenant: Tenant, keys: list[Key]) -> None:
+def _write(tenant: Tenant, lines: list[str]) -> None:
     # sshd reads the file as the tenant.
-    write_config(tenant.keys_file, "".join(" ".join(key).strip() + "\n" for key in keys), 0o644)
+    write_config(tenant.keys_file, "".join(f"{line}\n" for line in lines), 0o644)

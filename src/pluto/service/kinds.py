@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pluto.pipeline import Each, JobTicket, Once, Pipeline
+from pluto.pipeline import Each, JobTicket, Once, Pipeline, Store
+from pluto.service.converters import converter_hosts, remote_converter
 from pluto.service.home import SETTINGS, Home
 from pluto.service.records import DELIVER, SCAN, JobRecord
 from pluto.service.settings import validated
@@ -25,6 +26,7 @@ class Line:
     context: Callable[[Home, JobRecord], object]
     operators_keys: tuple[str, ...] = ()  # which a ticket may not have
     in_rows: bool = True  # whether the plan's `block_rows` applies
+    known: Callable[[Store], dict[str, object]] = lambda _: {}  # for the summary of a job that stops
 
     def stage(self, name: str) -> Once | Each:
         return next(stage for stage in self.pipeline.stages if stage.name == name)
@@ -69,8 +71,10 @@ def _mail() -> Line:
 @cache
 def _documents() -> Line:
     from pluto.documents import DOCUMENTS, DocumentSettings, Ticket
+    from pluto.documents.stages import known_so_far
 
-    return Line(DOCUMENTS, Ticket, _documents_context, (*DocumentSettings.model_fields, "clamd"), False)
+    operators_keys = (*DocumentSettings.model_fields, "clamd")
+    return Line(DOCUMENTS, Ticket, _documents_context, operators_keys, in_rows=False, known=known_so_far)
 
 
 @cache
@@ -89,7 +93,9 @@ def _mail_context(home: Home, job: JobRecord) -> object:
 def _documents_context(home: Home, job: JobRecord) -> "DocumentsContext":
     from pluto.documents import DocumentsContext
 
-    return DocumentsContext(document_settings(home), owner=job.tenant, scanned=job.scanned)
+    settings = document_settings(home)
+    converter = remote_converter(home, job, settings)
+    return DocumentsContext(settings, owner=job.tenant, scanned=job.scanned, converter=converter)
 
 
 def _feeds_context(home: Home, job: JobRecord) -> object:
@@ -123,6 +129,7 @@ def feed_settings(home: Home) -> "FeedSettings":
 
 def check_pipeline_settings(home: Home) -> None:
     """A mistake of the operator's must stop the start, and not be reported to a tenant."""
+    converter_hosts(home)
     if home.settings.documents:
         document_settings(home)
     if home.settings.feeds:

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from pluto.findings import Problem
 from pluto.service.database import insert, jobs, tasks, totals
-from pluto.service.records import DELIVER, DELIVERING, NOTIFY, RUNNING, SCAN, JobRecord, Task, TaskKey
+from pluto.service.records import BUCKET, DELIVER, DELIVERING, NOTIFY, RUNNING, SCAN, JobRecord, Task, TaskKey
 from pluto.service.routing import queue_of
 
 RecordT = TypeVar("RecordT", JobRecord, Task)
@@ -40,9 +40,14 @@ class Ledger:
         """The task, if it is still to be done."""
         return next(iter(find_tasks(self.database, _is_open(key))), None)
 
-    def accept(self, job: JobRecord) -> bool:
-        """Enter a job, unless it is known. One that is refused already goes straight to delivery."""
+    def is_unfinished(self, job_id: str) -> bool:
+        return (job := self.job(job_id)) is not None and job.ended is None
+
+    def accept(self, job: JobRecord, provided: sa.Update | None = None) -> bool:
+        """Enter a job, unless it is known or `provided` finds no row. A refused one goes straight to delivery."""
         with self.database.begin() as connection:
+            if provided is not None and not connection.execute(provided).rowcount:
+                return False
             entry = insert(connection, jobs).values(msgspec.to_builtins(job)).on_conflict_do_nothing()
             if connection.execute(entry.returning(jobs.c.id)).first() is None:
                 return False
@@ -88,12 +93,32 @@ class Ledger:
             if change and change.update_task(task, finished=time.time(), cause=cause):
                 change.count(FAILURES, task.stage, cause)
 
-    def fail(self, task: Task, problem: Problem) -> None:
+    def fail(self, task: Task, problem: Problem, **known: object) -> None:
         """End the job because of this task, unless a duplicate of it has succeeded."""
         with self._changing(task.job, task.run) as change:
             if change and change.update_task(task, finished=time.time(), cause=problem.code):
                 change.count(FAILURES, task.stage, problem.code)
-                change.stop(problem)
+                change.stop(problem, **known)
+
+    def start_over(self, task: Task, cause: str) -> None:
+        """Give up the run because of this task, and begin the next one from the source."""
+        with self._changing(task.job, task.run) as change:
+            if change and change.update_task(task, cause=cause):
+                change.count(FAILURES, task.stage, cause)
+                change.next_run()
+
+    def divert(self, job: JobRecord) -> bool:
+        """Deliver to the bucket what was meant for a folder."""
+        with self._changing(job.id, job.run) as change:
+            if not change or change.job.state != DELIVERING or change.job.order.outbox == BUCKET:
+                return False
+            # A number of its own, so that a late delivery to the folder cannot close it.
+            change.connection.execute(tasks.delete().where(tasks.c.job == job.id, tasks.c.stage == DELIVER))
+            change.update_job(order=msgspec.structs.replace(change.job.order, outbox=BUCKET), parcel=None)
+            if change.job.summary and change.job.summary["status"] in ("done", "degraded"):
+                change.update_job(summary=None)  # it came with the parcel, and would pass for a stop
+            change.add(DELIVER, 1)
+            return True
 
     def stop(self, job: JobRecord, problem: Problem, last_stage: str) -> bool:
         """End a running job from outside. Not while its last stage runs, which may be publishing."""
@@ -108,9 +133,11 @@ class Ledger:
     def choose_parcel(self, job: JobRecord, parcel: str, summary: dict[str, Any]) -> JobRecord | None:
         """Record an assembled result as the one to deliver, unless another attempt was first."""
         with self._changing(job.id, job.run) as change:
-            if change and change.job.parcel is None:
+            if not change or change.job.order.outbox != job.order.outbox:
+                return None
+            if change.job.parcel is None:
                 change.update_job(parcel=parcel, summary=summary)
-            return change.job if change else None
+            return change.job
 
     def delivered(self, task: Task, summary: dict[str, Any], *, has_source: bool, notify: bool) -> None:
         with self._changing(task.job, task.run) as change:
@@ -125,10 +152,8 @@ class Ledger:
         with self._changing(job.id, job.run) as change:
             if not change or change.job.ended is None or not change.job.has_source:
                 return False
-            change.connection.execute(tasks.delete().where(tasks.c.job == job.id))
-            change.update_job(summary=None, parcel=None, ended=None, scanned=False)
-            change.update_job(run=job.run + 1, state=RUNNING, deadline=deadline)
-            change.add(SCAN)
+            change.update_job(deadline=deadline)
+            change.next_run()
             return True
 
     def give_up_source(self, job: JobRecord) -> bool:
@@ -172,7 +197,9 @@ class _Change:
 
     def update_job(self, **values: object) -> None:
         if values:
-            self.connection.execute(jobs.update().where(jobs.c.id == self.job.id).values(values))
+            self.connection.execute(
+                jobs.update().where(jobs.c.id == self.job.id).values(msgspec.to_builtins(values))
+            )
             self.job = msgspec.structs.replace(self.job, **values)
 
     def update_task(self, task: Task, *conditions: sa.ColumnElement[bool], **values: object) -> bool:
@@ -183,9 +210,15 @@ class _Change:
         query = sa.select(tasks.c.job).where(tasks.c.job == self.job.id, *conditions).limit(1)
         return self.connection.execute(query).first() is not None
 
-    def stop(self, problem: Problem) -> None:
+    def next_run(self) -> None:
+        self.connection.execute(tasks.delete().where(tasks.c.job == self.job.id))
+        self.update_job(summary=None, parcel=None, ended=None, scanned=False)
+        self.update_job(run=self.job.run + 1, state=RUNNING)
+        self.add(SCAN)
+
+    def stop(self, problem: Problem, **known: object) -> None:
         self.connection.execute(tasks.delete().where(tasks.c.job == self.job.id, tasks.c.finished.is_(None)))
-        self.update_job(state=DELIVERING, summary=self.job.summary_of(problem))
+        self.update_job(state=DELIVERING, summary=self.job.summary_of(problem, **known))
         self.add(DELIVER)
 
     def count(self, metric: str, place: str, cause: str) -> None:

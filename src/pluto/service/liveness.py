@@ -3,6 +3,8 @@
 import fcntl
 import os
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -63,19 +65,15 @@ class Liveness:
         self._abandon_unhandled(taken)
         self._repost_broken()
 
+    def was_silent_since(self, moment: float) -> bool:
+        """Whether this process has been frozen or cut off since that `time.monotonic()`."""
+        return self._was_silent() or self._steady_since > moment
+
     def _was_silent(self) -> bool:
         return time.monotonic() - self._last_beat > self.settings.dead_after_seconds / 2
 
     def _unlocked(self) -> list[str]:
-        found = []
-        for path in self._locks.glob("[!.]*"):
-            try:
-                with path.open("rb") as file:
-                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except OSError:
-                continue
-            found.append(path.name)
-        return [server for server in found if server != self.server]
+        return [server for server in ended_servers(self._locks) if server != self.server]
 
     def _abandon_unhandled(self, taken: list[Message]) -> None:
         """If the engine could not record the end of one of our own messages, it blocks its lane."""
@@ -91,6 +89,16 @@ class Liveness:
                 log.warning("task_put_off", job=task.job, stage=task.stage, code="message_lost")
                 self.ledger.put_off(task, "message_lost", self.settings.retry_seconds, counts=False)
             self.engine.delete([message.id])
+
+
+def ended_servers(locks: Path) -> list[str]:
+    """Those of this machine whose lock is free."""
+    found = []
+    for path in locks.glob("[!.]*"):
+        with suppress(OSError), path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            found.append(path.name)
+    return found
 
 
 def living_servers(database: sa.Engine, dead_after: float) -> list[str]:

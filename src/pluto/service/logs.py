@@ -35,6 +35,8 @@ def described(error: BaseException) -> dict[str, object]:
     fields: dict[str, object] = {"error": type(error).__name__}
     if isinstance(error, OSError):
         fields["cause"] = error.strerror
+    elif driver := getattr(error, "orig", None):  # the database's own code, such as SQLITE_FULL
+        fields["cause"] = getattr(driver, "sqlite_errorname", None) or getattr(driver, "sqlstate", None)
     return fields | {"at": [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]}
 
 

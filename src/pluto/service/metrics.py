@@ -12,7 +12,7 @@ from pluto.service.database import jobs, tasks, totals
 from pluto.service.home import Home
 from pluto.service.ledger import ENDED, FAILURES
 from pluto.service.liveness import living_servers
-from pluto.service.logs import log
+from pluto.service.logs import described, log
 from pluto.service.records import UNFINISHED
 from pluto.service.routing import DELIVERY, quick_queue
 from pluto.service.tenants import INBOXES
@@ -42,6 +42,15 @@ class Metrics(Collector):
             log.info("metrics_served", port=server.server_port)
 
     def collect(self) -> Iterator[Metric]:
+        try:
+            families = list(self._from_database())
+        except sa.exc.SQLAlchemyError as error:
+            log.error("metrics_error", **described(error))
+            families = []
+        yield from families
+        yield GaugeMetricFamily("pluto_database_up", "If 0, the other metrics are missing.", bool(families))
+
+    def _from_database(self) -> Iterator[Metric]:
         waiting = sa.select(tasks.c.queue, sa.func.count()).where(tasks.c.finished.is_(None))
         unfinished = sa.select(jobs.c.kind, sa.func.count(), sa.func.min(jobs.c.accepted))
         with self.database.connect() as connection:
@@ -51,7 +60,7 @@ class Metrics(Collector):
             counted = connection.execute(totals.select()).all()
 
         depth = GaugeMetricFamily("pluto_queue_depth", "Tasks waiting or running.", labels=["queue"])
-        for queue in (*INBOXES, *map(quick_queue, INBOXES), DELIVERY):
+        for queue in dict.fromkeys((*INBOXES, *map(quick_queue, INBOXES), DELIVERY, *depths)):
             depth.add_metric([queue], depths.get(queue, 0))
         count = GaugeMetricFamily("pluto_jobs_unfinished", "Jobs not yet delivered.", labels=["pipeline"])
         age = GaugeMetricFamily("pluto_oldest_job_age_seconds", "Of those jobs.", labels=["pipeline"])

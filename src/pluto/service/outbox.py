@@ -11,11 +11,44 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
+from pluto.findings import Fault
 from pluto.pipeline import Store
 from pluto.pipeline.store import sync_folder
 from pluto.results import SUMMARY
+from pluto.service.records import BUCKET, JobRecord
+from pluto.service.storage import Storage
 from pluto.service.tenants import Tenant
+
+
+class Outbox(Protocol):
+    """`FolderOutbox` explains the methods."""
+
+    def place(self, job: str) -> str: ...
+    def awaits(self, job: str) -> bool: ...
+    def assemble(self, job: str, store: Store, keys: Iterable[str], summary: bytes) -> str: ...
+    def hand_over(self, job: str, parcel: str) -> None: ...
+    def discard(self, parcel: str) -> None: ...
+    def parcels(self) -> dict[str, str]: ...
+    def remove(self, job: str) -> None: ...
+
+
+def outbox_of(tenant: Tenant, storage: Storage, job: JobRecord) -> Outbox:
+    """A result goes to where its job came from."""
+    if job.order.outbox != BUCKET:
+        return FolderOutbox(tenant)
+    if storage.tenants is None:
+        raise Fault("job_elsewhere", job=job.id)
+    return all_outboxes(tenant, storage)[-1]
+
+
+def all_outboxes(tenant: Tenant, storage: Storage) -> list[Outbox]:
+    if storage.tenants is None:
+        return [FolderOutbox(tenant)]
+    from pluto.service.bucket.outbox import BucketOutbox
+
+    return [FolderOutbox(tenant), BucketOutbox(storage.tenants.within(tenant.name))]
 
 
 @dataclass(frozen=True)
@@ -25,6 +58,19 @@ class FolderOutbox:
     def place(self, job: str) -> str:
         """Where the tenant finds the result, from the top of its own folder."""
         return f"out/{job}"
+
+    def expect(self, job: str) -> None:
+        """Mark this as the folder that the job came from. Another host may have a copy of the same name."""
+        if self.tenant.home.is_cluster:
+            self._marks.mkdir(exist_ok=True)
+            self.tenant.home.hand_to_service(self._marks, writable=True)
+            (self._marks / job).touch()
+            sync_folder(self._marks)
+            sync_folder(self._marks.parent)
+
+    def awaits(self, job: str) -> bool:
+        """Whether this host can deliver the job, and remove its result."""
+        return not self.tenant.home.is_cluster or (self._marks / job).exists()
 
     def assemble(self, job: str, store: Store, keys: Iterable[str], summary: bytes) -> str:
         """The name of a new parcel, which is safely on disk."""
@@ -70,6 +116,11 @@ class FolderOutbox:
 
     def remove(self, job: str) -> None:
         self._delete(self.tenant.out / job)
+        (self._marks / job).unlink(missing_ok=True)
+
+    @property
+    def _marks(self) -> Path:
+        return self.tenant.private / "jobs"
 
     @property
     def _parcels(self) -> Path:

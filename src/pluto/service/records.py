@@ -14,6 +14,7 @@ RUNNING, DELIVERING = "running", "delivering"
 UNFINISHED = (RUNNING, DELIVERING)
 # The service's own stages, before and after a pipeline's.
 SCAN, DELIVER, NOTIFY = "scan", "deliver", "notify"
+BUCKET = "bucket"  # as a job's outbox
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -23,8 +24,9 @@ class Order(msgspec.Struct, frozen=True):
     lang: Lang
     plan: dict[str, int]
     file: str = ""  # the main input
-    size: int = 0  # of all inputs, in bytes
+    size: int = 0  # of the inputs in bytes, with artwork and fonts discounted
     ignored: list[str] = []  # unrelated files, which were cleared away
+    outbox: str = ""  # `BUCKET`, or the `Home.folders_name` of the hosts that can deliver it
 
 
 class JobRecord(msgspec.Struct, frozen=True):
@@ -47,8 +49,8 @@ class JobRecord(msgspec.Struct, frozen=True):
         """Of this run's work and results."""
         return f"{self.id}/{self.run}"
 
-    def summary_of(self, problem: Problem) -> dict[str, Any]:
-        return Summary.of_problem(self.kind, problem, self.order.lang).model_dump()
+    def summary_of(self, problem: Problem, **known: object) -> dict[str, Any]:
+        return Summary.of_problem(self.kind, problem, self.order.lang, **known).model_dump()
 
 
 class TaskKey(NamedTuple):

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from pluto.service.records import DELIVER, NOTIFY, JobRecord, Task
+from pluto.service.records import BUCKET, DELIVER, NOTIFY, JobRecord, Task
 
 PICKER, DELIVERY = "picker", "delivery"
 QUICK_BYTES = 256 << 10  # about 2,000 rows of CSV, or 5,000 in a workbook
@@ -19,9 +19,14 @@ def quick_queue(kind: str) -> str:
     return f"{kind}-quick"
 
 
+def delivery_queue(outbox: str) -> str:
+    """Any host can deliver to the bucket, but only some have a tenant's folder."""
+    return DELIVERY if outbox in ("", BUCKET) else f"{DELIVERY}-{outbox}"
+
+
 def queue_of(job: JobRecord, stage: str, number: int) -> str:
     if stage in (DELIVER, NOTIFY):
-        return DELIVERY
+        return delivery_queue(job.order.outbox) if stage == DELIVER else DELIVERY
     return quick_queue(job.kind) if job.order.size <= QUICK_BYTES and number < QUICK_TASKS else job.kind
 
 

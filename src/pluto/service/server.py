@@ -14,6 +14,7 @@ from pluto.pipeline.local import usable_cores
 from pluto.service.calls import warm_up
 from pluto.service.children import Children
 from pluto.service.control import Control
+from pluto.service.converters import check_converter_token
 from pluto.service.database import checkpoint
 from pluto.service.delivery import Delivery
 from pluto.service.home import Home
@@ -22,12 +23,14 @@ from pluto.service.liveness import BEATS, Liveness
 from pluto.service.logs import described, log, start_logging
 from pluto.service.metrics import Metrics
 from pluto.service.picker import Picker
-from pluto.service.routing import DELIVERY, PICKER, quick_queue
+from pluto.service.routing import DELIVERY, PICKER, delivery_queue, quick_queue
+from pluto.service.storage import sweep_copies
 from pluto.service.worker import Worker
 
 DELIVERIES_AT_ONCE = 32  # they wait for disks and receivers, not for a core
 WATCH_SECONDS = 1
 CHECKPOINT_SECONDS = 10
+COPIES_SECONDS = 5
 
 
 def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS) -> NoReturn:
@@ -38,6 +41,8 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
     signal.signal(signal.SIGIO, signal.SIG_IGN)  # a writer has come while the picker held a lease
     start_logging()
     check_pipeline_settings(home)
+    if {"mail", "documents"} & set(queues):
+        check_converter_token(home)
     settings, control = home.settings, Control(home, kinds)
     if not settings.clamd:
         log.warning("no_virus_scanner", message=phrase("service.no_scanner", "en"))
@@ -52,14 +57,15 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
     # Taking more tasks than there are children hides the time between one task and the next.
     admitted = {queue: 2 * pool.count + 1 for queue, pool in children.items()}
     if DELIVERY in queues:
-        admitted[DELIVERY] = DELIVERIES_AT_ONCE
+        admitted |= dict.fromkeys((DELIVERY, delivery_queue(home.folders_name)), DELIVERIES_AT_ONCE)
 
-    delivery = Delivery(home, control.ledger, control.storage, kinds)
+    delivery = Delivery(home, control.ledger, control.storage, kinds, control.roster)
     liveness = Liveness(home, control.ledger, control.engine)
     _every(settings.dead_after_seconds / BEATS, liveness.beat)
-    control.engine.launch(
-        liveness.server, admitted, Worker(home, kinds, control.ledger, delivery, children).handle
-    )
+    worker = Worker(home, kinds, control.ledger, delivery, children, liveness.was_silent_since)
+    control.engine.launch(liveness.server, admitted, worker.handle)
+    _every(WATCH_SECONDS, control.roster.publish)
+    _every(COPIES_SECONDS, partial(sweep_copies, home, control.ledger.is_unfinished))
     _every(WATCH_SECONDS, liveness.watch)
     _every(CHECKPOINT_SECONDS, partial(checkpoint, control.database))
     _every(WATCH_SECONDS, Metrics(home, control.database).serve)
@@ -68,6 +74,11 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
         _every(settings.sweep_seconds, control.sweep)
     if PICKER in queues:
         _every(settings.scan_seconds, Picker(home, kinds, control.ledger, control.storage).round)
+    if PICKER in queues and home.uses_bucket:
+        from pluto.service.bucket.picker import BucketPicker
+
+        picker = BucketPicker(control.roster, kinds, control.ledger, control.storage, liveness.server)
+        _every(settings.scan_seconds, picker.round)
     log.info("ready", server=liveness.server, queues=sorted(queues))
     while True:
         time.sleep(WATCH_SECONDS)  # not a pause without end: a signal may reach another thread

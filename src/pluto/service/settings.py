@@ -51,6 +51,11 @@ class Settings(Table):
     database_url: str = Field(default="", pattern=r"^(sqlite:///.+|postgres(ql)?(\+psycopg)?://.*)?$")
     feeds_database_url: str = ""
     storage_url: str = ""
+    storage_endpoint: str = ""
+    storage_region: str = ""
+    storage_key_id: str = Field(default="", repr=False)
+    storage_secret: str = Field(default="", repr=False)
+    converter_token: str = Field(default="", repr=False)
     clamd: str = ""
     workers: int | None = Field(default=None, ge=1, le=256)
     scan_seconds: Seconds = 1
@@ -70,6 +75,7 @@ class Settings(Table):
     # Each pipeline has a model for its own table, which is imported only where that pipeline runs.
     documents: dict[str, Any] = {}
     feeds: dict[str, Any] = {}
+    converters: list[dict[str, Any]] = []
 
     def plan(self, name: str) -> Plan:
         if name not in self.plans and name != "default":

@@ -3,6 +3,7 @@
 import os
 import pwd
 import shutil
+import stat
 import subprocess
 from pathlib import Path
 
@@ -53,6 +54,23 @@ def check_chroot(home: Home) -> None:
         found = folder.stat()
         if found.st_uid != 0 or found.st_mode & 0o022:
             raise UsageError("sftp_chroot_unsafe", folder=folder)
+    # It reads the keys as the tenant.
+    for folder in home.root.parents:
+        if not folder.stat().st_mode & stat.S_IXOTH:
+            raise UsageError("sftp_folder_closed", folder=folder)
+
+
+def check_sshd(home: Home) -> Path:
+    """Ask sshd what its configuration means for each tenant. That needs root."""
+    for name in sftp_tenants(home):
+        answer = _run("sshd", "-T", "-C", f"user={name}")
+        if f"chrootdirectory {_quoted(home.tenants)}/%u" not in answer.splitlines():
+            raise UsageError("sftp_not_included", name=name, file=snippet_file(home))
+    return snippet_file(home)
+
+
+def sftp_tenants(home: Home) -> list[str]:
+    return [tenant.name for tenant in all_tenants(home) if tenant.settings().sftp]
 
 
 def add_account(tenant: Tenant) -> None:
@@ -67,7 +85,8 @@ def add_account(tenant: Tenant) -> None:
     for folder, owner, its_group, mode in layout:
         os.chown(folder, owner, its_group)
         folder.chmod(mode)
-    tenant.home.tenant_settings.chmod(0o755)
+    for folder in (tenant.home.root, tenant.home.tenants, tenant.home.tenant_settings):
+        folder.chmod(0o755)  # whatever the umask was
 
 
 def remove_account(tenant: Tenant) -> None:
@@ -78,10 +97,14 @@ def remove_account(tenant: Tenant) -> None:
 
 
 def write_snippet(home: Home) -> None:
-    users = ",".join(tenant.name for tenant in all_tenants(home) if tenant.settings().sftp)
-    tenants, keys = (str(path).replace("%", "%%") for path in (home.tenants, home.tenant_settings))
+    users = ",".join(sftp_tenants(home))
+    tenants, keys = _quoted(home.tenants), _quoted(home.tenant_settings)
     text = SNIPPET.format(users=users, tenants=tenants, keys=keys, types=",".join(TYPES))
     write_config(snippet_file(home), text if users else "", 0o644)
+
+
+def _quoted(path: Path) -> str:
+    return str(path).replace("%", "%%")
 
 
 def _service_user(home: Home) -> int:
@@ -121,8 +144,9 @@ def _add_user(name: str, *options: str) -> None:
     _run("useradd", *common, *options, name)
 
 
-def _run(program: str, *arguments: str) -> None:
+def _run(program: str, *arguments: str) -> str:
     path = shutil.which(program) or f"/usr/sbin/{program}"
     done = subprocess.run([path, *arguments], capture_output=True, text=True, check=False)
     if done.returncode:
         raise Fault("system_error", cause=done.stderr.strip())
+    return done.stdout

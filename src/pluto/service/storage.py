@@ -1,15 +1,21 @@
 """Where jobs' files lie between the inbox and delivery. Sources, work and results are kept apart."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote, urlsplit
 
 from pluto.findings import UsageError
 from pluto.pipeline import FolderStore, Store
 from pluto.service.home import Home
+
+if TYPE_CHECKING:
+    from pluto.pipeline.bucket import BucketStore
+
+AREAS = ("sources", "work", "results")
 
 
 class Area(Protocol):
@@ -32,6 +38,7 @@ class Storage:
     sources: Area
     work: Area
     results: Area
+    tenants: "BucketStore | None" = None  # with `NAME/in/` and `NAME/out/`, as in the home
 
 
 @dataclass(frozen=True)
@@ -59,8 +66,20 @@ class FolderArea:
 
 
 def open_storage(home: Home) -> Storage:
+    if home.uses_bucket:
+        from pluto.service.bucket.storage import BucketArea, bucket_of
+
+        buckets = {area: BucketArea(bucket_of(home, area)) for area in AREAS}
+        return Storage(**buckets, tenants=bucket_of(home, "tenants"))
     url = urlsplit(home.settings.storage_url)
     if url.scheme not in ("", "file") or url.netloc:
         raise UsageError("storage_unsupported", scheme=url.scheme)
     root = home.root / unquote(url.path) if url.path else home.state
-    return Storage(*(FolderArea(root / area) for area in ("sources", "work", "results")))
+    return Storage(**{area: FolderArea(root / area) for area in AREAS}, tenants=None)
+
+
+def sweep_copies(home: Home, is_unfinished: Callable[[str], bool]) -> None:
+    """Each host deletes its own copies of the files of jobs that have ended."""
+    for folder in home.copies.glob("*/*"):
+        if not is_unfinished(folder.name):
+            shutil.rmtree(folder, ignore_errors=True)

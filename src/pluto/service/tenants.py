@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -83,6 +84,8 @@ def add_tenant(tenant: Tenant, changes: dict[str, object]) -> TenantSettings:
     """Make what is missing of the tenant, and apply `changes` to its settings."""
     home, file = tenant.home, tenant.settings_file
     earlier = read_toml(file) if file.exists() else {"webhook_secret": new_secret()}
+    if url := changes.get("webhook_url"):
+        _check_url(str(url))
     settings = validated(TenantSettings, earlier | changes, file.name)
     home.settings.plan(settings.plan)
     (tenant.folder / "in").mkdir(parents=True, exist_ok=True)
@@ -94,6 +97,16 @@ def add_tenant(tenant: Tenant, changes: dict[str, object]) -> TenantSettings:
     write_config(file, "".join(lines), 0o640)
     home.hand_to_service(file, writable=False)
     return settings
+
+
+def _check_url(text: str) -> None:
+    import httpx
+
+    with suppress(httpx.InvalidURL, ValueError):
+        url = httpx.URL(text)
+        if url.scheme in ("http", "https") and url.host.encode("idna") and (url.port or 0) < 1 << 16:
+            return
+    raise UsageError("webhook_url_invalid")
 
 
 def remove_tenant(tenant: Tenant) -> Path | None:

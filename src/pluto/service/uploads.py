@@ -17,7 +17,7 @@ MOST_ENTRIES = 1000
 MOST_LEVELS = 8
 TEMPORARY_ENDINGS = (".part", ".filepart", ".partial", ".tmp", ".crdownload")
 LITTER = (".ds_store", "thumbs.db", "desktop.ini", "__macosx")
-LITTER_STARTS = ("._", "~$", ".~lock.")
+LITTER_STARTS = ("._", "~$", "~WRL", "~WRD", ".~lock.")
 
 
 class Entry(NamedTuple):

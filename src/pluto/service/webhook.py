@@ -51,5 +51,5 @@ def send(webhook: Webhook, job: JobRecord, place: str) -> str | None:
             "POST", webhook.url, content=body, headers=headers, timeout=TIMEOUT_SECONDS
         ) as reply:
             return None if reply.is_success else f"webhook_http_{reply.status_code}"
-    except (httpx.HTTPError, httpx.InvalidURL):
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OverflowError):  # a host or port that cannot be
         return "webhook_unreachable"

@@ -2,9 +2,11 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+
+import sqlalchemy as sa
 
 from pluto.findings import Fault, Problem, as_problem
 from pluto.service.calls import run_stage, scan_inputs
@@ -17,12 +19,15 @@ from pluto.service.logs import bound, described, log
 from pluto.service.records import DELIVER, NOTIFY, SCAN, JobRecord, Task, TaskKey
 
 # No fault of the job, so they use up no attempt. Only the deadline ends the wait.
-OUTAGES = ("disk_full", "scanner_down", "feed_database_failed")
-# Another attempt would hold a process for as long again.
-FINAL = ("timed_out", "task_timed_out")
+OUTAGES = (
+    *("disk_full", "scanner_down", "feed_database_failed", "feed_database_newer"),
+    *("storage_down", "storage_denied", "converters_down"),
+)
+# Another attempt would hold a process for as long again, or end in the same way.
+FINAL = ("timed_out", "task_timed_out", "converter_unrouted")
 # How the codes begin that only the operator can act on. Such a job is never refused, so it keeps its source.
 FOR_OPERATORS = (
-    *("internal_error", "system_error", "out_of_memory", "work_format", "input_unreadable"),
+    *("internal_error", "system_error", "out_of_memory", "input_unreadable"),
     *("sandbox_failed", "feed_database_", "rules_", "setting_"),
 )
 LONGEST_OUTAGE_PAUSE = 15
@@ -35,6 +40,7 @@ class Worker:
     ledger: Ledger
     delivery: Delivery
     children: Mapping[str, Children]  # by queue
+    was_silent_since: Callable[[float], bool]
 
     def handle(self, key: TaskKey) -> None:
         task, job = self.ledger.open_task(key), self.ledger.job(key.job)
@@ -64,10 +70,14 @@ class Worker:
         if task.stage == SCAN and not self.home.settings.clamd:
             self.ledger.finish(task, then)
             return
+        began = time.monotonic()
         try:
             self._run_in_child(job, task, kind)
         except Problem as problem:
-            self._failed(task, problem)
+            if isinstance(problem, Fault) and self.was_silent_since(began):
+                self._wait_out(task, "worker_silent")  # the time that ran out was not the task's
+            else:
+                self._failed(job, task, problem)
         else:
             self.ledger.finish(task, then, **({"scanned": True} if task.stage == SCAN else {}))
 
@@ -84,7 +94,7 @@ class Worker:
             batches = child.call(
                 *call,
                 seconds=self.home.settings.task_seconds,
-                wanted=lambda: self.ledger.open_task(task.key) is not None,
+                wanted=lambda: self._is_wanted(task),
             )
             with closing(batches):
                 for groups in batches:
@@ -93,7 +103,13 @@ class Worker:
                         named += len(groups)
         log.info("task_done", seconds=round(time.monotonic() - started, 3))
 
-    def _failed(self, task: Task, problem: Problem) -> None:
+    def _is_wanted(self, task: Task) -> bool:
+        try:
+            return self.ledger.open_task(task.key) is not None
+        except sa.exc.OperationalError:
+            return True  # the database may be back before the task is done
+
+    def _failed(self, job: JobRecord, task: Task, problem: Problem) -> None:
         settings, code = self.home.settings, problem.code
         if code in OUTAGES:
             self._wait_out(task, code)
@@ -101,9 +117,13 @@ class Worker:
             pause = settings.retry_seconds * 2**task.failures
             log.warning("task_put_off", code=code, seconds=pause)
             self.ledger.put_off(task, code, pause, counts=True)
+        elif code == "work_format":  # no worker that tried it has the version that wrote the file
+            log.warning("job_started_over", code=code)
+            self.ledger.start_over(task, code)
         else:
+            known = self.kinds[job.kind].load().known(self.delivery.storage.work.store(job.run_prefix))
             log.warning("job_stopped", code=code)
-            self.ledger.fail(task, _for_tenant(problem, task))
+            self.ledger.fail(task, _for_tenant(problem, task), **known)
 
     def _wait_out(self, task: Task, code: str) -> None:
         pause = min(self.home.settings.retry_seconds * task.posted, LONGEST_OUTAGE_PAUSE)
@@ -115,5 +135,7 @@ def _for_tenant(problem: Problem, task: Task) -> Problem:
     """The problem without advice for someone at a terminal, and with files named as the tenant named them."""
     if problem.code.startswith(FOR_OPERATORS):
         return Fault("stage_failed", stage=task.stage, cause=problem.code)
-    stored = re.compile(rf"/\S*/{task.job}/files/")
+    stored = re.compile(
+        rf"/\S*/{task.job}/files/(\.[0-9a-f]{{32}}/)?"
+    )  # a copy lies in a folder for its version
     return type(problem)(problem.code, **{key: stored.sub("", text) for key, text in problem.values.items()})
