@@ -49,7 +49,7 @@ def feed(path):
     form, records = open_feed(path, fields, FeedSettings())
     for record in records:
         with suppress(Malformed):
-            fields.pick(form.parse(record))
+            fields.columns([form.parse(record)])
 
 
 def targets():

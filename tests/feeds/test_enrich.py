@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pluto.feeds.enrich.dates import read_date
 from pluto.feeds.enrich.employment import employment_type
 from pluto.feeds.enrich.pay import read_pay
-from pluto.feeds.enrich.text import plain, safe_html
+from pluto.feeds.enrich.markup import plain, read_html
 from pluto.feeds.enrich.workplace import read_workplace
 
 PAY = {
@@ -106,7 +106,7 @@ def test_workplaces(fields, expected):
 
 def test_html_keeps_structure_and_loses_behaviour():
     dirty = '<p onclick="x()">a<script>x()</script><img src=x onerror=x()><a href="javascript:x()">b</a>'
-    assert safe_html(dirty) == '<p>a<a rel="nofollow noopener noreferrer">b</a></p>'
+    assert read_html(dirty)[0] == '<p>a<a rel="nofollow noopener noreferrer">b</a></p>'
 
 
 def test_plain_fields_lose_only_real_markup():

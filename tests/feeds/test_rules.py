@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from pluto.feeds.reading import Fields
-from pluto.feeds.rules import Judge, read_rules
+from pluto.feeds.rules import Batch, Judge, read_rules
 from pluto.findings import UsageError
 from tests.feeds.samples import posting
 
@@ -13,8 +13,9 @@ JUDGE = Judge(read_rules(None), date(2026, 12, 25), "en")
 
 
 def codes(judge=JUDGE, **changed):
-    findings = judge.judge(Fields({}).pick(posting(**changed)))[1]
-    return [finding.code for finding in findings if finding.code != "conditions_unstated"]
+    batch = Batch(Fields({}).columns([posting(**changed)]), 1)
+    judge.judge(batch)
+    return [finding.code for finding in batch.findings[0] if finding.code != "conditions_unstated"]
 
 
 WORDINGS = {

@@ -10,10 +10,10 @@ from pluto.feeds.enrich.text import fold
 MAX_YEN = 10**10
 
 _UNIT_WORDS = {
-    "month": r"日給月給|月給|月収|月額|月俸|基本給|monthly|month",
-    "hour": r"時間給|時給|時間額|(?<![\d.])1時間(?:あたり|当たり|につき)?|hourly|hour",
-    "day": r"日給|日当|日額|日収|daily|day",
-    "year": r"年収|年俸|年棒|年給|年額|yearly|annual|year",
+    "month": r"日給月給|月 ?給|月収|月額|月俸|基本給|^1?[ヶかカ]?月(?:あたり)?:?$|monthly|month",
+    "hour": r"時間給|時 ?給|時間額|(?<![\d.])1時間(?:あたり|当たり|につき)?|hourly|hour",
+    "day": r"日 ?給|日当|日額|日収|^1(?:日|勤務)(?:あたり|につき)?:?$|daily|day",
+    "year": r"年 ?収|年俸|年棒|年給|年額|yearly|annual|year",
 }
 _UNIT_AFTER = {"hour": "1?時間?|h(?:ou)?r?", "day": "1?日|day", "month": "1?ヶ?月|month", "year": "年|year"}
 
@@ -41,12 +41,15 @@ _REDUCED = re.compile(r"(?:研修|試用|見習|高校生)(?!い?(?:期間)?(?:�
 _NOT_THE_RATE = re.compile(r"例|モデル|平均|深夜|早朝|残業(?!なし)|時間外|22時")
 _EXTRA_BEFORE = re.compile(r"(?:\+|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$|[$€]$")
 _EXTRA_AFTER = re.compile(r"\s?(?:up|アップ|増|加算|プラス|減|ダウン|引)")
+_SPACED = re.compile(r"(?<=\d), (?=\d{3}円)")  # 1, 300円
+_OKU = re.compile(r"(?<![\d.])(\d\d?)億(?:(\d{1,4})万)?")  # 1億2000万
 _DIGITS = "〇一二三四五六七八九"
 _IN_KANJI = re.compile(
     rf"(?<![\d万{_DIGITS}十百千])[{_DIGITS}十百千]{{1,8}}(?=[万円])|(?<=万)[{_DIGITS}十百千]{{1,8}}"
 )
 _OVERTIME = re.compile(r"(?:固定|みなし|見込み?|定額)(?:残業|時間外)")
 _INCLUDED = re.compile(r"含(?!まな|まず|みません|まれ[なま]?[いせ])|(?<!見)込|うち|内訳")
+_DENIED = re.compile(r"[^\d。\n]{0,6}(?:な[しい]|無|ありません)")
 _YEN = re.compile(rf"({AMOUNT}) ?円")
 
 
@@ -56,7 +59,7 @@ class Pay(NamedTuple):
     unit: str
     low: int | None
     high: int | None
-    reduced: int | None = None  # in training, on probation or at school, in the same unit
+    reduced: int | None = None  # a lower rate in the same unit: in training, at school, on another shift
     overtime: int = 0  # fixed overtime pay that `low` includes
 
 
@@ -64,6 +67,7 @@ class Pay(NamedTuple):
 def read_pay(text: str) -> Pay | None:
     """The ordinary rate. Examples, allowances and premiums are passed over. No unit is guessed."""
     text = _IN_KANJI.sub(_in_digits, fold(text).lower())
+    text = _SPACED.sub(",", _OKU.sub(lambda found: f"{int(found[1]) * 10_000 + int(found[2] or 0)}万", text))
     ordinary, reduced, others = list[Pay](), list[Pay](), list[Pay]()
     unit, start = None, 0
     for found in _AMOUNTS.finditer(text):
@@ -79,13 +83,18 @@ def read_pay(text: str) -> Pay | None:
         if _EXTRA_BEFORE.search(since_unit):
             continue
         if pay := _pay(unit, found):
-            example = _NOT_THE_RATE.search(before) or text.startswith(("可", "も可"), start)
+            part = ordinary and label and label[0] == "基本給"  # of the rate before it
+            example = part or _NOT_THE_RATE.search(before) or text.startswith(("可", "も可"), start)
             (reduced if is_reduced else others if example else ordinary).append(pay)
     if not (rates := ordinary or reduced or others):
         return None
     pay = rates[0]
-    # A far smaller sum near 研修 is an allowance, not a rate.
-    lower = [one.low for one in reduced if one.unit == pay.unit and one.low and 2 * one.low > (pay.low or 0)]
+    # A far smaller sum near 研修, or among the other rates, is an allowance.
+    lower = [
+        one.low
+        for one in reduced + ordinary
+        if one.unit == pay.unit and one.low and pay.low and pay.low / 2 < one.low < pay.low
+    ]
     return pay._replace(reduced=min(lower, default=None), overtime=_overtime(text, pay))
 
 
@@ -95,11 +104,12 @@ def pay_text(unit: str, low: str, high: str) -> str:
     return f"{unit} {low}" if low == high else f"{unit} {low}～{high}"
 
 
-def has_fixed_overtime(text: str) -> bool:
-    return any(
-        not re.match(r"[^\d。\n]{0,6}(?:な[しい]|無|ありません)", text[found.end() :])
-        for found in _OVERTIME.finditer(text)
-    )
+def has_fixed_overtime(text: str) -> str | None:
+    """The words that say so."""
+    for found in _OVERTIME.finditer(text):
+        if not _DENIED.match(text, found.end()):
+            return found[0]
+    return None
 
 
 def _pay(unit: str, found: re.Match[str]) -> Pay | None:
@@ -143,6 +153,8 @@ def _overtime(text: str, pay: Pay) -> int:
     clause = re.split(r"[。\n]", text[found.start() :])[0]
     amount = _YEN.search(clause)
     before = text[: found.start()]
-    if not amount or not _INCLUDED.search(before[-4:] + clause) or before.rstrip().endswith("+"):
+    itemised = re.search(r"円[^円]*\([^)]*基本給[^)]*$", before)  # 25万円(基本給20万円+固定残業代5万円)
+    included = _INCLUDED.search(before[-4:] + clause) and not before.rstrip().endswith("+")
+    if not amount or not (itemised or included):
         return 0
     return yen if 2 * (yen := _yen(amount[1])) < pay.low else 0

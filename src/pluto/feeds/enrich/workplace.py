@@ -24,6 +24,7 @@ _WITH_WARDS: dict[str, tuple[str, str]] = {
     for alias in (name, name[found.end() :])
 }
 _CITY_WITH_WARDS = re.compile("|".join(_WITH_WARDS))
+ADDRESS_CHARACTERS = 100  # the city stands first
 _NOWHERE = (None, None)
 _POSTAL_CODE = re.compile(r"(?<![0-9])([0-9]{3})[^0-9]?([0-9]{4})(?![0-9])")
 _AROUND_LATIN_NAME = re.compile(r"^jp-|^0|[- ](?:to|fu|ken|prefecture)$")
@@ -45,19 +46,26 @@ def analyzer() -> Analyzer:
 
 def read_workplace(prefecture: str, city: str, street: str, whole: str, postal_code: str) -> Workplace:
     """`whole` is the address in one field. It also fills in for parts that say too little."""
-    prefecture = _prefecture_called(prefecture) or prefecture
-    area = _join(prefecture, city)
-    text = _join(prefecture, city, street) if street.startswith((area, city)) else area + street
+    prefecture, area, place = _area(prefecture, city)
+    text = _join(prefecture, city, street) if street.startswith((prefecture, city)) else area + street
     if whole and not street:
         text = whole if _PREFECTURE.match(whole) else _join(prefecture, city, whole)
     digits = _POSTAL_CODE.search(fold(postal_code)) if postal_code else None
     code = f"{digits[1]}-{digits[2]}" if digits else None
-    # Most feeds name the city in a field of its own, and there are few enough cities to remember them all.
-    place = _locate(area, "") if city else _NOWHERE
     if text and (not place[1] or place[1] in _WITH_WARDS):
-        fuller = _locate(text.partition("\n")[0], code or "")
+        # 本社（東京都港区…）: the address starts at the prefecture.
+        start = written.start() if (written := _PREFECTURE.search(text)) else 0
+        fuller = _locate(text[start:].partition("\n")[0][:ADDRESS_CHARACTERS], code or "")
         place = fuller if fuller[1] or not place[0] else place
-    return Workplace(*place, code, text or None)
+    return Workplace(place[0], place[1], code, text or None)
+
+
+@lru_cache(8192)
+def _area(prefecture: str, city: str) -> tuple[str, str, tuple[str | None, str | None]]:
+    """Most feeds name the city in a field of its own, and there are few enough cities to remember them all."""
+    prefecture = _prefecture_called(prefecture) or prefecture
+    area = _join(prefecture, city)
+    return prefecture, area, _locate(area[:ADDRESS_CHARACTERS], "") if city else _NOWHERE
 
 
 @lru_cache(8192)

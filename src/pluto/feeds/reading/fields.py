@@ -26,26 +26,28 @@ class Fields:
             for field, aliases in names.items():
                 for alias in aliases:
                     self._ranked.setdefault(_fold(alias), (len(self._ranked), field))
-        self._plan = lru_cache(1024)(self._make_plan)
+        self._plan = lru_cache(16)(self._make_plan)
 
     def field_of(self, name: str) -> str | None:
         return found[1] if (found := self._ranked.get(_fold(name))) else None
 
-    def pick(self, values: dict[str, str]) -> dict[str, str]:
-        """Each field that has a value. Where several names give one, the name listed first wins."""
-        return {field: text for name, field in self._plan(tuple(values)) if (text := values[name].strip())}
+    def columns(self, records: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+        """Each field's values, in the fields' order. Where several names give one, the name listed first wins."""
+        columns: dict[str, list[str]] = {}
+        for name, field in self._plan(frozenset().union(*records)):
+            values = [record.get(name, "").strip() for record in records]
+            if field in columns:
+                values = [first or other for first, other in zip(columns[field], values, strict=True)]
+            columns[field] = values
+        return columns
 
-    def _make_plan(self, names: tuple[str, ...]) -> list[tuple[str, str]]:
+    def _make_plan(self, names: frozenset[str]) -> list[tuple[str, str]]:
         ranked = {name: self._ranked.get(_fold(name)) for name in names}
-        known = sorted(((*found, name) for name, found in ranked.items() if found), reverse=True)
-        for name, found in ranked.items():
-            if (
-                name
-                and not found
-                and not ranked.get(name.partition(".")[0])
-                and len(self.ignored) < IGNORED_KEPT
-            ):
-                self.ignored.add(name[:80])
+        unknown = {
+            name[:80] for name in names if name and not (ranked[name] or ranked.get(name.partition(".")[0]))
+        }
+        self.ignored = set(sorted(self.ignored | unknown)[:IGNORED_KEPT])
+        known = sorted((*found, name) for name, found in ranked.items() if found)
         return [(name, field) for _, field, name in known]
 
 

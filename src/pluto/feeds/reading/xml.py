@@ -6,6 +6,7 @@ The parser only ever sees one `<job>`, never the DOCTYPE, so no entity can be de
 import re
 import threading
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 
 import msgspec
@@ -32,6 +33,15 @@ _POSTING_FIELD = re.compile(rb"(?i)<(?:title|url|referencenumber|description|com
 _SIMPLE_ELEMENT = re.compile(r"<(\w+)>\s*+(?:<!\[CDATA\[)?([^<>]{0,300}?)(?:\]\]>)?\s*+</\1>")
 _PLACE = re.compile(r",? line \d+(?:, column \d+)?")  # counted from the record's start, so it would mislead
 
+_NAME = re.compile(rb"</([A-Za-z][A-Za-z0-9_]*+)>")
+# The text in CDATA, or bare text that has no entity.
+_VALUE = r"(?:<!\[CDATA\[)?+((?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>)?+"
+MOST_USUAL_NAMES, SAMPLE_BYTES = 60, 100_000
+_USUAL_JOB = re.compile(
+    rb"<job>(?:\s*+<(?![Jj][Oo][Bb]>)(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>)*\s*+</job>"
+)
+_FORBIDDEN = bytes(set(range(32)) - set(b"\t\n"))
+
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
@@ -44,11 +54,26 @@ _local = _PerThread()
 
 
 class Xml(msgspec.Struct, tag=True):
-    """`namespaces` holds the root's prefix declarations, which a `<job>` may use."""
+    """`namespaces` holds the root's prefix declarations, which a `<job>` may use.
+
+    `usual` has the first postings' fields, in order. A posting with only those, as plain text, is read by
+    a pattern, in a third of the parser's time.
+    """
 
     namespaces: bytes
+    usual: tuple[str, ...] = ()
 
     def parse(self, record: Record) -> dict[str, str]:
+        data = record.data
+        try:
+            found = _layout(self.usual).fullmatch(data.decode())
+        except UnicodeDecodeError:
+            found = None
+        if found and len(data.translate(None, _FORBIDDEN)) == len(data):
+            return dict(zip(self.usual, found.groups(""), strict=True))
+        return self._any_shape(record)
+
+    def _any_shape(self, record: Record) -> dict[str, str]:
         try:
             job = self.element(record.data)
         except etree.XMLSyntaxError as error:
@@ -65,6 +90,26 @@ class Xml(msgspec.Struct, tag=True):
         return etree.fromstring(data, _local.parser)
 
 
+@lru_cache(8)
+def _layout(names: tuple[str, ...]) -> re.Pattern[str]:
+    space = r"[ \n\t]*+"
+    return re.compile(
+        f"<job>{space}{''.join(f'(?:<{name}>{_VALUE}</{name}>{space}|)' for name in names)}</job>"
+    )
+
+
+def _usual_names(data: bytes) -> tuple[str, ...]:
+    """The fields of the postings in `data`, each after the one that it follows there."""
+    names: list[str] = []
+    for found in _USUAL_JOB.finditer(data):
+        at = 0
+        for name in map(bytes.decode, _NAME.findall(re.sub(rb"<!\[CDATA\[[^\]]*+\]\]>", b"", found[0]))[:-1]):
+            if name not in names:
+                names.insert(at, name)
+            at = names.index(name) + 1
+    return tuple(names[:MOST_USUAL_NAMES])
+
+
 def open_xml(window: Window) -> tuple[Xml, Iterator[Record]]:
     root = _ROOT.match(window.data, window.at)
     if not root:
@@ -72,15 +117,26 @@ def open_xml(window: Window) -> tuple[Xml, Iterator[Record]]:
     if root["name"].lower() in (b"html", b"job"):
         raise Refusal("feed_no_jobs")
     declarations = {found[1]: found[0] for found in _NAMESPACE.finditer(root[0])}
-    xml = Xml(b"".join(declarations.values()))
     window.take(root.end())
+    xml = Xml(
+        b"".join(declarations.values()), _usual_names(window.data[window.at : window.at + SAMPLE_BYTES])
+    )
     ending = _ASIDE if root["empty"] else rb".*</%s\s*>%s" % (re.escape(root["name"]), _ASIDE)
     return xml, _records(window, xml, re.compile(ending + rb"\0*", re.DOTALL))
 
 
 def _records(window: Window, xml: Xml, ending: re.Pattern[bytes]) -> Iterator[Record]:
     row = 0
-    while window.ahead() and (tag := _next_tag(window.data, window.at, len(window.data))):
+    while window.ahead():
+        data, first = window.data, row
+        while (start := data.find(b"<", window.at)) >= 0 and (usual := _USUAL_JOB.match(data, start)):
+            window.take(start)
+            row += 1
+            yield window.record(row, usual.end())
+        if row > first:
+            continue
+        if not (tag := _next_tag(window.data, window.at, len(window.data))):
+            break
         row += 1
         if tag["close"]:  # a posting whose start tag is lost or misspelt
             line = window.line

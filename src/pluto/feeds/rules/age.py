@@ -29,7 +29,8 @@ _LIMITS = {
     rf"|(?:{DECADE}|{AGE}{YEARS}){ROUGHLY}の方",  # 30歳前後の方
 }
 # Every branch starts with a plain character, which lets the search skip ahead.
-_HINT = re.compile(r"歳|才|0代(?=[^\n。]{0,9}?[ま迄以超限み歓募優希求方])|若[い手者]|生まれ|年齢")
+HINT = r"歳|才|0代(?=[^\n。]{0,9}?[ま迄以超限み歓募優希求方])|若[い手者]|生まれ|年齢"
+_HINT = re.compile(HINT)
 _LIMIT = re.compile(
     r"(?<![\d.])(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _LIMITS.items()) + ")"
 )

@@ -34,7 +34,8 @@ TITLES = {
     "スチュワーデス": "スチュワード",
 }
 # Every branch starts with a plain character, which lets the search skip ahead.
-_HINT = re.compile("|".join(["女[性子の]", "男[性子の]", "主[婦夫]", "性別", "資格", "条件", *TITLES]))
+HINT = "|".join(["女[性子の](?!も)", "男[性子の](?!も)", "主[婦夫](?!\\()", "性別", *TITLES])
+_HINT = re.compile(HINT + "|資格|条件")
 _LIMIT = re.compile(
     rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{HEAD_COUNT})|{IN_A_LIST}|{AS_A_TERM}"
     rf"|(?P<title>{'|'.join(TITLES)})(?![ァ-ヶ]|ーツ)"

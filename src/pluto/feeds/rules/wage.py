@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from pluto.feeds.enrich.pay import Pay
+from pluto.feeds.enrich.workplace import Workplace
 from pluto.findings import Finding
 
 Wages = Mapping[str, Mapping[date, int]]
@@ -22,6 +23,7 @@ _LENGTH = r"(\d{1,3}(?:\.\d\d?)?) ?(?:時間|h)(?:(\d\d?)分|(半))?"  # 7.5時�
 _FROM = rf"(?:{_LENGTH}|(\d(?:\.\d)?)(?=[~-]\d))"  # the 4 of 4~8時間
 _DAILY = re.compile(rf"(?:実働|実労働時間|所定労働時間|(?<!\d)1日|勤務時間)[:/ は]*(?:1日)?{_FROM}")
 _WORKED = re.compile(rf"(?<![\d.]){_LENGTH}(?:勤務|労働)")  # 8時間勤務
+_PAID_FOR = re.compile(rf"日給(?:[\d,.万千円~ ]*)[(/] ?{_LENGTH}")  # 日給8,000円(8時間)
 _MONTHLY = re.compile(rf"月(?:間|平均|の|あたり|所定|労働時間|[: ])*{_LENGTH}")
 _CLOCK = r"(\d\d?)(?::|時)(\d\d)?分?"
 _SHIFT = re.compile(rf"{_CLOCK} ?[~-] ?翌?{_CLOCK}")  # 9:00~18:00
@@ -51,15 +53,16 @@ class MinimumWage:
         if len(self._rates) == len(default_wages()):
             self._rates[None] = min(self._rates.values())  # wherever the job is, it must pay this
 
-    def check(self, pay: Pay, prefecture: str | None, employment: str | None, terms: str) -> Finding | None:
+    def check(self, pay: Pay | None, place: Workplace, employment: str | None, terms: str) -> Finding | None:
         """`terms` is the folded text that may state the hours."""
-        minimum = self._rates.get(prefecture)
-        if minimum is None:
-            return Finding("minimum_wage_unknown", prefecture or "")
-        yen = (pay.high or 0 if pay.low is None else pay.low) - pay.overtime
-        yen = min(yen, pay.reduced or yen)
-        if employment in ("freelance", "volunteer"):
+        if not pay or employment in ("freelance", "volunteer"):
             return None
+        minimum = self._rates.get(place.prefecture)
+        if minimum is None:
+            return Finding("minimum_wage_unknown", place.prefecture or "")
+        yen = (pay.high or 0 if pay.low is None else pay.low) - pay.overtime
+        if pay.reduced:
+            yen = min(yen, pay.reduced)
         if pay.unit == "hour":
             return _short("pay_below_minimum", yen, 1, minimum)
         months = 12 if pay.unit == "year" else 1
@@ -100,7 +103,7 @@ def _hours(unit: str, terms: str, full_time: bool) -> tuple[Fraction | int, Frac
 def _daily_hours(terms: str) -> Fraction | None:
     """Of several shifts, the shortest."""
     lengths = [_length(*found[:3]) or Fraction(found[3] or 0) for found in _DAILY.findall(terms)]
-    lengths += [_length(*found) for found in _WORKED.findall(terms)]
+    lengths += [_length(*found) for found in _WORKED.findall(terms) + _PAID_FOR.findall(terms)]
     if not lengths and (pauses := _BREAK.findall(terms)):
         pause = max(_length(*found[:3]) or Fraction(int(found[3] or 0), 60) for found in pauses)
         for hour, minute, end_hour, end_minute in _SHIFT.findall(terms):

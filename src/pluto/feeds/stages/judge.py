@@ -5,14 +5,15 @@ from functools import lru_cache
 import msgspec
 
 from pluto.feeds.job import FeedsJob
-from pluto.feeds.posting import Posting
+from pluto.feeds.posting import REFERENCE_CHARACTERS
 from pluto.feeds.reading import Fields, Format, Malformed, Record, malformed
-from pluto.feeds.rules import Judge
+from pluto.feeds.rules import Batch, Judge
 from pluto.feeds.rules.judge import is_usable
 from pluto.feeds.stages.files import Notes, Outcome, PostingKey, Setup, Staged
 from pluto.findings import Finding, Level
 from pluto.pipeline import load, save
 
+BATCH = 200  # postings; their text fits in the processor's cache
 JOBS_KEPT = 4  # a service's worker takes turns between jobs
 MAX_TAGS = 10_000  # an HTML parser's time grows with the square of the nesting
 
@@ -22,18 +23,22 @@ def judge(job: FeedsJob, block: str) -> None:
     fields, notes = Fields(setup.rules.fields), Notes(setup.rules, job.ticket.file_lang)
     records = load(job.work, f"records/{block}", list[Record])
     keys, staged = list[PostingKey](), list[Staged]()
-    for record in records:
-        reference, posting, findings = _judge_record(record, setup.format, fields, rules)
-        for finding in findings:
-            level = rules.levels[finding.code]
-            notes.add(record.row, reference, finding, level)
-            posting = None if level == Level.ERROR else posting
-        digest = None
-        if posting:
-            digest = posting.digest()
-            staged.append((record.row, digest, msgspec.Raw(msgspec.msgpack.encode(posting))))
-        if reference and is_usable(reference):
-            keys.append((record.row, reference, digest))
+    for start in range(0, len(records), BATCH):
+        some = records[start : start + BATCH]
+        values, faults = _parse(some, setup.format)
+        batch = Batch(fields.columns(values), len(some))
+        postings, findings = rules.judge(batch), batch.findings | faults
+        for index, (record, posting) in enumerate(zip(some, postings, strict=True)):
+            row, reference, digest, accepted = record.row, posting.reference, None, True
+            for finding in findings.get(index, ()):
+                level = rules.levels[finding.code]
+                notes.add(row, reference, finding, level)
+                accepted &= level != Level.ERROR
+            if accepted:
+                digest = posting.digest()
+                staged.append((row, digest, msgspec.Raw(msgspec.msgpack.encode(posting))))
+            if accepted or (reference and is_usable(reference)):
+                keys.append((row, reference, digest))
     outcome = Outcome(len(staged), len(records) - len(staged), notes.tally, fields.ignored)
     del records
     for folder, value in {
@@ -45,21 +50,24 @@ def judge(job: FeedsJob, block: str) -> None:
         save(job.work, f"{folder}/{block}", value)
 
 
-def _judge_record(
-    record: Record, form: Format, fields: Fields, rules: Judge
-) -> tuple[str, Posting | None, list[Finding]]:
-    try:
-        values = form.parse(record)
-        if record.too_large or _has_too_many_tags(record, values):
-            raise malformed(record._replace(too_large=True), "", values)
-    except Malformed as error:
-        return fields.pick(error.values).get("reference", ""), None, [error.finding]
-    posting, findings = rules.judge(fields.pick(values))
-    return posting.reference, posting, findings
+def _parse(records: list[Record], form: Format) -> tuple[list[dict[str, str]], dict[int, list[Finding]]]:
+    """Each record's values, and by index what is wrong with those that are malformed."""
+    parsed, faults = [], {}
+    for index, record in enumerate(records):
+        try:
+            values = form.parse(record)
+            if record.too_large or (len(record.data) > MAX_TAGS and _count_tags(values) > MAX_TAGS):
+                raise malformed(record._replace(too_large=True), "", values)
+        except Malformed as error:
+            # Only the reference is wanted of it, and the rest may be costly to read.
+            values = {name: text for name, text in error.values.items() if len(text) <= REFERENCE_CHARACTERS}
+            faults[index] = [error.finding]
+        parsed.append(values)
+    return parsed, faults
 
 
-def _has_too_many_tags(record: Record, values: dict[str, str]) -> bool:
-    return len(record.data) > MAX_TAGS and sum(value.count("<") for value in values.values()) > MAX_TAGS
+def _count_tags(values: dict[str, str]) -> int:
+    return sum(value.count("<") + value.count("&lt;") for value in values.values())
 
 
 @lru_cache(JOBS_KEPT)

@@ -1,0 +1,43 @@
+"""Values that only stand in for a value: お問合せください, 未定, N/A."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+
+from pluto.feeds.enrich.text import fold
+
+LONGEST = 40
+SEE_ELSEWHERE = ("詳細は", "詳しくは")  # may stand before a placeholder
+_NOT_WORDS = re.compile(r"[\W_ー]+")
+_AN_AMOUNT = re.compile(r"[1-9]|[十百千万]円|歩合|出来高")
+_NO_AMOUNT = re.compile(r"相談|問い?合|規[定程]|考慮|面[接談]|決定|優遇|^0+円?$")  # 経験・能力を考慮
+
+
+class Placeholders:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = {"", *map(_bare, words)}
+        # Nearly every value is cleared by its first two characters.
+        starts = {text[:length] for text in (*self._words, *SEE_ELSEWHERE) for length in range(3)}
+        self._may_start = lru_cache(8192)(lambda start: _bare(start)[:2] in starts)
+
+    def among(self, values: list[str]) -> list[int]:
+        """The indexes of the placeholders."""
+        if not (starts := set(filter(self._may_start, {value[:2] for value in values} - {""}))):
+            return []
+        return [
+            index
+            for index, value in enumerate(values)
+            if value[:2] in starts and len(value) <= LONGEST and _bare(value) in self._words
+        ]
+
+
+def promises_no_pay(text: str) -> bool:
+    """Pay that is left to be agreed, in whatever words."""
+    text = fold(text)
+    return bool(_NO_AMOUNT.search(text)) and not _AN_AMOUNT.search(text)
+
+
+def _bare(text: str) -> str:
+    return reduce(str.removeprefix, SEE_ELSEWHERE, _NOT_WORDS.sub("", fold(text)).lower()).removesuffix(
+        "です"
+    )
