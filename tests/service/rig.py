@@ -8,6 +8,9 @@ import sys
 import time
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from pluto.cli.main import pluto as commands
 from pluto.service.database import open_database
 from pluto.service.home import Home
 from pluto.service.status import find_job, latest_jobs, status_of
@@ -38,8 +41,9 @@ def free_port():
 
 
 def pluto(*arguments):
-    command = [sys.executable, "-m", "pluto", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    """In this process, which saves a second of imports."""
+    done = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
 
 
 class Rig:

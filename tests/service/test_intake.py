@@ -6,6 +6,7 @@ import pytest
 
 from pluto.findings import Refusal, UsageError
 from pluto.service import intake
+from pluto.service.routing import QUICK_BYTES
 from pluto.service.settings import Plan
 from pluto.service.uploads import Upload
 from tests.service.toy import TOYS
@@ -29,6 +30,17 @@ def test_a_name_that_outgrows_the_limit_in_utf_8_is_refused(tmp_path, others):
     with pytest.raises(Refusal) as caught:
         examine(tmp_path, {name: "a"} | others)
     assert caught.value.code == "upload_name_too_long"
+
+
+@pytest.mark.parametrize(("extra", "is_small"), [("back.PDF", True), ("optouts.csv", False)])
+def test_large_artwork_does_not_make_a_job_large(tmp_path, extra, is_small):
+    files = {"job/job.toml": f"extra = '{extra}'", "job/list.csv": "a", f"job/{extra}": "x" * (5 << 20)}
+    assert (examine(tmp_path, files).size <= QUICK_BYTES) == is_small
+
+
+def test_what_word_leaves_in_a_folder_is_no_unfinished_upload(tmp_path):
+    files = {"job/job.toml": "", "job/list.csv": "a", "job/~WRL0003.tmp": ""}
+    assert examine(tmp_path, files).ignored == ["~WRL0003.tmp"]
 
 
 def test_the_longest_name_is_taken(tmp_path):

@@ -1,16 +1,17 @@
 """The three real pipelines through `pluto serve`, behind a real clamd."""
 
 import hashlib
-import io
 import json
 import subprocess
 import tempfile
 from pathlib import Path
 
+import httpx
+import pikepdf
 import pytest
-from PIL import Image
 
-from tests.service.rig import Rig, pluto, until
+from tests.documents.samples import docx, page_texts, pdf
+from tests.service.rig import Rig, free_port, pluto, until
 
 LIST = "氏名,郵便番号,住所\n" + "".join(
     f"架空 太郎,100-0005,東京都千代田区丸の内1-9-{n}\n" for n in range(1, 31)
@@ -37,9 +38,8 @@ def rig(program, tmp_path_factory):
             f"DatabaseDirectory {folder}\nLocalSocket {folder}/socket\nForeground yes\n"
         )
         plan = "[plans.default]\nblock_rows = 7\n"
-        with Rig(
-            tmp_path_factory.mktemp("home"), plan, clamd=f"{folder}/socket", lang="ja", workers=1
-        ) as rig:
+        settings = {"clamd": f"{folder}/socket", "metrics_address": f"127.0.0.1:{free_port()}"}
+        with Rig(tmp_path_factory.mktemp("home"), plan, lang="ja", workers=1, **settings) as rig:
             rig.serve(toy=False)
             rig.drop("early.csv", LIST)
             job = rig.accepted("early.csv")
@@ -91,17 +91,36 @@ def test_mail_comes_out_as_from_the_command(rig, tmp_path):
         assert (folder / name).read_bytes() == (tmp_path / "out" / name).read_bytes()
 
 
-def test_a_document_keeps_its_source_until_it_is_removed(rig):
-    Image.new("RGB", (40, 30), "red").save(picture := io.BytesIO(), "PNG")
-    rig.drop("red.png", picture.getvalue(), kind="documents")
-    summary, folder = rig.result("red.png")
-    assert (summary["pages"], rig.stored(folder.name)) == (1, ["sources"])
+def test_an_office_file_is_previewed_and_keeps_its_source_until_it_is_removed(rig, program):
+    program("soffice")
+    rig.drop("案内.docx", docx("架空の表紙", "架空の本文"), kind="documents")
+    summary, folder = rig.result("案内.docx")
+    assert (summary["type"], summary["pages"], rig.stored(folder.name)) == ("docx", 2, ["sources"])
+    assert page_texts(folder) == ["架空の表紙", "架空の本文"]
+    found = [pluto("search", "本文", "--in", rig.root, "--tenant", name).stdout for name in ("acme", "beta")]
+    assert [folder.name in text for text in found] == [True, False]
     assert any((rig.home.state / "search").glob("acme.*"))
     (folder / "thumbnail.webp").unlink()
     assert pluto("jobs", "retry", folder.name, "--home", rig.root).returncode == 0
-    assert (rig.result("red.png")[1] / "thumbnail.webp").exists()
+    assert (rig.result("案内.docx")[1] / "thumbnail.webp").exists()
     assert pluto("jobs", "remove", folder.name, "--home", rig.root).returncode == 0
     assert (folder.exists(), rig.stored(folder.name)) == (False, [])
+
+
+def test_the_metrics_count_failures_by_cause(rig):
+    files = {
+        "password_protected": pdf("架空", encryption=pikepdf.Encryption(user="u", owner="o")),
+        "damaged": docx("架空")[:300],
+    }
+    for cause, content in files.items():
+        rig.drop(cause, content, "beta", "documents")
+    assert [rig.result(cause)[0]["code"] for cause in files] == list(files)
+    lines = httpx.get(f"http://{rig.home.settings.metrics_address}/metrics").text.splitlines()
+    for cause in files:
+        assert f'pluto_jobs_total{{cause="{cause}",pipeline="documents",status="refused"}} 1.0' in lines
+        assert (
+            f'pluto_task_failures_total{{cause="{cause}",pipeline="documents",stage="convert"}} 1.0' in lines
+        )
 
 
 def test_the_tenant_is_a_feeds_source(rig):

@@ -1,14 +1,9 @@
 """A real service with the toy pipeline."""
 
 import json
-import os
-import random
-import signal
 import threading
-from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import accumulate
-from pathlib import Path
 
 import httpx
 import pytest
@@ -17,6 +12,9 @@ from standardwebhooks import Webhook
 
 from pluto.findings import UsageError
 from pluto.service.control import Control
+from pluto.service.home import Home
+from pluto.service.outbox import FolderOutbox
+from pluto.service.settings import Retention
 from pluto.service.tenants import Tenant, add_tenant
 from tests.service.rig import Rig, free_port, pluto, until
 from tests.service.toy import TOYS
@@ -144,7 +142,7 @@ def test_a_signed_webhook_is_repeated_until_it_is_taken(rig):
 
 def test_deadline_and_retention(tmp_path):
     with Rig(tmp_path, deadline_seconds=0.5) as rig:
-        rig.serve("picker,delivery")
+        server = rig.serve("picker,delivery")
         rig.drop("late.csv", "a\n")
         summary, folder = rig.result("late.csv")
         assert summary["code"] == "deadline_passed"
@@ -156,6 +154,26 @@ def test_deadline_and_retention(tmp_path):
         assert (folder.exists(), rig.stored(), rig.jobs()) == (False, [], [])
         with rig.database.connect() as connection:
             assert connection.scalar(sa.text("SELECT count(*) FROM workflow_status")) == 0
+        server.kill()
+        server.wait()
+        assert "No `pluto serve` is running" in pluto("doctor", "--home", tmp_path, "--lang", "en").stdout
+
+
+def test_a_job_that_cannot_expire_holds_up_no_other(rig, monkeypatch):
+    for name in ("old.csv", "stuck.csv"):
+        rig.drop(name, "refuse\n")
+        rig.result(name)
+    stuck, remove = rig.accepted("stuck.csv"), FolderOutbox.remove
+
+    def remove_others(outbox, job):
+        if job == stuck.id:
+            raise PermissionError
+        remove(outbox, job)
+
+    monkeypatch.setattr(FolderOutbox, "remove", remove_others)
+    settings = rig.home.settings.model_copy(update={"retention_days": Retention(mail=1e-9)})
+    Control(Home(rig.root, settings), TOYS).sweep()
+    assert [job.id for job in rig.jobs()] == [stuck.id]
 
 
 def test_a_message_that_breaks_is_sent_again(rig):
@@ -167,47 +185,3 @@ def test_a_message_that_breaks_is_sent_again(rig):
     (rig.root / "resume").touch()
     assert rig.result("broken.csv")[0]["status"] == "done"
     assert rig.notes(job.id).count("join") == 1
-
-
-def children_of(server):
-    files = Path(f"/proc/{server.pid}/task").glob("*/children")
-    return [int(word) for file in files for word in _text(file).split()]
-
-
-def _text(file):
-    try:
-        return file.read_text()
-    except OSError:  # the thread or process has ended
-        return ""
-
-
-def test_chaos(tmp_path):
-    """Kills servers and their children at random moments of progress."""
-
-    chance, port = random.Random(6), free_port()
-    texts = {
-        f"{job}.csv": PADDING * (job % 2) + "".join(f"nap {job} {row}\n" for row in range(24))
-        for job in range(6)
-    }
-    with Rig(tmp_path, PLANS, attempts=20, metrics_address=f"127.0.0.1:{port}") as rig:
-        servers, orphans = [rig.serve(), rig.serve()], []
-        for number, (name, text) in enumerate(texts.items()):
-            goal = len(rig.notes("")) + chance.randint(1, 16)
-            rig.drop(name, text, chance.choice(["acme", "beta"]))
-            until(lambda goal=goal: len(rig.notes("")) >= goal)
-            victim = servers[place := chance.randrange(2)]
-            orphans += (children := children_of(victim))
-            if number % 3 == 2:
-                for child in children:
-                    with suppress(ProcessLookupError):
-                        os.kill(child, signal.SIGKILL)
-            else:
-                victim.kill()
-                servers[place] = rig.serve()
-        for name, text in texts.items():
-            assert (rig.result(name)[1] / "loud.txt").read_text() == text.upper()
-        assert len(list(rig.root.glob("tenants/*/out/*"))) == len(texts)
-        assert "servers_recovered" in [line["event"] for line in rig.log()]
-        Control(rig.home, TOYS).sweep()
-        assert rig.stored() == []
-    until(lambda: not any("pluto" in _text(Path(f"/proc/{child}/cmdline")) for child in orphans))

@@ -14,6 +14,11 @@ for place in /srv /run /var/log; do mount -t tmpfs -o mode=755 none $place; done
 cp -a /etc /run/etc; mount --bind /run/etc /etc; mkdir /run/sshd
 echo ready; exec cat
 """
+ASK_SSHD = f"""
+import pathlib
+from pluto.service import home, sftp
+sftp.check_sshd(home.Home.open(pathlib.Path("{HOME}")))
+"""
 LIST = "氏名,郵便番号,住所\n架空 太郎,100-0005,東京都千代田区丸の内1-9-1\n"
 
 
@@ -55,15 +60,18 @@ def machine(program, tmp_path_factory):
                 kind = name if name in ("ecdsa", "rsa") else "ed25519"
                 size = ["-b", "1024"] if kind == "rsa" else []
                 machine.run("ssh-keygen", "-q", "-t", kind, *size, "-N", "", "-f", folder / name)
-            machine.run(sys.executable, "-m", "pluto", "init", HOME)
+            machine.run("sh", "-c", 'umask 077; "$@"', "-", sys.executable, "-m", "pluto", "init", HOME)
             for tenant, key in (("acme", "ed25519"), ("beta", "beta")):
                 done = machine.pluto("tenant", "add", tenant, "--sftp", "--key", folder / f"{key}.pub")
                 assert done.returncode == 0, done.stderr
-            (folder / "sshd_config").write_text(
+            config = (
                 f"ListenAddress 127.0.0.1:{machine.port}\nHostKey {folder}/host\nPidFile none\n"
-                f"Subsystem sftp internal-sftp\nAllowUsers acme beta\nInclude {HOME}/sshd.conf\n"
+                f"Subsystem sftp internal-sftp\nAllowUsers acme beta\nMatch User nobody\nBanner none\n"
             )
-            machine.start(sshd, "-D", "-e", "-f", folder / "sshd_config")
+            machine.run("tee", "/etc/ssh/sshd_config", text=config)
+            machine.before_the_include = machine.run(sys.executable, "-c", ASK_SSHD).stderr
+            machine.run("tee", "-a", "/etc/ssh/sshd_config", text=f"Match all\nInclude {HOME}/sshd.conf\n")
+            machine.start(sshd, "-D", "-e")
             until(lambda: machine.sftp("pwd").returncode == 0, 30)
             yield machine
         finally:
@@ -141,6 +149,18 @@ def test_keys_come_and_go_and_rsa_never_works(machine):
     assert "key_type" in machine.pluto("tenant", "key", "add", "acme", folder / "rsa.pub").stderr
     machine.run("tee", "-a", f"{HOME}/tenants.d/beta.keys", text=(folder / "rsa.pub").read_text())
     assert machine.sftp("pwd", "rsa", "beta").returncode != 0
+
+
+def test_the_doctor_asks_sshd_whether_the_snippet_is_included(machine):
+    assert "does not cover the tenant acme" in machine.before_the_include
+    assert machine.run(sys.executable, "-c", ASK_SSHD).returncode == 0
+
+
+def test_a_home_whose_keys_sshd_could_not_read_is_refused(machine):
+    machine.run("chmod", "700", "/srv")
+    refusal = machine.pluto("tenant", "add", "acme", "--sftp").stderr
+    machine.run("chmod", "755", "/srv")
+    assert "sftp_folder_closed" in refusal
 
 
 def test_only_accounts_of_tenants_are_touched(machine):

@@ -16,7 +16,13 @@ from pluto.service.checkup import check_up
 )
 @lang_option
 def doctor(root: Path | None, lang: Lang) -> None:
-    """Check the data and programs that Pluto uses. Exits with 1 if something that is needed fails."""
+    """Check the data and programs that Pluto uses. Exits with 1 if something that is needed fails.
+
+    \b
+    Examples:
+      pluto doctor
+      pluto doctor --home /srv/pluto
+    """
     failed = False
     for name, verdict, detail in check_up(root, lang):
         click.echo(f"{verdict:8} {name:12} {detail}")

@@ -23,6 +23,12 @@ home_option = click.option(
 @click.argument("root", metavar="HOME", type=click.Path(path_type=Path))
 @lang_option
 def init(root: Path, lang: Lang) -> None:
-    """Make HOME, with a commented pluto.toml that works as it is. Settings that exist are kept."""
+    """Make HOME, with a commented pluto.toml that works as it is. Settings that exist are kept.
+
+    \b
+    Examples:
+      pluto init home
+      pluto init /srv/pluto      as root, for tenants with SFTP
+    """
     Home.create(root)
     click.echo(phrase("service.home_ready", lang, home=root))

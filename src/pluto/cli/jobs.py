@@ -33,6 +33,8 @@ def jobs(
     """List the jobs, or show one with the time of each stage.
 
     \b
+    Examples:
+      pluto jobs --home home --state failed
       pluto jobs retry ID    run a failed job, or a document, again from its source
       pluto jobs cancel ID   stop a job; it ends as failed
       pluto jobs remove ID   delete an ended job's result, source and history now
@@ -41,7 +43,7 @@ def jobs(
     if (len(words) != 2) if acting else (len(words) > 1):
         raise click.UsageError(phrase("service.one_job", lang))
     home = Home.open(root)
-    from pluto.service.database import open_database
+    from pluto.service.database import in_words, open_database
     from pluto.service.status import find_job, latest_jobs, status_of
 
     database = open_database(home)
@@ -50,7 +52,8 @@ def jobs(
 
         action, job_id = words
         job = find_job(database, job_id)
-        getattr(Control(home), action)(job)
+        with in_words(home):
+            getattr(Control(home), action)(job)
         click.echo(phrase(f"service.{action}", lang, job=job_id))
     elif words:
         status = status_of(database, find_job(database, words[0]))

@@ -12,15 +12,17 @@ from pluto.service.tenants import INBOXES
 QUEUES = (PICKER, *INBOXES, DELIVERY)
 
 
-def _queues(context: click.Context, parameter: click.Parameter, text: str) -> list[str]:
-    return [click.Choice(QUEUES).convert(name.strip(), parameter, context) for name in text.split(",")]
+def _queues(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    names = ",".join(texts).replace(",", " ").split() or [""]
+    return [click.Choice(QUEUES).convert(name, parameter, context) for name in names]
 
 
 @click.command()
 @home_option
 @click.option(
     "--queues",
-    default=",".join(QUEUES),
+    multiple=True,
+    default=[",".join(QUEUES)],
     show_default=True,
     callback=_queues,
     help="What this process does, with commas between.",
@@ -29,8 +31,14 @@ def serve(root: Path, queues: list[str]) -> None:
     """Take jobs from the tenants' inboxes, run them and deliver the results.
 
     Run it again to add workers. It can be stopped in any way, at any time.
+
+    \b
+    Examples:
+      pluto serve --home home
+      pluto serve --home home --queues mail,delivery
     """
     home = Home.open(root)
-    from pluto.service import server
+    from pluto.service import database, server
 
-    server.serve(home, queues)
+    with database.in_words(home):
+        server.serve(home, queues)
