@@ -1,8 +1,9 @@
 """The service's own tables. They share a database with the engine's, so one transaction covers both."""
 
+import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -131,6 +132,22 @@ def checkpoint(database: sa.Engine) -> None:
     if database.dialect.name == "sqlite":
         with database.connect() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def name_connections(server: str) -> None:
+    """Those of this process's children too, as they inherit the variable."""
+    os.environ["PGAPPNAME"] = f"pluto-{server}"
+
+
+def end_transactions(database: sa.Engine, servers: Iterable[str]) -> None:
+    """A host that is lost while it publishes a feed would keep that tenant's lock for minutes."""
+    if database.dialect.name == "postgresql":
+        query = sa.text(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+            " WHERE application_name = ANY(:names) AND usename = current_user AND xact_start IS NOT NULL"
+        )
+        with database.connect() as connection:
+            connection.execute(query, {"names": [f"pluto-{server}" for server in servers]})
 
 
 def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from pluto.service.database import clock, heartbeats, insert
+from pluto.service.database import clock, end_transactions, heartbeats, insert, name_connections
 from pluto.service.engine import Engine, Message
 from pluto.service.home import Home
 from pluto.service.ledger import Ledger
@@ -24,6 +24,7 @@ class Liveness:
     def __init__(self, home: Home, ledger: Ledger, engine: Engine) -> None:
         self.ledger, self.engine, self.settings = ledger, engine, home.settings
         self.server = os.urandom(8).hex()
+        name_connections(self.server)
         self._locks = home.state / "servers"
         self._locks.mkdir(exist_ok=True)
         home.hand_to_service(self._locks, writable=True)
@@ -55,6 +56,7 @@ class Liveness:
             living = living_servers(self.ledger.database, self.settings.dead_after_seconds)
             dead |= {message.server for message in taken} - {self.server, *living}
         if dead:
+            end_transactions(self.ledger.database, dead)
             self.engine.recover(sorted(dead))
             log.warning("servers_recovered", servers=sorted(dead))
             still = {message.server for message in self.engine.taken()}

@@ -47,6 +47,7 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
     if not settings.clamd:
         log.warning("no_virus_scanner", message=phrase("service.no_scanner", "en"))
 
+    liveness = Liveness(home, control.ledger, control.engine)
     workers = settings.workers or usable_cores() + 1  # one is usually waiting for the disk
     children: dict[str, Children] = {}
     for kind in (kind for kind in kinds.values() if kind.name in queues):
@@ -60,7 +61,6 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
         admitted |= dict.fromkeys((DELIVERY, delivery_queue(home.folders_name)), DELIVERIES_AT_ONCE)
 
     delivery = Delivery(home, control.ledger, control.storage, kinds, control.roster)
-    liveness = Liveness(home, control.ledger, control.engine)
     _every(settings.dead_after_seconds / BEATS, liveness.beat)
     worker = Worker(home, kinds, control.ledger, delivery, children, liveness.was_silent_since)
     control.engine.launch(liveness.server, admitted, worker.handle)

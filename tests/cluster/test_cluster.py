@@ -1,0 +1,237 @@
+"""All three pipelines on hosts that share only PostgreSQL and SeaweedFS, whatever happens to any of them.
+
+The tests follow one cluster, which always has one worker that is well. Each has a tenant of its own.
+"""
+
+import json
+import shutil
+import signal
+import time
+
+import httpx
+import psycopg
+import pytest
+
+from pluto.service.database import tasks
+from pluto.service.ledger import find_tasks
+from tests import jobs
+from tests.cluster.hosts import Cluster
+from tests.cluster.roles import key_of, keys, store_with_roles
+from tests.documents.samples import docx
+from tests.postgres import Postgres
+from tests.service.rig import ROOT, pluto, until
+
+SETTINGS = {
+    "scan_seconds": 0.3,
+    "retry_seconds": 0.2,
+    "attempts": 3,
+    "dead_after_seconds": 4,
+    "sweep_seconds": 2,
+    "workers": 1,
+    "lang": "en",
+}
+PLAN = "[plans.default]\nblock_rows = 40\n"
+POSTING = {
+    "title": "販売員",
+    "company": "架空商事",
+    "state": "東京都",
+    "city": "千代田区",
+    "description": "店頭での販売です。",
+}
+FEED = "".join(
+    json.dumps(
+        POSTING
+        | {"referencenumber": f"a{n}", "url": f"https://example.com/{n}", "salary": f"時給{n + 1195}円"}
+    )
+    + "\n"
+    for n in range(200)
+)
+ROWS = "".join(",".join(row) + "\n" for row in [jobs.HEADER, *jobs.people(480)])
+UPLOADS = {
+    "mail": {"job.toml": "barcode = true\npages_per_file = 100\nlang = 'en'", "名簿.csv": ROWS},
+    "documents": {"job.toml": "image_size = 200", "報告.docx": docx(*(f"page {n}" for n in range(22)))},
+    "feeds": {"job.toml": "", "jobs.jsonl": FEED},
+}
+DATED = ("document.pdf", "review.xlsx", "report.html")  # the files that say when, or for whom, they were made
+
+
+@pytest.fixture(scope="module")
+def cluster(program, tmp_path_factory):
+    program("soffice")
+    folder = tmp_path_factory.mktemp("cluster")
+    with (
+        Postgres(program) as postgres,
+        store_with_roles(folder / "store") as store,
+        Cluster(folder, postgres, store, PLAN, **SETTINGS) as cluster,
+    ):
+        cluster.front = cluster.join("front", "picker,delivery", "picker+delivery")
+        cluster.gate = cluster.join("gate", "picker", "picker")
+        cluster.worker = cluster.join("worker-1")
+        send(cluster, "calm")
+        until(lambda: cluster.worker.events("task_put_off", code="converters_down")[SETTINGS["attempts"] :])
+        cluster.converter = cluster.join_converter()
+        cluster.calm = results(cluster, "calm")
+        yield cluster
+
+
+def send(cluster, tenant):
+    cluster.add_tenant(cluster.front, tenant)
+    for kind, files in UPLOADS.items():
+        cluster.drop(tenant, kind, kind, files)
+
+
+def ended(cluster, tenant, count=3):
+    until(lambda: sum(job.ended is not None for job in cluster.jobs(tenant)) >= count, 180)
+    assert len(found := cluster.jobs(tenant)) == count
+    return found
+
+
+def results(cluster, tenant, folder=None):
+    """By pipeline, the files that it delivered; and the postings."""
+    found = {}
+    for job in ended(cluster, tenant):
+        if folder:
+            out = folder / job.id
+            files = {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("*.*")}
+        else:
+            out = cluster.tenants.within(f"{tenant}/out/{job.id}")
+            files = {key: out.read(key) for key in keys(out)}
+        summary = json.loads(files["summary.json"])
+        assert (summary["status"], summary.pop("job")) == ("done", job.id), summary
+        found[job.kind] = files | {name: True for name in DATED if name in files} | {"summary.json": summary}
+    with psycopg.connect(cluster.database_url) as connection:
+        query = "SELECT reference, pay_min FROM feed_postings WHERE source = %s ORDER BY 1"
+        return found | {"postings": connection.execute(query, [tenant]).fetchall()}
+
+
+def freeze_at_work(cluster, stages=("check", "order", "write")):
+    """Stops the worker at a moment when it is running one of these stages."""
+    running = (tasks.c.stage.in_(stages), tasks.c.started.is_not(None), tasks.c.finished.is_(None))
+    while True:
+        until(lambda: find_tasks(cluster.database, *running))
+        cluster.worker.signal(signal.SIGSTOP)
+        if find_tasks(cluster.database, *running):
+            return cluster.worker
+        cluster.worker.signal(signal.SIGCONT)
+
+
+def stored(cluster, area):
+    return keys(cluster.store.store(bucket=f"pluto-{area}"))
+
+
+def test_an_undisturbed_run_gives_what_the_command_gives(cluster, tmp_path):
+    for name, text in UPLOADS["mail"].items():
+        (tmp_path / name).write_text(text)
+    pluto("typeset", tmp_path / "名簿.csv", "--ticket", tmp_path / "job.toml", "-o", tmp_path / "out")
+    mail, documents = cluster.calm["mail"], cluster.calm["documents"]
+    assert len(mail["summary.json"]["files"]) == 5
+    for name in (*mail["summary.json"]["files"], "cleaned.csv", "findings.csv"):
+        assert mail[name] == (tmp_path / "out" / name).read_bytes()
+    assert (documents["summary.json"]["pages"], b"page 21" in documents["text.txt"]) == (22, True)
+    assert len(cluster.calm["postings"]) == cluster.calm["feeds"]["summary.json"]["added"] > 100
+    until(lambda: not keys(cluster.tenants.within("calm/in")))
+
+
+def test_a_host_is_lost_for_good(cluster):
+    """These jobs come through a folder, which only the front host has."""
+    tenant = cluster.add_tenant(cluster.front, "lost")
+    for kind, files in UPLOADS.items():
+        (tenant.inbox(kind) / kind).mkdir()
+        for name, content in reversed(files.items()):
+            (tenant.inbox(kind) / kind / name).write_bytes(
+                content if isinstance(content, bytes) else content.encode()
+            )
+    freeze_at_work(cluster).lose()
+    cluster.worker = cluster.join("worker-2")
+    assert results(cluster, "lost", tenant.out) == cluster.calm
+    assert keys(cluster.tenants.within("lost")) == []
+
+
+def test_a_frozen_host_wakes_and_does_no_harm(cluster):
+    send(cluster, "frozen")
+    sleeper = freeze_at_work(cluster)
+    cluster.worker = cluster.join("worker-3")
+    assert results(cluster, "frozen") == cluster.calm
+    delivered, seen = cluster.tenants.within("frozen/out").entries(), (sleeper.root / "log").stat().st_size
+    sleeper.signal(signal.SIGCONT)
+    until(lambda: (sleeper.root / "log").stat().st_size > seen)
+    until(lambda: not any((sleeper.root / "srv/pluto/state").glob("copies/*/*")))
+    sleeper.stop()
+    until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
+    assert cluster.tenants.within("frozen/out").entries() == delivered
+    assert [(job.state, job.run) for job in cluster.jobs("frozen")] == [("done", 1)] * 3
+
+
+def test_the_database_and_the_store_restart(cluster):
+    send(cluster, "outage")
+    worker = freeze_at_work(cluster)
+    cluster.postgres.stop(crash=True)
+    cluster.store.stop()
+    complaints = len(worker.events("chore_error"))
+    worker.signal(signal.SIGCONT)
+    until(lambda: worker.events("chore_error")[complaints:])
+    cluster.postgres.start()
+
+    def more_waits_than_attempts():
+        waits = [
+            (one["job"], one["stage"], one["task"])
+            for one in worker.events("task_put_off", code="storage_down")
+        ]
+        return any(waits.count(task) > SETTINGS["attempts"] for task in waits)
+
+    until(more_waits_than_attempts)
+    cluster.store.start()
+    assert results(cluster, "outage") == cluster.calm
+
+
+def test_an_upgrade_strands_no_job_even_if_the_work_files_change(cluster, tmp_path):
+    shutil.copytree(ROOT / "src" / "pluto", tmp_path / "pluto")
+    store = tmp_path / "pluto" / "pipeline" / "store.py"
+    store.write_text(store.read_text() + 'WORK_FORMAT = b"\\xff"\n')
+    send(cluster, "upgrade")
+    freeze_at_work(cluster).stop()
+    with (cluster.worker.root / "etc/default/pluto").open("a") as variables:
+        variables.write(f"PYTHONPATH={tmp_path}\n")
+    cluster.worker.start()
+    assert results(cluster, "upgrade") == cluster.calm
+    assert cluster.worker.events("job_started_over", pipeline="mail")
+
+
+def test_artwork_and_refusals_go_through_the_converter_host(cluster):
+    cluster.add_tenant(cluster.front, "artwork")
+    rows = "".join(ROWS.splitlines(keepends=True)[:2])
+    cluster.drop(
+        "artwork", "mail", "a", {"job.toml": "back = 'b.docx'", "b.docx": docx("Greetings"), "l.csv": rows}
+    )
+    cluster.drop("artwork", "documents", "b", {"job.toml": "", "blank.docx": docx("")})
+    blank, mail = sorted(ended(cluster, "artwork", 2), key=lambda job: job.kind)
+    assert "Greetings" in jobs.page_texts(cluster.tenants.path(f"artwork/out/{mail.id}/pages-0001.pdf"))[1]
+    assert mail.id in (cluster.converter.root / "log").read_text()
+    assert (
+        blank.summary.items() >= {"code": "blank", "name": "blank.docx", "type": "docx", "pages": 0}.items()
+    )
+
+
+def test_a_converter_host_needs_a_fresh_and_unaltered_url(cluster):
+    key = next(key for key in stored(cluster, "sources") if key.endswith(".docx"))
+    sources = cluster.store.store(bucket="pluto-sources", credentials=key_of("worker"))
+    url, brief = sources.sign(key, "GET", 600), sources.sign(key, "GET", 1)
+    assert httpx.get(url).content.startswith(b"PK")
+    other = url.replace(url.partition("?")[0].partition("/files/")[2], "").replace("files/", "ticket.json")
+    time.sleep(2)
+    answers = [httpx.get(brief), httpx.get(other), httpx.get(url.replace("=600", "=601")), httpx.put(url)]
+    assert [answer.status_code for answer in answers] == [403] * 4
+
+
+def test_doctor_and_what_is_left(cluster):
+    lines = {line.split()[1]: line for line in cluster.worker.pluto("doctor").stdout.splitlines()}
+    assert lines["storage"].split(maxsplit=2)[::2] == ["ok", "s3://pluto-{area} (sources, work, results)"]
+    assert (lines["converter"].split()[0], "libreoffice" in lines["converter"]) == ("ok", True)
+    cluster.converter.stop()
+    assert "does not answer" in cluster.worker.pluto("doctor").stdout
+    until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
+    assert {key.rpartition(".")[2] for key in stored(cluster, "sources")} == {"docx", "json"}
+    logs = "".join(file.read_text() for file in cluster.folder.glob("*/log") if file.parent.name != "store")
+    assert [
+        word for word in ("secret-of", "made-up-password", "Signature", "blank.docx") if word in logs
+    ] == []
