@@ -1,5 +1,6 @@
 """Every upload is a job or has a reason why it is none."""
 
+import hashlib
 import os
 
 import pytest
@@ -69,3 +70,23 @@ def test_an_error_that_nobody_foresaw_is_a_refusal(tmp_path, monkeypatch):
     with pytest.raises(Refusal) as caught:
         examine(tmp_path, {"job/job.toml": "", "job/list.csv": "a"})
     assert caught.value.code == "upload_not_understood"
+
+
+def test_a_ticket_as_notepad_saves_it_and_powershell_fills_it(tmp_path):
+    ticket = f"File = 'b.csv'\nfile-size = 1\nFile_SHA256 = '{hashlib.sha256(b'b').hexdigest().upper()} '"
+    contents = examine(tmp_path, {"job/job.toml.txt": ticket, "job/a.csv": "a", "job/b.csv": "b"})
+    assert (contents.main, contents.ignored) == ("b.csv", ["a.csv"])
+
+
+def test_the_ticket_under_its_own_name_comes_first(tmp_path):
+    files = {"job/job.toml": "", "job/job.toml.txt": "= =", "job/a.csv": "a"}
+    assert examine(tmp_path, files).ignored == ["job.toml.txt"]
+
+
+@pytest.mark.parametrize(
+    ("ticket", "lang"), [("Lang = 'EN'\nextar = 1", "en"), ("lang = 'xx'", None), ("= =", None)]
+)
+def test_a_wrong_ticket_can_still_name_the_language_of_its_refusal(tmp_path, ticket, lang):
+    with pytest.raises(UsageError):
+        examine(tmp_path, {"job/job.toml": ticket, "job/a.csv": "a"})
+    assert intake.asked_lang(Upload(tmp_path, "job")) == lang

@@ -70,7 +70,7 @@ INCOMPLETE = [
     ("job", {"job.toml": "", "a.csv": "a", "b.pdf.part": ""}, "upload_temporary"),
     ("job", {"job.toml": "extra = 'logo.png'", "a.csv": "a"}, "upload_file_missing"),
     ("job", {"job.toml": "file_size = 5", "a.csv": "a"}, "upload_size_differs"),
-    ("job", {"job.toml": "file_sha256 = 'ab'", "a.csv": "a"}, "upload_hash_differs"),
+    ("job", {"job.toml": f"file_sha256 = '{'ab' * 32}'", "a.csv": "a"}, "upload_hash_differs"),
 ]
 
 
@@ -92,7 +92,11 @@ REFUSED = [
     ("job", {"job.toml": "Block-Rows = 1", "a.csv": "a"}, "ticket_key_reserved"),
     ("job", {"job.toml": "max_rows = 99", "a.csv": "a"}, "ticket_key_reserved"),
     ("job", {"job.toml": "extar = 1", "a.csv": "a"}, "option_misspelt"),
-    ("job", {"job.toml": "file_size = 'x'", "a.csv": "a"}, "option_invalid"),
+    ("job", {"job.toml": "file_size = 'x'", "a.csv": "a"}, "ticket_manifest"),
+    ("job", {"job.toml": "file_size = -1", "a.csv": "a"}, "ticket_manifest"),
+    ("job", {"job.toml": f"file_sha256 = '{'ab' * 16}'", "a.csv": "a"}, "ticket_manifest"),
+    ("job", {"job.toml": "file_size = 1\nfile-size = 2", "a.csv": "a"}, "option_repeated"),
+    ("job", {"job.toml": "file_size = 2000", "a.csv": "a" * 1001}, "bytes_over_plan"),
     ("job", {"job.toml": "= =", "a.csv": "a"}, "ticket_syntax"),
     ("job", {"job.toml": "", "a.csv": "a", "b.csv": "b"}, "upload_ambiguous"),
     ("job", {"job.toml": "", "a/" * 9 + "a.csv": "a"}, "upload_too_many"),

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from pluto.service import server
 from pluto.service.metrics import Metrics
+from pluto.service.tenants import Tenant
 from tests.service.rig import Rig, pluto
 
 
@@ -65,6 +66,12 @@ def test_a_wrong_option_makes_no_tenant(rig, option, value, code):
     done = rig.run("tenant", "add", "new", option, value)
     assert (done.returncode, done.stderr.split()[-1]) == (2, f"[{code}]")
     assert not list(rig.root.glob("tenants*/new*"))
+
+
+def test_a_tenants_file_without_a_secret_gets_one_with_its_webhook(rig):
+    (rig.root / "tenants.d/acme.toml").write_text("plan = 'default'")
+    assert rig.run("tenant", "add", "acme", "--webhook", "http://127.0.0.1/hook").returncode == 0
+    assert Tenant(rig.home, "acme").settings().webhook_secret.startswith("whsec_")
 
 
 def test_queues_add_up(rig, monkeypatch):

@@ -4,13 +4,14 @@ import hashlib
 import tempfile
 import unicodedata
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field, NonNegativeInt, StringConstraints, ValidationError
 
-from pluto.findings import Problem, Refusal, UsageError
+from pluto.findings import Lang, Problem, Refusal, UsageError
 from pluto.pipeline import JobTicket, read_ticket
 from pluto.pipeline.ticket import MAX_TICKET_BYTES, read_toml
 from pluto.service.kinds import Kind
@@ -28,7 +29,9 @@ from pluto.service.uploads import (
 )
 
 T = TypeVar("T")
+Digest = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern="^[0-9a-fA-F]{64}$")]
 TICKET = "job.toml"
+NOTEPADS_TICKET = "job.toml.txt"  # Windows adds the ending, and then hides it
 OPERATORS_KEYS = ("workers", "block_rows")
 NAME_BYTES = 255  # of a stored name, in UTF-8; the same name in Shift_JIS takes two thirds of that
 NOTES = (".txt", ".md", ".log")  # the main file only if nothing else could be
@@ -44,8 +47,8 @@ class Manifest(Table):
     """The keys of `job.toml` that describe the upload. A plain size or hash is that of the main file."""
 
     file: str = ""
-    file_size: int | dict[str, int] = Field(default_factory=dict)
-    file_sha256: str | dict[str, str] = Field(default_factory=dict)
+    file_size: NonNegativeInt | dict[str, NonNegativeInt] = Field(default_factory=dict)
+    file_sha256: Digest | dict[str, Digest] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -67,33 +70,46 @@ class Contents:
 def examine(upload: Upload, entries: tuple[Entry, ...], kind: Kind, plan: Plan) -> Contents:
     """Raises `Incomplete`, or the problem for which the upload is refused."""
     try:
-        contents = _contents(upload, entries, kind)
+        return _contents(upload, entries, kind, plan)
     except (Problem, OSError, MemoryError):
         raise
     except Exception as error:  # it would come again in every round, and the upload would never get an answer
         log.error("intake_error", **described(error))
         raise Refusal("upload_not_understood") from None
-    for name in contents.inputs:
-        if any(len(step.encode()) > NAME_BYTES for step in name.split("/")):
-            raise Refusal("upload_name_too_long", file=name)
-    if (size := sum(entry.size for entry in contents.inputs.values())) > plan.max_bytes:
-        raise Refusal("bytes_over_plan", size=f"{size:,}", limit=f"{plan.max_bytes:,}")
-    return contents
 
 
-def _contents(upload: Upload, entries: tuple[Entry, ...], kind: Kind) -> Contents:
+def asked_lang(upload: Upload) -> Lang | None:
+    """The ticket's language, for the refusal of an upload that may be wrong in any other way."""
+    with suppress(Exception):
+        _, written = _Folder(upload, upload.entries()[1:]).ticket()
+        return read_ticket(
+            JobTicket, None, {key: written[key] for key in written if _key(key) == "lang"}
+        ).lang
+    return None
+
+
+def _contents(upload: Upload, entries: tuple[Entry, ...], kind: Kind, plan: Plan) -> Contents:
     name = as_text(upload.name)
     if len(entries) > MOST_ENTRIES or any(len(entry.path.parts) > MOST_LEVELS for entry in entries):
         raise Refusal("upload_too_many", files=MOST_ENTRIES, levels=MOST_LEVELS)
     if is_temporary(name):
         raise Incomplete("upload_temporary", file=name)
     if entries[0].is_folder:
-        return _Folder(upload, entries[1:]).contents(kind)
+        return _Folder(upload, entries[1:]).contents(kind, plan)
     if not entries[0].is_file:
         raise Refusal("upload_link", file=name)
-    if name.lower() == TICKET:
+    if name.lower() in (TICKET, NOTEPADS_TICKET):
         raise Refusal("ticket_without_folder")
+    _check_limits({name: entries[0]}, plan)
     return Contents(name, {name: entries[0]}, read_ticket(kind.load().ticket, None, {}), [])
+
+
+def _check_limits(inputs: dict[str, Entry], plan: Plan) -> None:
+    for name in inputs:
+        if any(len(step.encode()) > NAME_BYTES for step in name.split("/")):
+            raise Refusal("upload_name_too_long", file=name)
+    if (size := sum(entry.size for entry in inputs.values())) > plan.max_bytes:
+        raise Refusal("bytes_over_plan", size=f"{size:,}", limit=f"{plan.max_bytes:,}")
 
 
 class _Folder:
@@ -102,17 +118,24 @@ class _Folder:
         named = ((as_text(entry.path.relative_to(upload.name)), entry) for entry in entries)
         self.files = {name: entry for name, entry in named if not entry.is_folder}
 
-    def contents(self, kind: Kind) -> Contents:
+    def ticket(self) -> tuple[str, dict[str, Any]]:
+        """Its name, and what it says."""
+        names = set(map(_fold, self.files))
+        wanted = NOTEPADS_TICKET if NOTEPADS_TICKET in names and TICKET not in names else TICKET
+        name = self._find(wanted, missing="ticket_missing")
+        return name, self._read_toml(self.files[name])
+
+    def contents(self, kind: Kind, plan: Plan) -> Contents:
         if temporary := [name for name in self.files if _is_unfinished(name)]:
             raise Incomplete("upload_temporary", file=temporary[0])
-        ticket_file = self._find(TICKET, missing="ticket_missing")
-        written = self._read_toml(self.files[ticket_file])
-        manifest = _manifest({key: written.pop(key) for key in Manifest.model_fields if key in written})
+        ticket_file, written = self.ticket()
+        manifest = _take_manifest(written)
         ticket = _ticket(kind, written).with_files(lambda path: Path(self._find(str(path))))
         named = set(map(str, ticket.files()))
         main = self._find(manifest.file) if manifest.file else self._main({ticket_file, *named}, kind)
-        self._verify(manifest, main)
         inputs = {name: self.files[name] for name in (main, *named)}
+        _check_limits(inputs, plan)
+        self._verify(manifest, main)
         # Storage takes a hidden `.part` file for a draft of its own, and the scanner would not be shown it.
         if drafts := [name for name in inputs if name.lower().endswith(TEMPORARY_ENDINGS)]:
             raise Incomplete("upload_temporary", file=drafts[0])
@@ -151,7 +174,7 @@ class _Folder:
                 raise Incomplete("upload_size_differs", file=name, found=f"{found:,}", stated=f"{size:,}")
         for name, digest in self._by_file(manifest.file_sha256, main).items():
             with self.upload.open(self.files[name]) as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != digest.strip().lower():
+                if hashlib.file_digest(file, "sha256").hexdigest() != digest:
                     raise Incomplete("upload_hash_differs", file=name)
 
     def _by_file(self, stated: T | dict[str, T], main: str) -> dict[str, T]:
@@ -167,22 +190,29 @@ class _Folder:
             return read_toml(copy)
 
 
-def _manifest(values: dict[str, Any]) -> Manifest:
+def _take_manifest(written: dict[str, Any]) -> Manifest:
+    values: dict[str, Any] = {}
+    for key in [key for key in written if _key(key) in Manifest.model_fields]:
+        if _key(key) in values:
+            raise UsageError("option_repeated", key=_key(key))
+        values[_key(key)] = written.pop(key)
     try:
         return Manifest.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
-        key = str(first["loc"][0])
-        raise UsageError("option_invalid", key=key, value=values[key], cause=first["msg"]) from None
+        raise UsageError("ticket_manifest", key=error.errors()[0]["loc"][0]) from None
 
 
 def _ticket(kind: Kind, written: dict[str, Any]) -> JobTicket:
     line = kind.load()
     operators = {*OPERATORS_KEYS, *Plan.model_fields, *line.operators_keys}
     for key in written:
-        if _fold(key).strip().replace("-", "_").replace(" ", "_") in operators:
+        if _key(key) in operators:
             raise Refusal("ticket_key_reserved", key=key)
     return read_ticket(line.ticket, None, written)
+
+
+def _key(written: str) -> str:
+    return _fold(written).strip().replace("-", "_").replace(" ", "_")
 
 
 def _fold(name: str) -> str:

@@ -83,7 +83,8 @@ def new_tenant(home: Home, name: str) -> Tenant:
 def add_tenant(tenant: Tenant, changes: dict[str, object]) -> TenantSettings:
     """Make what is missing of the tenant, and apply `changes` to its settings."""
     home, file = tenant.home, tenant.settings_file
-    earlier = read_toml(file) if file.exists() else {"webhook_secret": new_secret()}
+    earlier = read_toml(file) if file.exists() else {}
+    earlier["webhook_secret"] = earlier.get("webhook_secret") or new_secret()
     if url := changes.get("webhook_url"):
         _check_url(str(url))
     settings = validated(TenantSettings, earlier | changes, file.name)
