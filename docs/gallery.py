@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pypdfium2
+from msgspec.structs import replace
 from PIL import Image, ImageChops
 
 import pluto
@@ -24,7 +25,7 @@ WIDTH, GAP = 1500, 10
 
 def to(code: str, place: str, lot: str, line2: str = "", **more: Any) -> Addressee:
     barcode = code.replace("-", "") + lot.replace("丁目", "-")
-    return Addressee(code, place + lot, line2, len(place), honorific="様", barcode=barcode)._replace(**more)
+    return Addressee(code, place + lot, line2, len(place), **{"honorific": "様", "barcode": barcode} | more)
 
 
 EASY = to("154-0023", "東京都世田谷区若林", "1-2-3", name="架空 太郎")
@@ -165,7 +166,7 @@ def main() -> None:
         {"font": "gothic"},
     ]
     cards = [
-        page([recipient], 530) for recipient in (BUSINESS, UNIT, HARD, EASY._replace(line2="寮101"), FAMILY)
+        page([recipient], 530) for recipient in (BUSINESS, UNIT, HARD, replace(EASY, line2="寮101"), FAMILY)
     ]
     save("gallery-typography", cards + [page([FAMILY], 530, **style) for style in styles])
 

@@ -31,6 +31,7 @@ def test_help_imports_no_pipeline():
         ("pluto ty", "typeset"),
         ("pluto typeset --barc", "--barcode"),
         ("pluto check --direction v", "vertical"),
+        ("pluto typeset --paper nen", "nenga"),
     ],
 )
 def test_completion(typed, offered):

@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from PIL import Image
 
 from pluto.findings import UsageError
@@ -100,7 +101,7 @@ def test_a_paper_has_room_for_all_its_parts_at_once(paper, direction, tmp_path):
     }
     extras |= CARD_EXTRAS | {"sender_company": "見本印刷株式会社", "marks": ("親展", "請求書在中")}
     job = Composer(Design(paper=paper, direction=direction, barcode=True, **extras))
-    text = texts(printed(job, [HARD._replace(fields=("7",))]))[0]
+    text = texts(printed(job, [replace(HARD, fields=("7",))]))[0]
     assert all(words in text for words in ("見本印刷株式会社", "請求書在中", HARD.company, "000001"))
 
 
@@ -122,7 +123,7 @@ def test_the_fast_path_draws_what_the_general_path_draws(direction, numerals):
     )
     def compare(addressee, name, place):
         lot = addressee.line1[addressee.lot_start :]
-        addressee = addressee._replace(joint=(), name=name, line1=place + lot, lot_start=len(place))
+        addressee = replace(addressee, joint=(), name=name, line1=place + lot, lot_start=len(place))
         taken.append(fast._shortcut.set(addressee, []) is not None)
         assert fast.compose(addressee) == general.compose(addressee)
 
@@ -144,7 +145,7 @@ def test_any_text_gives_a_piece_or_a_finding(addressee, vertical):
 @pytest.mark.parametrize("field", ["line1", "line2", "company", "name"])
 @pytest.mark.parametrize("text", ["あ", "1", "Aa ", "\u3099"])
 def test_an_enormous_cell_is_held(field, text):
-    piece = composer("hagaki", "vertical", True).compose(to()._replace(**{field: text * 100_000}))
+    piece = composer("hagaki", "vertical", True).compose(replace(to(), **{field: text * 100_000}))
     assert [finding.code for finding in piece.findings] == ["line_too_long"]
 
 

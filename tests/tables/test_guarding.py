@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pluto.tables import csv_line, guard, unguard
+from pluto.tables import csv_line, csv_lines, guard, unguard
 
 CELLS = st.text("=+-@'\t\r\n\",－１٣12059/あ ", max_size=8) | st.from_regex(
     r"\d{1,4}[-－]\d{1,3}(-\d)?", fullmatch=True
@@ -36,3 +36,10 @@ def test_unguard_undoes_guard(cell):
 @given(st.lists(CELLS, min_size=2, max_size=3))
 def test_a_line_reads_back_as_its_guarded_cells(cells):
     assert list(csv.reader([csv_line(cells)])) == [list(map(guard, cells))]
+
+
+@given(st.lists(st.lists(CELLS | st.just("架空"), min_size=2, max_size=3), max_size=3), st.integers(0, 60))
+def test_many_lines_at_once_are_the_same_lines(odd, place):
+    rows = [["架空", ""]] * 60
+    rows[place:place] = odd
+    assert csv_lines(rows) == [csv_line(row).encode() for row in rows]

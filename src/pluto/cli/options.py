@@ -72,6 +72,8 @@ def _flag(name: str, field: FieldInfo) -> Callable[[Command], Command]:
         shape = {"nargs": len(get_args(kind)), **_value(plain_type(get_args(kind)[0]))}
     else:
         shape = _value(kind)
+    if name == "paper":
+        shape["shell_complete"] = _papers
 
     def pass_on(context: click.Context, _: click.Parameter, value: Any) -> None:
         if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
@@ -86,6 +88,12 @@ def _value(kind: Any) -> dict[str, Any]:
     if kind is Path:
         return {"type": click.Path(path_type=Path), "metavar": "FILE"}
     return {"type": kind if kind in (int, float) else str}
+
+
+def _papers(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+    from pluto.layout.paper import bundled_papers
+
+    return [name for name in bundled_papers() if name.startswith(typed)]
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from pluto.findings import Finding
 from pluto.layout.geometry import Box
 
 Ink = Literal["black", "red", "blue"]
 
 
-class Addressee(NamedTuple):
+class Addressee(Struct, frozen=True, gc=False):
     """One recipient, as the list spells it. `lot_start` is where the place name ends in `line1`."""
 
     postal_code: str = ""
@@ -60,8 +62,7 @@ def kern(gap: int, vertical: bool = False) -> str:
     return f">{gap if vertical else -gap}<" if gap else ""
 
 
-@dataclass(slots=True)
-class Piece:
+class Piece(Struct, gc=False):
     """All that differs from one recipient to the next. A slip carries none of the fixed parts."""
 
     runs: Sequence[Run]

@@ -46,11 +46,11 @@ class Shortcut:
 
     def set(self, to: Addressee, runs: list[Run]) -> tuple[float, Plan] | None:
         """Adds the recipient's runs and returns the smallest size and the plan, or leaves the row alone."""
-        _, line1, line2, lot_start, company, department, title, name, honorific, joint, _, _ = to
-        if joint or not 0 < lot_start <= len(line1) or line1[lot_start - 1] in NUMBER_SIGNS:
+        line1, line2, lot_start = to.line1, to.line2, to.lot_start
+        if to.joint or not 0 < lot_start <= len(line1) or line1[lot_start - 1] in NUMBER_SIGNS:
             return None
         place, lot = line1[:lot_start], line1[lot_start:]
-        surname, _, given = name.partition(" ")
+        surname, _, given = to.name.partition(" ")
         # One call for three words is faster than three, and every character gives four hex digits.
         words = f"{place}{surname}{given}"
         codes = words.translate(self._names.codes)
@@ -75,12 +75,14 @@ class Shortcut:
             return None
 
         unit_runs = None
-        if company or department or title:
+        if to.company or to.department or to.title:
             units = self._with_units(to, (first_advance, second_advance, joins, len(surname), len(given)))
             if units is None:
                 return None
             pens, smallest, unit_runs = units
-        elif found := self._pens(first_advance, second_advance, joins, len(surname), len(given), honorific):
+        elif found := self._pens(
+            first_advance, second_advance, joins, len(surname), len(given), to.honorific
+        ):
             pens, smallest = found, found.smallest
         else:
             return None

@@ -1,7 +1,7 @@
 """Turns pieces into fragments, and fragments into files."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import msgspec
 
@@ -18,7 +18,7 @@ _BATCH = 1000  # pages at a time, so that memory does not grow with the file
 _FRAMES = b"/P Do\n"
 
 
-class Item(NamedTuple):
+class Item(msgspec.Struct, gc=False):
     """`number` is the running number, or 0 for a slip; `mark` is the bundle mark."""
 
     fragment: bytes
@@ -83,17 +83,21 @@ class Press:
         gauge = self._composer.places.gauge
         bars = embed_bars(file, gauge) if gauge else ""
         file.put(resources, f"<</Font<<{fonts.embed(file)}{bars}>>/XObject<<{forms}>>>>")
-        record = Record(1, self._sheet, first_file, [item[1] for item in items])
+        record = Record(1, self._sheet, first_file, [item.number for item in items])
         catalog = f"{RECORD_KEY} {file.add_stream('', msgspec.json.encode(record))} 0 R"
         file.finish(self._imposition.size, resources, self._design.rotate, catalog)
 
     def _finished(self, items: Sequence[Item], frames: bool) -> list[bytes]:
         """The fragments with what only the file knows."""
-        pieces = [item[0] for item in items]
         if stamp := self._composer.stamp:
             pieces = [
-                own + text(stamp.set(number, mark)).encode() if number else own for own, number, mark in items
+                item.fragment + text(stamp.set(item.number, item.mark)).encode()
+                if item.number
+                else item.fragment
+                for item in items
             ]
+        else:
+            pieces = [item.fragment for item in items]
         return [piece + _FRAMES for piece in pieces] if frames else pieces
 
     def _singly(self, items: Sequence[Item], frames: bool) -> Iterator[list[bytes]]:

@@ -1,7 +1,7 @@
 """Table files → rows, and cells → CSV that stays text in a spreadsheet."""
 
 from pluto.tables.delimited import ends_in_mid_line
-from pluto.tables.guarding import csv_line, guard, unguard
+from pluto.tables.guarding import csv_line, csv_lines, guard, unguard
 from pluto.tables.reading import Sheet, read_sheets, read_table
 from pluto.tables.text import LOST, encoding_of
 
@@ -9,6 +9,7 @@ __all__ = [
     "LOST",
     "Sheet",
     "csv_line",
+    "csv_lines",
     "encoding_of",
     "ends_in_mid_line",
     "guard",

@@ -18,10 +18,9 @@ from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
 from pluto.pipeline import load, save
 from pluto.results import Tally
-from pluto.tables import csv_line
+from pluto.tables import csv_lines
 
 BATCH = 500  # each step runs over this many rows at a time, which then stay in the processor's cache
-_new = tuple.__new__  # twice as fast as a NamedTuple's own constructor
 
 
 def check(job: MailJob, part: str) -> None:
@@ -117,11 +116,11 @@ class _Block:
         fields = self.setup.fields
         recipients = [as_printed(who) if who.findings else who for who in recipients]
         return [
-            _new(Addressee, (
+            Addressee(
                 to.postal_code, to.line1, to.line2, to.lot_start,
                 who.company, who.department, who.title, who.name, who.honorific, who.joint,
                 to.barcode, tuple([cells[column] for column in fields]) if fields else (),
-            ))
+            )
             for cells, who, to in zip(table, recipients, addresses, strict=True)
         ]  # fmt: skip
 
@@ -138,7 +137,7 @@ class _Block:
         if others := self.setup.mapping.others:
             for line, cells in zip(lines, table, strict=True):
                 line += map(cells.__getitem__, others)
-        return [csv_line(line).encode() for line in lines]
+        return csv_lines(lines)
 
     def _judge(
         self, index: int, recipient: Recipient, address: Address, of_layout: tuple[Finding, ...]

@@ -1,8 +1,7 @@
 """For each part: write one PDF, one block's lines of the CSV files, or one of the reports."""
 
 from array import array
-from functools import partial
-from itertools import count, repeat
+from itertools import count
 
 from pluto.mail import bundles, report, review
 from pluto.mail.job import MailJob, press
@@ -10,8 +9,6 @@ from pluto.mail.records import FilePlan, Lines, Outcome, Status, Verdicts, all_f
 from pluto.pdf import Item
 from pluto.pipeline import load
 from pluto.results import finding_line
-
-_item = partial(tuple.__new__, Item)  # twice as fast as a NamedTuple's own constructor
 
 
 def write(job: MailJob, part: str) -> None:
@@ -36,7 +33,7 @@ def _write_pdf(job: MailJob, number: int) -> None:
     items = (
         bundles.in_bundles(job, plan, fragments)
         if plan.bundles
-        else list(map(_item, zip(fragments, count(plan.first), repeat(""))))
+        else list(map(Item, fragments, count(plan.first)))
     )
     with job.result.create(file_name(number)) as file:
         press(job).write(file, items, first_file=number == 1, glyphs=plan.glyphs)
