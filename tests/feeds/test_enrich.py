@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from pluto.feeds.enrich.dates import read_date
 from pluto.feeds.enrich.employment import employment_type
+from pluto.feeds.enrich.markup import _cleaned, _simple, plain, read_html
 from pluto.feeds.enrich.pay import read_pay
-from pluto.feeds.enrich.markup import plain, read_html
 from pluto.feeds.enrich.workplace import read_workplace
 
 PAY = {
@@ -36,6 +36,10 @@ PAY = {
     "賞与あり 月給25万円": ("month", 250000, 250000),
     "月収例30万円（時給1,500円）": ("hour", 1500, 1500),
     "年俸400万円〜1,200万円": ("year", 4000000, 12000000),
+    "時給 1 300円": ("hour", 1300, 1300),
+    "時給(1)1300円(2)1400円": ("hour", 1300, 1300),
+    "月給（a+b）200,000円〜250,000円": ("month", 200000, 250000),
+    "年収1億2000万円": ("year", 120000000, 120000000),
     "250,000円": None,
     "完全歩合制": None,
     "$60000 - $80000 per year": None,
@@ -61,7 +65,8 @@ def test_any_pay_text_gives_an_ordered_range_or_nothing(text):
 @pytest.mark.parametrize(
     "text",
     "2026-12-25|2026/12/25 9:00|２０２６年１２月２５日（金）|令和8年12月25日|20261225|12/25/2026|46381|Dec 25, 2026"
-    "|2026-12-24T15:00:00Z|Thu, 24 Dec 2026 22:49:39 GMT|2026-12-25 23:59:59".split("|"),
+    "|2026-12-24T15:00:00Z|Thu, 24 Dec 2026 22:49:39 GMT|2026-12-25 23:59:59"
+    "|2026/12/24 15:00:00 UTC|20261225093000|1798156800".split("|"),
 )
 def test_dates_are_days_in_japan(text):
     assert read_date(text) == date(2026, 12, 25)
@@ -107,6 +112,21 @@ def test_workplaces(fields, expected):
 def test_html_keeps_structure_and_loses_behaviour():
     dirty = '<p onclick="x()">a<script>x()</script><img src=x onerror=x()><a href="javascript:x()">b</a>'
     assert read_html(dirty)[0] == '<p>a<a rel="nofollow noopener noreferrer">b</a></p>'
+
+
+TAGS = [f"<{end}{name}>" for name in ("p", "b", "ul", "li", "div", "h2", "span", "a") for end in ("", "/")]
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [*TAGS, *'あ \n<>"', "<br>", "<br />", "<p>あ</p>", "<b>い</b>", "<ul><li>う</li></ul>"]
+        )
+    )
+)
+def test_the_shortcut_gives_what_the_sanitiser_would(parts):
+    markup = "".join(parts)
+    assert _simple(markup) in (None, _cleaned(markup))
 
 
 def test_plain_fields_lose_only_real_markup():

@@ -53,7 +53,13 @@ def ingest(feed: Path, out: Path, **options: Any) -> None:
 @database_option
 @lang_option
 def postings(source: str, db: str | None, lang: str) -> None:
-    """List a source's live postings as JSON Lines, in the order of their references."""
+    """List a source's live postings as JSON Lines, in the order of their references.
+
+    \b
+    Examples:
+      pluto postings --source acme
+      pluto postings --source acme --db postgresql://pluto@db/jobs > acme.jsonl
+    """
     check_source(source)
     _print_lines(live_postings(Database(database_url(db)), source.strip()))
 
@@ -69,7 +75,13 @@ def postings(source: str, db: str | None, lang: str) -> None:
 )
 @lang_option
 def changes(db: str | None, since: int, lang: str) -> None:
-    """List what a search index must apply, oldest first, as JSON Lines."""
+    """List what a search index must apply, oldest first, as JSON Lines.
+
+    \b
+    Examples:
+      pluto changes
+      pluto changes --since 1200 --db postgresql://pluto@db/jobs
+    """
     _print_lines(changes_since(Database(database_url(db)), since))
 
 

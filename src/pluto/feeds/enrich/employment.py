@@ -8,7 +8,8 @@ from pluto.feeds.enrich.text import fold
 _WORDS = {
     "full_time": r"(?<!準)正(?:規)?(?:社員|職員|規)(?!登用|以外)|(?<!非)常勤|新卒|permanent",
     "part_time": r"アルバイト|バイト|パート(?!ナー)|非常勤|part[ _-]?time",
-    "contract": r"契約(?:社員|職員|$)|嘱託|準社員|期間(?:工|従業員|社員)|有期(?!(?:雇用)?派遣)|臨時|日雇|contract(?!or)",
+    "contract": r"契約(?:社員|職員|$)|嘱託|準社員|期間(?:工|従業員|社員)|有期(?!(?:雇用)?派遣)|臨時|日雇"
+    r"|contract(?!or)",
     "dispatch": r"派遣|temp(?:orary)?\b|dispatch",
     "freelance": r"業務委託|請負|委託|フリーランス|フランチャイズ|contractor|freelance",
     "internship": r"インターン|intern",

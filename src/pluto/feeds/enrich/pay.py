@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pluto.feeds.enrich.text import fold
 
 MAX_YEN = 10**10
+LEAST_HOURLY = 600  # a smaller sum by the hour is an allowance
 
 _UNIT_WORDS = {
     "month": r"日給月給|月 ?給|月収|月額|月俸|基本給|^1?[ヶかカ]?月(?:あたり)?:?$|monthly|month",
@@ -39,9 +40,13 @@ _SCALED = re.compile(rf"({NUMBER})(?: ?(万)(?:({NUMBER})(千)?)?|(千))?")
 _THOUSANDS = re.compile(r"[,、]|\.(?=\d{3}(?!\d))")
 _REDUCED = re.compile(r"(?:研修|試用|見習|高校生)(?!い?(?:期間)?(?:終了)?後)")
 _NOT_THE_RATE = re.compile(r"例|モデル|平均|深夜|早朝|残業(?!なし)|時間外|22時")
-_EXTRA_BEFORE = re.compile(r"(?:\+|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$|[$€]$")
+_EXTRA_BEFORE = re.compile(
+    r"(?:\+(?!b\))|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$|[$€]$"
+)
 _EXTRA_AFTER = re.compile(r"\s?(?:up|アップ|増|加算|プラス|減|ダウン|引)")
-_SPACED = re.compile(r"(?<=\d), (?=\d{3}円)")  # 1, 300円
+_LESS_BEFORE, _LESS_AFTER = re.compile(r"(?:[-−▲△]|マイナス) ?$"), re.compile(r" ?(?:減|ダウン|引|マイナス)")
+_SPACED = re.compile(r"(?<![\d,.:])\d{1,3}(?:,?[ \u2009\u202f]\d{3})+(?![\d,.万])")  # 1, 300円
+_ITEM = re.compile(r"[(\[【]\d[)\]】]|[①-⑳]")  # 時給(1)1300円(2)1400円
 _OKU = re.compile(r"(?<![\d.])(\d\d?)億(?:(\d{1,4})万)?")  # 1億2000万
 _DIGITS = "〇一二三四五六七八九"
 _IN_KANJI = re.compile(
@@ -61,13 +66,13 @@ class Pay(NamedTuple):
     high: int | None
     reduced: int | None = None  # a lower rate in the same unit: in training, at school, on another shift
     overtime: int = 0  # fixed overtime pay that `low` includes
+    hourly: int | None = None  # the lowest rate by the hour beside another unit: 試用期間中は時給1,200円
 
 
 @lru_cache(4096)
 def read_pay(text: str) -> Pay | None:
     """The ordinary rate. Examples, allowances and premiums are passed over. No unit is guessed."""
-    text = _IN_KANJI.sub(_in_digits, fold(text).lower())
-    text = _SPACED.sub(",", _OKU.sub(lambda found: f"{int(found[1]) * 10_000 + int(found[2] or 0)}万", text))
+    text = _plain_numbers(text)
     ordinary, reduced, others = list[Pay](), list[Pay](), list[Pay]()
     unit, start = None, 0
     for found in _AMOUNTS.finditer(text):
@@ -78,7 +83,11 @@ def read_pay(text: str) -> Pay | None:
         unit = label.lastgroup if label else unit
         is_reduced = _REDUCED.search(before) and not re.search("同|変(?:わら|更な|動な)", before)
         since_unit = before[named[-1].end() :] if named else before
-        if not unit or not (label or is_reduced) or _EXTRA_AFTER.match(text, start):
+        if is_reduced and ordinary and (_LESS_BEFORE.search(before) or _LESS_AFTER.match(text, start)):
+            if ordinary[-1].unit == unit and (usual := ordinary[-1].low):  # 研修中は50円減
+                reduced.append(ordinary[-1]._replace(low=usual - _yen(found["low"])))
+            continue
+        if not unit or not (label or is_reduced or before.endswith("①")) or _EXTRA_AFTER.match(text, start):
             continue
         if _EXTRA_BEFORE.search(since_unit):
             continue
@@ -95,7 +104,12 @@ def read_pay(text: str) -> Pay | None:
         for one in reduced + ordinary
         if one.unit == pay.unit and one.low and pay.low and pay.low / 2 < one.low < pay.low
     ]
-    return pay._replace(reduced=min(lower, default=None), overtime=_overtime(text, pay))
+    hourly = [
+        one.low
+        for one in reduced + ordinary
+        if one.unit == "hour" != pay.unit and one.low and one.low >= LEAST_HOURLY
+    ]
+    return Pay(*pay[:3], min(lower, default=None), _overtime(text, pay), min(hourly, default=None))
 
 
 def pay_text(unit: str, low: str, high: str) -> str:
@@ -112,11 +126,18 @@ def has_fixed_overtime(text: str) -> str | None:
     return None
 
 
+def _plain_numbers(text: str) -> str:
+    """Folded, with amounts in the digits that `AMOUNT` reads, and ① for any item's number."""
+    text = _IN_KANJI.sub(_in_digits, _ITEM.sub("①", fold(text).lower()))
+    text = _OKU.sub(lambda found: f"{int(found[1]) * 10_000 + int(found[2] or 0)}万", text)
+    return _SPACED.sub(lambda found: re.sub(r"\D", "", found[0]), text)
+
+
 def _pay(unit: str, found: re.Match[str]) -> Pay | None:
     low, high = _yen(found["low"]), _yen(found["high"]) if found["high"] else None
     if high and "万" in found["high"] and not found["yen"] and low * 10_000 <= high:
         low = _yen(found["low"] + "万")  # 25~30万円
-    if max(low, high or 0) > MAX_YEN or (low < 100 and not found["yen"] and not high):
+    if not 0 < max(low, high or 0) <= MAX_YEN or (low < 100 and not found["yen"] and not high):
         return None
     if high is not None:
         return Pay(unit, min(low, high), max(low, high)) if 2 * high > low else Pay(unit, low, None)

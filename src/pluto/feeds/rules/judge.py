@@ -67,7 +67,7 @@ class Judge:
         _check_references(batch)
         _check_links(batch)
         expiries, employments = self._expiries(batch), _employments(batch)
-        terms = list(map(fold, batch.joined(field for field in batch.given() if field not in NOT_TERMS)))
+        terms = list(map(fold, batch.joined(sorted(set(batch.given()) - NOT_TERMS))))
         self._check_wording(batch, terms, employments)
         self._check_conditions(batch, terms, employments)
         for index, short in enumerate(map(self._wage.check, pays, places, employments, terms)):
@@ -109,9 +109,9 @@ class Judge:
 
     def _check_wording(self, batch: Batch, terms: list[str], employments: list[str | None]) -> None:
         wording, names = self._wording, batch.joined(NAME_FIELDS)
-        bad_name = wording.has_banned_word(fold("\n".join(names)))
+        any_bad_name = wording.has_banned_word(fold("\n".join(names)))
         for index, suspect in enumerate(map(wording.is_suspect, terms)):
-            if suspect or bad_name:
+            if suspect or (any_bad_name and wording.has_banned_word(fold(names[index]))):
                 batch.findings[index] += wording.check(
                     terms[index], fold(names[index]), batch["title"][index], employments[index]
                 )

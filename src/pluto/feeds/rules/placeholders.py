@@ -10,7 +10,9 @@ LONGEST = 40
 SEE_ELSEWHERE = ("詳細は", "詳しくは")  # may stand before a placeholder
 _NOT_WORDS = re.compile(r"[\W_ー]+")
 _AN_AMOUNT = re.compile(r"[1-9]|[十百千万]円|歩合|出来高")
-_NO_AMOUNT = re.compile(r"相談|問い?合|規[定程]|考慮|面[接談]|決定|優遇|^0+円?$")  # 経験・能力を考慮
+_NO_AMOUNT = re.compile(
+    r"相談|問い?合|規[定程]|考慮|面[接談]|決定|優遇|別途|参照|ご覧|未定|円|0"
+)  # 経験・能力を考慮
 
 
 class Placeholders:
@@ -32,7 +34,7 @@ class Placeholders:
 
 
 def promises_no_pay(text: str) -> bool:
-    """Pay that is left to be agreed, in whatever words."""
+    """Pay that is left to be agreed, in whatever words, or a form left blank: 時給〇〇円, 月給0円."""
     text = fold(text)
     return bool(_NO_AMOUNT.search(text)) and not _AN_AMOUNT.search(text)
 

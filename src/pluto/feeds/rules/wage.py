@@ -63,6 +63,8 @@ class MinimumWage:
         yen = (pay.high or 0 if pay.low is None else pay.low) - pay.overtime
         if pay.reduced:
             yen = min(yen, pay.reduced)
+        if pay.hourly and pay.hourly < minimum:
+            return _short("pay_below_minimum", pay.hourly, 1, minimum)
         if pay.unit == "hour":
             return _short("pay_below_minimum", yen, 1, minimum)
         months = 12 if pay.unit == "year" else 1
