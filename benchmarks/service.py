@@ -1,7 +1,7 @@
 """A list through `pluto serve`, beside `pluto typeset` in the same run: python benchmarks/service.py [ROWS] [ROUNDS]
 
 The service's time runs from the file's arrival in the inbox to the result, so it includes the picker's rounds.
-"others" is the processor time that the rest of the machine took meanwhile: unless it is small, trust only CPU time.
+"others" is the processor time that the rest of the machine took meanwhile. A round counts only if it is small.
 """
 
 import filecmp
@@ -22,11 +22,12 @@ import make_list
 
 PLUTO = [sys.executable, "-m", "pluto"]
 TENANTS = ("acme", "beta")
+QUIET = 0.05  # of our own processor time
 TICKS = os.sysconf("SC_CLK_TCK")
 
 
 def pluto(*arguments):
-    return subprocess.run([*PLUTO, *arguments], check=True, capture_output=True).stdout
+    return subprocess.run([*PLUTO, *arguments], check=True, stdout=subprocess.PIPE).stdout
 
 
 def drop(home, listing, tenant="acme"):
@@ -86,6 +87,19 @@ def timed(rounds):
     rounds.append([end - start for start, end in zip(before, clocks(), strict=True)])
 
 
+def report(command, service):
+    """The first round is the service's first large job."""
+    ratios = []
+    for pair in zip(command, service, strict=True):
+        for name, (wall, cpu, others) in zip(("command", "service"), pair, strict=True):
+            print(f"{name}  wall {wall:6.2f} s  CPU {cpu:6.2f} s  others {others:6.2f} s")
+        ratio, is_quiet = pair[1][0] / pair[0][0], all(others < QUIET * cpu for _, cpu, others in pair)
+        print(f"service / command: {ratio:.2f}×{'' if is_quiet else ', disturbed'}")
+        ratios += [ratio] * is_quiet
+    if ratios:
+        print(f"median of {len(ratios)} undisturbed rounds: {median(ratios):.2f}×")
+
+
 def compare(folder, home, large, small, rounds):
     collect(home, *drop(home, small))
     command, service, gaps = [], [], []
@@ -100,11 +114,7 @@ def compare(folder, home, large, small, rounds):
             assert filecmp.cmp(file, result / file.name, shallow=False), file.name
         shutil.rmtree(result)
         shutil.rmtree(folder / "out")
-    for name, its in (("command", command), ("service", service)):
-        for wall, cpu, others in its:
-            print(f"{name}  wall {wall:6.2f} s  CPU {cpu:6.2f} s  others {others:6.2f} s")
-    wall, cpu = (median(b[n] / a[n] for a, b in zip(command, service, strict=True)) for n in (0, 1))
-    print(f"service / command: wall {wall:.2f}×, CPU {cpu:.2f}× (medians)")
+    report(command, service)
     print(f"longest gap between stages: {max(gaps):.2f} s")
 
 

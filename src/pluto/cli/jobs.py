@@ -47,21 +47,20 @@ def jobs(
     from pluto.service.status import find_job, latest_jobs, status_of
 
     database = open_database(home)
-    if acting:
-        from pluto.service.control import Control
+    with in_words(home):
+        if acting:
+            from pluto.service.control import Control
 
-        action, job_id = words
-        job = find_job(database, job_id)
-        with in_words(home):
-            getattr(Control(home), action)(job)
-        click.echo(phrase(f"service.{action}", lang, job=job_id))
-    elif words:
-        status = status_of(database, find_job(database, words[0]))
-        click.echo(json.dumps(status, indent=2) if as_json else _details(status))
-    else:
-        found = latest_jobs(database, limit or (None if as_json else TABLE_JOBS), **wanted)
-        statuses = [status_of(database, job) for job in found]
-        click.echo(json.dumps(statuses, indent=2) if as_json else _list(statuses))
+            action, job_id = words
+            getattr(Control(home), action)(find_job(database, job_id))
+            click.echo(phrase(f"service.{action}", lang, job=job_id))
+        elif words:
+            status = status_of(database, find_job(database, words[0]))
+            click.echo(json.dumps(status, indent=2) if as_json else _details(status))
+        else:
+            found = latest_jobs(database, limit or (None if as_json else TABLE_JOBS), **wanted)
+            statuses = [status_of(database, job) for job in found]
+            click.echo(json.dumps(statuses, indent=2) if as_json else _list(statuses))
 
 
 def _list(statuses: list[dict[str, Any]]) -> str:
