@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pluto.feeds import FeedSettings
-from pluto.feeds.reading import Fields, Malformed, open_feed
+from pluto.feeds.reading import Fields, Malformed, Record, open_feed
+from pluto.feeds.reading.xml import Xml
 from pluto.findings import Refusal
 from tests.feeds.samples import job_element, json_lines, posting, postings, table, xml
 
@@ -128,6 +129,22 @@ def test_damage_gives_a_cause_and_never_a_crash(board, write, at, lost, junk):
         assert error.finding.found.startswith("line ")  # noqa: PT017
 
 
+@given(
+    st.lists(
+        st.sampled_from([*"あ[]<>& \n\v", "<![CDATA[", "]]>", "&amp;", "<b>", "</b>", "</a><b>"]), max_size=6
+    )
+)
+def test_the_shortcut_reads_what_the_xml_parser_would(parts):
+    def parsed(form):
+        try:
+            values = form.parse(Record(1, 1, f"<job><a>{''.join(parts)}</a> <c>1</c></job>".encode()))
+        except Malformed as error:
+            return error.finding
+        return {name: value for name, value in values.items() if value}
+
+    assert parsed(Xml(b"", ("a", "b", "c"))) == parsed(Xml(b""))
+
+
 GOOD = job_element(posting(2))
 BROKEN = {
     "bare ampersand": (xml, GOOD.replace("</job>", "<store>A&B</store></job>")),
@@ -204,6 +221,7 @@ REFUSED = [
     ("feed_archive_damaged", gzip.compress(json_lines(THREE).encode())[:-6]),
     ("feed_archive_damaged", zipped({"feed": xml(THREE)})[:-30]),
     ("feed_zip_members", zipped({"a": "1", "b": "2"})),
+    ("feed_zip_members", zipped({"NAME": "1"}).replace(b"NAME", b"\0AME")),
     ("feed_wrong_type", zipped({"[Content_Types].xml": ""})),
     ("feed_wrong_type", b"%PDF-1.7"),
     ("feed_empty", " \n"),

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from io import BufferedReader
 from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 
 from pluto.findings import Refusal
@@ -76,7 +76,7 @@ def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
         archive = zipfile.ZipFile(raw)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise Refusal("feed_wrong_type", kind="Excel/Office")
-        members = [one for one in archive.infolist() if not one.is_dir() and not _is_litter(one.filename)]
+        members = [one for one in archive.infolist() if not _is_litter(one.filename)]
         if len(members) != 1:
             raise Refusal("feed_zip_members", count=len(members))
         return archive.open(members[0]), members[0].file_size
@@ -87,8 +87,9 @@ def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
 
 
 def _is_litter(name: str) -> bool:
-    base = PurePosixPath(name).name
-    return name.startswith("__MACOSX/") or base.startswith(".") or base in ("Thumbs.db", "desktop.ini")
+    """A folder, or what a desktop leaves in one."""
+    base = name.rpartition("/")[2]
+    return name.startswith("__MACOSX/") or base.startswith(".") or base in ("", "Thumbs.db", "desktop.ini")
 
 
 def _refuse_other_types(start: bytes) -> None:

@@ -10,7 +10,7 @@ from pluto.feeds.stages.files import Block, Setup
 from pluto.findings import Refusal
 from pluto.pipeline import save
 
-BLOCK_BYTES = 16 << 20  # bounds a worker's memory, whatever the size of the postings
+BLOCK_BYTES = 8 << 20  # bounds a worker's memory, whatever the size of the postings
 BLOCK_ROWS = 50_000
 
 
