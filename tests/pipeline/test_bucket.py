@@ -108,6 +108,13 @@ def test_no_key_leads_out_of_the_prefix(store, key):
     assert caught.value.code == "storage_key"
 
 
+def test_a_name_with_a_backslash_is_looked_for_but_never_made(store):
+    with pytest.raises(FileNotFoundError):
+        store.entry("a\\b")
+    with pytest.raises(UsageError):
+        put(store, "a\\b")
+
+
 def test_listing_and_deleting_keep_to_whole_parts_of_a_prefix(store):
     for key in ("job1/a", "job1/b/c", "job10/a", "top"):
         put(store, key, key.encode())

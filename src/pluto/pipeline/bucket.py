@@ -28,7 +28,7 @@ PART_BYTES = 16 << 20  # a larger file goes up in parts, of which S3 takes 10,00
 PARTS_AT_ONCE = 4
 MAX_COPY_BYTES = 5 << 30  # the most that S3 copies in one request
 BUCKET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,62}")
-UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff\\]")  # SeaweedFS would read a backslash as a slash
+UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff]")
 # obstore's text is the only place where the server's answer shows.
 DENIED = re.compile(
     r"status code: 40[13]|<Code>(NoSuchBucket|AuthorizationHeaderMalformed|PermanentRedirect)<"
@@ -113,7 +113,7 @@ class BucketStore:
         """
         with self._asking(key) as s3:
             try:
-                s3.put(self._name(key), content, mode="create")
+                s3.put(self._new_name(key), content, mode="create")
             except exceptions.AlreadyExistsError:
                 return False
         return True
@@ -162,7 +162,7 @@ class BucketStore:
         size = self.entry(key).size  # SeaweedFS reports a missing source as a bad request
         if self._client() is target._client() and size <= MAX_COPY_BYTES:
             with self._asking(key) as s3:
-                s3.copy(self._name(key), target._name(target_key))
+                s3.copy(self._name(key), target._new_name(target_key))
         else:
             with target.create(target_key) as file:
                 file.writelines(self.chunks(key))
@@ -192,13 +192,19 @@ class BucketStore:
 
     def _put(self, key: str, file: IO[bytes]) -> None:
         with self._asking() as s3:
-            s3.put(self._name(key), file, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)
+            s3.put(self._new_name(key), file, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)
 
     def _name(self, key: str) -> str:
         """The key in the bucket. No key leads out of the prefix."""
-        if {"", ".", ".."} & set(key.split("/")) or UNSTORABLE.search(key):
+        if {"", ".", ".."} & set(re.split(r"[/\\]", key)) or UNSTORABLE.search(key):
             raise UsageError("storage_key", key=ascii(key))
         return f"{self.prefix.strip('/')}/{key}".lstrip("/")
+
+    def _new_name(self, key: str) -> str:
+        """SeaweedFS would store a backslash as a slash. Elsewhere a tenant's upload can have one."""
+        if "\\" in key:
+            raise UsageError("storage_key", key=ascii(key))
+        return self._name(key)
 
     def _key(self, name: str) -> str:
         return name.removeprefix(self.prefix.strip("/")).lstrip("/")

@@ -5,11 +5,12 @@ import time
 import msgspec
 
 from pluto.findings import Problem
-from pluto.service.intake import Contents
+from pluto.service.intake import Contents, asked_lang
 from pluto.service.logs import log
 from pluto.service.records import DELIVERING, JobRecord, Order
 from pluto.service.settings import Plan
 from pluto.service.tenants import Tenant
+from pluto.service.uploads import Upload
 
 
 def plan_of(tenant: Tenant) -> Plan:
@@ -22,7 +23,9 @@ def new_job(job_id: str, tenant: Tenant, kind: str, upload: str, accepted: float
     return JobRecord(job_id, tenant.name, kind, order, accepted, time.time() + settings.deadline_seconds)
 
 
-def refused(job: JobRecord, problem: Problem) -> JobRecord:
+def refused(job: JobRecord, upload: Upload, problem: Problem) -> JobRecord:
+    order = msgspec.structs.replace(job.order, lang=asked_lang(upload) or job.order.lang)
+    job = msgspec.structs.replace(job, order=order)
     return msgspec.structs.replace(job, state=DELIVERING, has_source=False, summary=job.summary_of(problem))
 
 

@@ -98,12 +98,20 @@ def _database(home: Home) -> str:
 
 def _servers(home: Home) -> int:
     from pluto.service.database import open_database
-    from pluto.service.liveness import ended_servers, living_servers
+    from pluto.service.peers import check_same_storage, peers, served_queues
+    from pluto.service.routing import DELIVERY, PICKER, delivery_queue
+    from pluto.service.tenants import INBOXES, all_tenants
 
-    beating = living_servers(open_database(home), home.settings.dead_after_seconds)
-    if living := set(beating) - set(ended_servers(home.state / "servers")):
-        return len(living)
-    raise Fault("service_not_running")
+    database = open_database(home)
+    if not (living := peers(home, database)):
+        raise Fault("service_not_running")
+    check_same_storage(home, database)
+    served = served_queues(home, database)
+    if missing := [queue for queue in (PICKER, *INBOXES, DELIVERY) if queue not in served]:
+        raise Fault("queues_unserved", queues=",".join(missing))
+    if all_tenants(home) and delivery_queue(home.folders_name) not in served:
+        raise Fault("folders_unserved")
+    return len(living)
 
 
 def _storage(home: Home) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 import structlog
 
-from pluto.findings import Fault, Problem
+from pluto.findings import Fault, Problem, as_problem
 
 LOOK_SECONDS = 1.0  # between looks at whether a running task is still wanted
 BATCH = 16
@@ -81,9 +81,9 @@ class Child:
             command = [sys.executable, "-P", "-m", "pluto.service.child", *map(str, passed)]
             try:
                 process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=passed)
-            except OSError:
+            except OSError as error:
                 os.close(life)
-                raise
+                raise as_problem(error) from None
             finally:
                 theirs.close()
                 os.close(watched)

@@ -52,6 +52,7 @@ tasks = sa.Table(
     sa.Column("queued", sa.Double, nullable=False),
     sa.Column("started", sa.Double),
     sa.Column("finished", sa.Double),
+    sa.Column("edition", sa.Text, nullable=False),
     sa.Index("pluto_tasks_open", "finished", "job"),
 )
 # Totals for the metrics, which must outlive the jobs that they count.
@@ -69,6 +70,8 @@ heartbeats = sa.Table(
     schema,
     sa.Column("server", sa.Text, primary_key=True),
     sa.Column("time", sa.Double, nullable=False),
+    sa.Column("queues", sa.JSON, nullable=False),
+    sa.Column("storage", sa.Text, nullable=False),
 )
 tenants = sa.Table(
     "pluto_tenants",

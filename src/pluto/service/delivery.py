@@ -5,16 +5,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from pluto.findings import Fault
 from pluto.results import SUMMARY, Summary
-from pluto.service.database import settle
+from pluto.service.database import settle, tasks
 from pluto.service.home import Home
 from pluto.service.kinds import Kind
-from pluto.service.ledger import Ledger
+from pluto.service.ledger import Ledger, find_tasks
 from pluto.service.logs import described, log
-from pluto.service.outbox import Outbox, outbox_of
+from pluto.service.outbox import FolderOutbox, Outbox, outbox_of
+from pluto.service.peers import served_queues
 from pluto.service.records import BUCKET, DELIVER, JobRecord, Task
 from pluto.service.roster import Roster
+from pluto.service.routing import DELIVERY, delivery_queue
 from pluto.service.storage import Storage
 from pluto.service.tenants import Tenant
 from pluto.service.webhook import send, webhook_of
@@ -53,6 +57,21 @@ class Delivery:
         self._index(tenant, job)
         self.ledger.delivered(task, summary, has_source=has_source, notify=webhook_of(tenant) is not None)
         log.info("delivered", status=summary["status"], code=summary.get("code"))
+
+    def adopt(self) -> None:
+        """Take over the results for folders that this host has too, when no server of their own is left."""
+        database, ours = self.ledger.database, delivery_queue(self.home.folders_name)
+        waiting = (tasks.c.finished.is_(None), tasks.c.stage == DELIVER)
+        if not find_tasks(database, *waiting, tasks.c.queue.not_in((DELIVERY, ours))):
+            return
+        for task in find_tasks(database, *waiting, tasks.c.queue.not_in(served_queues(self.home, database))):
+            if (job := self.ledger.job(task.job)) and FolderOutbox(Tenant(self.home, job.tenant)).awaits(
+                job.id
+            ):
+                log.info("adopted", job=job.id, tenant=job.tenant)
+                self.ledger.put_off(
+                    msgspec.structs.replace(task, queue=ours), "job_elsewhere", 0, counts=False
+                )
 
     def notify(self, job: JobRecord, task: Task) -> None:
         tenant = self.roster.tenant(job.tenant)

@@ -31,6 +31,11 @@ class Message(NamedTuple):
         job, run, stage, number, _ = self.id.split(".")
         return TaskKey(job, int(run), stage, int(number))
 
+    @property
+    def posted(self) -> int:
+        """Which of its task's messages it is."""
+        return int(self.id.rpartition(".")[2])
+
 
 class Engine:
     """Any process can send. One that has called `launch` also receives."""

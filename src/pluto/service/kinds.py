@@ -59,6 +59,7 @@ class Kind:
     keeps_source: bool = False  # after delivery, so that `retry` can make the result again
     index: Callable[[Home, str], "SearchIndex"] | None = None  # of a tenant's results
     starts_warm: bool = False  # otherwise its processes start with its first job
+    reads_addresses: bool = True  # so that its work depends on the postal data
 
 
 @cache
@@ -142,6 +143,6 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _FEEDS = (".xml", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".gz", ".zip")
 KINDS: Mapping[str, Kind] = {
     "mail": Kind("mail", _mail, _TABLES, starts_warm=True),
-    "documents": Kind("documents", _documents, keeps_source=True, index=search_index),
+    "documents": Kind("documents", _documents, keeps_source=True, index=search_index, reads_addresses=False),
     "feeds": Kind("feeds", _feeds, _FEEDS),
 }

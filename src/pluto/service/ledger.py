@@ -56,10 +56,11 @@ class Ledger:
         change.wake()
         return True
 
-    def start(self, task: Task) -> bool:
-        """Note that the task runs, if it is still wanted."""
+    def start(self, task: Task, edition: str = "") -> bool:
+        """Note that the task runs, if it is still wanted and no other edition has begun it."""
         with self._changing(task.job, task.run) as change:
-            return bool(change and change.update_task(task, started=time.time()))
+            same = tasks.c.edition.in_(("", edition))
+            return bool(change and change.update_task(task, same, started=time.time(), edition=edition))
 
     def add_parts(self, job: JobRecord, stage: str, first: int, groups: Sequence[list[str]]) -> None:
         with self._changing(job.id, job.run) as change:
@@ -79,11 +80,12 @@ class Ledger:
                 change.add(then)
 
     def put_off(self, task: Task, cause: str, delay: float, *, counts: bool) -> None:
-        """Try the task again later. If it `counts`, it has used up one attempt."""
+        """Try the task again later, in `task.queue`. If it `counts`, it has used up one attempt."""
         with self._changing(task.job, task.run) as change:
             again = msgspec.structs.replace(task, posted=task.posted + 1)
             values = {"posted": again.posted, "failures": task.failures + counts, "cause": cause}
-            if change and change.update_task(task, tasks.c.posted == task.posted, started=None, **values):
+            latest = tasks.c.posted == task.posted
+            if change and change.update_task(task, latest, started=None, queue=task.queue, **values):
                 change.count(FAILURES, task.stage, cause)
                 self.post.send(change.connection, change.job, again, delay)
 
@@ -100,12 +102,14 @@ class Ledger:
                 change.count(FAILURES, task.stage, problem.code)
                 change.stop(problem, **known)
 
-    def start_over(self, task: Task, cause: str) -> None:
-        """Give up the run because of this task, and begin the next one from the source."""
+    def start_over(self, task: Task, cause: str) -> bool:
+        """Give up the run because of this task, if it is open, and begin the next one from the source."""
         with self._changing(task.job, task.run) as change:
-            if change and change.update_task(task, cause=cause):
-                change.count(FAILURES, task.stage, cause)
-                change.next_run()
+            if not change or not change.update_task(task, cause=cause):
+                return False
+            change.count(FAILURES, task.stage, cause)
+            change.next_run()
+            return True
 
     def divert(self, job: JobRecord) -> bool:
         """Deliver to the bucket what was meant for a folder."""

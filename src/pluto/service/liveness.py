@@ -3,6 +3,7 @@
 import fcntl
 import os
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from pluto.service.engine import Engine, Message
 from pluto.service.home import Home
 from pluto.service.ledger import Ledger
 from pluto.service.logs import log
+from pluto.service.storage import storage_name
 
 BEATS = 5  # in `dead_after_seconds`
 UNHANDLED_SECONDS = 5  # far longer than between taking a message and starting on it
@@ -21,9 +23,10 @@ UNHANDLED_SECONDS = 5  # far longer than between taking a message and starting o
 class Liveness:
     """A process is dead if its heartbeat is old or, on this machine, if its lock is free."""
 
-    def __init__(self, home: Home, ledger: Ledger, engine: Engine) -> None:
+    def __init__(self, home: Home, ledger: Ledger, engine: Engine, queues: Collection[str]) -> None:
         self.ledger, self.engine, self.settings = ledger, engine, home.settings
         self.server = os.urandom(8).hex()
+        self._particulars = {"server": self.server, "queues": sorted(queues), "storage": storage_name(home)}
         name_connections(self.server)
         self._locks = home.state / "servers"
         self._locks.mkdir(exist_ok=True)
@@ -39,7 +42,7 @@ class Liveness:
     def beat(self) -> None:
         with self.ledger.database.begin() as connection:
             now = {"time": clock(connection)}
-            entry = insert(connection, heartbeats).values(server=self.server, **now)
+            entry = insert(connection, heartbeats).values(self._particulars | now)
             connection.execute(entry.on_conflict_do_update(index_elements=["server"], set_=now))
         if self._was_silent():
             self._steady_since = time.monotonic()
@@ -87,9 +90,13 @@ class Liveness:
 
     def _repost_broken(self) -> None:
         for message in self.engine.broken():
-            if task := self.ledger.open_task(message.key):
-                log.warning("task_put_off", job=task.job, stage=task.stage, code="message_lost")
-                self.ledger.put_off(task, "message_lost", self.settings.retry_seconds, counts=False)
+            # Every server finds it, and the first one's repost makes it an old message for the others.
+            if (task := self.ledger.open_task(message.key)) and task.posted == message.posted:
+                pause = self.settings.outage_pause(task.posted)
+                log.warning(
+                    "task_put_off", job=task.job, stage=task.stage, code="message_lost", seconds=pause
+                )
+                self.ledger.put_off(task, "message_lost", pause, counts=False)
             self.engine.delete([message.id])
 
 

@@ -23,10 +23,11 @@ from pluto.service.ledger import Ledger
 from pluto.service.logs import log
 from pluto.service.outbox import FolderOutbox
 from pluto.service.records import JobRecord, new_job_id
+from pluto.service.roster import Roster
 from pluto.service.settings import Plan
 from pluto.service.sources import Sources
 from pluto.service.storage import Storage
-from pluto.service.tenants import Tenant, all_tenants
+from pluto.service.tenants import Tenant
 from pluto.service.uploads import Entry, Upload, as_text, is_litter, uploads_in
 
 
@@ -47,13 +48,13 @@ class Picker:
     def __init__(self, home: Home, kinds: Mapping[str, Kind], ledger: Ledger, storage: Storage) -> None:
         self.home, self.kinds, self.ledger, self.storage = home, kinds, ledger, storage
         self._seen: dict[Upload, _Sighting] = {}
-        self._errands = Errands()
+        self._errands, self._roster = Errands(), Roster(home, ledger.database)
         self._fresh: set[Path] = set()  # claims that the thread which made them is still working on
 
     def round(self) -> None:
         self._errands.new_round()
         earlier, self._seen = self._seen, {}
-        for tenant in all_tenants(self.home):
+        for tenant in self._roster.with_folders():
             self._errands.run(tenant.private, tenant, self._resume)
             for kind in self.kinds.values():
                 self._errands.run(tenant.inbox(kind.name), tenant, self._look, kind, earlier)
@@ -147,7 +148,7 @@ class Picker:
         except (Refusal, UsageError) as problem:
             if isinstance(problem, _StillOpen) and not overdue:
                 return False
-            job = refused(job, problem)
+            job = refused(job, upload, problem)
         else:
             if upload.entries() != entries:
                 return False

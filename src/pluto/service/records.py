@@ -77,6 +77,7 @@ class Task(msgspec.Struct, frozen=True):
     cause: str | None = None  # why it was last put off
     started: float | None = None
     finished: float | None = None
+    edition: str = ""  # of the program and data that began it
 
     @property
     def key(self) -> TaskKey:

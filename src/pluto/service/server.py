@@ -22,6 +22,7 @@ from pluto.service.kinds import KINDS, Kind, check_pipeline_settings
 from pluto.service.liveness import BEATS, Liveness
 from pluto.service.logs import described, log, start_logging
 from pluto.service.metrics import Metrics
+from pluto.service.peers import check_same_storage
 from pluto.service.picker import Picker
 from pluto.service.routing import DELIVERY, PICKER, delivery_queue, quick_queue
 from pluto.service.storage import sweep_copies
@@ -47,7 +48,9 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
     if not settings.clamd:
         log.warning("no_virus_scanner", message=phrase("service.no_scanner", "en"))
 
-    liveness = Liveness(home, control.ledger, control.engine)
+    check_same_storage(home, control.database)
+    deliveries = {DELIVERY, delivery_queue(home.folders_name)} if DELIVERY in queues else set()
+    liveness = Liveness(home, control.ledger, control.engine, {*queues, *deliveries})
     workers = settings.workers or usable_cores() + 1  # one is usually waiting for the disk
     children: dict[str, Children] = {}
     for kind in (kind for kind in kinds.values() if kind.name in queues):
@@ -57,8 +60,7 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
                 _in_background(partial(_warm, children[queue], kind, settings.task_seconds))
     # Taking more tasks than there are children hides the time between one task and the next.
     admitted = {queue: 2 * pool.count + 1 for queue, pool in children.items()}
-    if DELIVERY in queues:
-        admitted |= dict.fromkeys((DELIVERY, delivery_queue(home.folders_name)), DELIVERIES_AT_ONCE)
+    admitted |= dict.fromkeys(deliveries, DELIVERIES_AT_ONCE)
 
     delivery = Delivery(home, control.ledger, control.storage, kinds, control.roster)
     _every(settings.dead_after_seconds / BEATS, liveness.beat)
@@ -72,6 +74,8 @@ def serve(home: Home, queues: Collection[str], kinds: Mapping[str, Kind] = KINDS
     if DELIVERY in queues:
         _every(WATCH_SECONDS, control.end_overdue)
         _every(settings.sweep_seconds, control.sweep)
+    if DELIVERY in queues and home.is_cluster:
+        _every(WATCH_SECONDS, delivery.adopt)
     if PICKER in queues:
         _every(settings.scan_seconds, Picker(home, kinds, control.ledger, control.storage).round)
     if PICKER in queues and home.uses_bucket:

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pluto.findings import Lang, UsageError
 from pluto.pipeline.ticket import read_toml
 
+LONGEST_OUTAGE_PAUSE = 15
 ModelT = TypeVar("ModelT", bound=BaseModel)
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Days = Annotated[float, Field(gt=0)]
@@ -81,6 +82,9 @@ class Settings(Table):
         if name not in self.plans and name != "default":
             raise UsageError("plan_unknown", plan=name, plans=", ".join(sorted({"default", *self.plans})))
         return self.plans.get(name) or Plan()
+
+    def outage_pause(self, tries: int) -> float:
+        return min(self.retry_seconds * tries, LONGEST_OUTAGE_PAUSE)
 
 
 def read_settings(file: Path) -> Settings:

@@ -78,6 +78,11 @@ def open_storage(home: Home) -> Storage:
     return Storage(**{area: FolderArea(root / area) for area in AREAS}, tenants=None)
 
 
+def storage_name(home: Home) -> str:
+    """Without what can differ between hosts that use the same storage: an endpoint, or a mount point."""
+    return home.settings.storage_url.rstrip("/") if home.uses_bucket else "file:"
+
+
 def sweep_copies(home: Home, is_unfinished: Callable[[str], bool]) -> None:
     """Each host deletes its own copies of the files of jobs that have ended."""
     for folder in home.copies.glob("*/*"):

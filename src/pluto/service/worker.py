@@ -12,6 +12,7 @@ from pluto.findings import Fault, Problem, as_problem
 from pluto.service.calls import run_stage, scan_inputs
 from pluto.service.children import Children, Unwanted
 from pluto.service.delivery import Delivery
+from pluto.service.edition import edition
 from pluto.service.home import Home
 from pluto.service.kinds import Kind
 from pluto.service.ledger import Ledger
@@ -30,7 +31,6 @@ FOR_OPERATORS = (
     *("internal_error", "system_error", "out_of_memory", "input_unreadable"),
     *("sandbox_failed", "feed_database_", "rules_", "setting_"),
 )
-LONGEST_OUTAGE_PAUSE = 15
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,8 @@ class Worker:
         )
         parts_stage, named = kind.load().parts_stage(task.stage), 0
         with self.children[task.queue].borrow(job.tenant) as child:
-            if not self.ledger.start(task):
+            if not self.ledger.start(task, edition(kind, task.stage)):
+                self._start_over(task, "other_edition")
                 raise Unwanted
             started = time.monotonic()
             log.info("task_started")
@@ -118,15 +119,18 @@ class Worker:
             log.warning("task_put_off", code=code, seconds=pause)
             self.ledger.put_off(task, code, pause, counts=True)
         elif code == "work_format":  # no worker that tried it has the version that wrote the file
-            log.warning("job_started_over", code=code)
-            self.ledger.start_over(task, code)
+            self._start_over(task, code)
         else:
             known = self.kinds[job.kind].load().known(self.delivery.storage.work.store(job.run_prefix))
             log.warning("job_stopped", code=code)
             self.ledger.fail(task, _for_tenant(problem, task), **known)
 
+    def _start_over(self, task: Task, code: str) -> None:
+        if self.ledger.start_over(task, code):
+            log.warning("job_started_over", code=code)
+
     def _wait_out(self, task: Task, code: str) -> None:
-        pause = min(self.home.settings.retry_seconds * task.posted, LONGEST_OUTAGE_PAUSE)
+        pause = self.home.settings.outage_pause(task.posted)
         log.warning("task_put_off", code=code, seconds=pause)
         self.ledger.put_off(task, code, pause, counts=False)
 

@@ -103,17 +103,14 @@ class BucketPicker:
 
     def _enter(self, tenant: Tenant, claim: Claim, upload: BucketUpload) -> None:
         """Raises `FileNotFoundError` if the upload is no longer the one that was claimed."""
-        if (claim.kind, upload) not in uploads_under(self._inboxes(tenant), self.kinds, self.home.state):
+        if not upload.is_unchanged():
             raise FileNotFoundError
-        job, plan = (
-            new_job(claim.job, tenant, claim.kind, claim.name, claim.accepted, BUCKET),
-            plan_of(tenant),
-        )
+        job = new_job(claim.job, tenant, claim.kind, claim.name, claim.accepted, BUCKET)
         try:
-            contents = examine(upload, upload.entries(), self.kinds[claim.kind], plan)
+            contents = examine(upload, upload.entries(), self.kinds[claim.kind], plan_of(tenant))
             Sources(self.storage.sources, job.id).put(upload, contents)
         except (Refusal, UsageError) as problem:
-            job = refused(job, problem)
+            job = refused(job, upload, problem)
         else:
             job = with_contents(job, contents)
         if self.ledger.accept(job, provided=claim.entering()):

@@ -24,10 +24,15 @@ class BucketUpload(Upload):
     objects: tuple[Entry, ...]
 
     def entries(self) -> tuple[Entry, ...]:
-        top = PurePosixPath(self.name)
-        if self.objects[0].path == top:
-            return self.objects
-        return (Entry(top, stat.S_IFDIR, 0, 0, 0), *self.objects)
+        top = Entry(PurePosixPath(self.name), stat.S_IFDIR, 0, 0, 0)
+        return (top, *self.objects) if _is_in_folder(self.objects[0]) else self.objects
+
+    def is_unchanged(self) -> bool:
+        """It does not list the whole inbox, which may hold thousands of other uploads."""
+        if not _is_in_folder(self.objects[0]):
+            return self._still_has(self.objects[0])
+        found = (one._replace(key=f"{self.name}/{one.key}") for one in _files(self.inbox.within(self.name)))
+        return tuple(map(_as_entry, found)) == self.objects
 
     @contextmanager
     def open(self, entry: Entry) -> Iterator[BufferedReader]:
@@ -57,26 +62,32 @@ def uploads_under(
 ) -> list[tuple[str, BucketUpload]]:
     """Each with its inbox's name. A file and a folder of one name are shown one after the other."""
     objects = defaultdict(list)
-    for found in inboxes.entries():
+    for found in _files(inboxes):
         kind, _, key = found.key.partition("/")
-        if kind in kinds and key and (found.size or not _marks_a_folder(inboxes, found)):
+        if kind in kinds and key:
             objects[kind, key.partition("/")[0]].append(_as_entry(found._replace(key=key)))
     return [
         (
             kind,
-            BucketUpload(
-                place, name, inboxes.within(kind), tuple(its if its[0].path.parent.name else its[:1])
-            ),
+            BucketUpload(place, name, inboxes.within(kind), tuple(its if _is_in_folder(its[0]) else its[:1])),
         )
         for (kind, name), its in objects.items()
     ]
 
 
+def _is_in_folder(entry: Entry) -> bool:
+    return len(entry.path.parts) > 1
+
+
+def _files(store: bucket.BucketStore) -> list[bucket.Entry]:
+    return [found for found in store.entries() if found.size or not _marks_a_folder(store, found)]
+
+
 @lru_cache(1 << 16)
-def _marks_a_folder(inboxes: bucket.BucketStore, empty: bucket.Entry) -> bool:
+def _marks_a_folder(store: bucket.BucketStore, empty: bucket.Entry) -> bool:
     """Clients store an empty `name/` for a new folder. obstore lists it as `name`, which does not exist."""
     try:
-        inboxes.entry(empty.key)
+        store.entry(empty.key)
     except FileNotFoundError:
         return True
     return False
