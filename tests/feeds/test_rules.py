@@ -87,6 +87,8 @@ def test_wording(code, text):
         ({"salary": "時給①1300円②1100円"}, "pay_below_minimum"),
         ({"salary": "月給25万円〜 ※試用期間中は時給1,200円"}, "pay_below_minimum"),
         ({"salary": "月給26万円 資格があれば時給50円"}, ""),
+        ({"trialperiod": "3ヶ月（期間中は時給1,200円）"}, "pay_below_minimum"),
+        ({"trialperiod": "3ヶ月（同条件）。交通費は1日1,000円まで"}, ""),
         ({"salary": "完全歩合制"}, "pay_unreadable"),
         ({"expdate": "2026-12-24"}, "posting_expired"),
         ({"expirationdate": "2026-12-25"}, ""),

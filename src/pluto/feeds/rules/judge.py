@@ -158,7 +158,7 @@ def _workplaces(batch: Batch, dropped: Dropped) -> list[Workplace]:
 
 def _pays(batch: Batch, dropped: Dropped) -> list[Pay | None]:
     """Separate columns come before free text. Without text, they are written as text."""
-    pays, texts = [], batch["pay"]
+    pays, texts, trials = [], batch["pay"], batch["trial_period"]
     for index, (text, unit, low, high) in enumerate(zip(*(batch[one] for one in PAY_FIELDS), strict=True)):
         pay = read_pay(text[:PAY_CHARACTERS])
         if low or high:
@@ -171,8 +171,14 @@ def _pays(batch: Batch, dropped: Dropped) -> list[Pay | None]:
             dropped[index, "pay"], texts[index] = text, ""
         elif text and not pay:
             batch.note(index, "pay_unreadable", text)
-        pays.append(pay)
+        pays.append(_with_trial(pay, text, trials[index]) if pay and trials[index] else pay)
     return pays
+
+
+def _with_trial(pay: Pay, text: str, trial: str) -> Pay:
+    """スタンバイ has a field for the trial period, which may name a lower rate."""
+    both = read_pay(f"{text[:PAY_CHARACTERS]}\n試用期間{trial[:PAY_CHARACTERS]}")
+    return pay._replace(reduced=both.reduced, hourly=both.hourly) if both and both.unit == pay.unit else pay
 
 
 def _employments(batch: Batch) -> list[str | None]:
