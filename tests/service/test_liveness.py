@@ -1,4 +1,4 @@
-"""Frozen processes, on PostgreSQL; and a disk that really fills up."""
+"""Frozen processes, on PostgreSQL; a disk that really fills up; and tasks that cannot begin."""
 
 import os
 import shutil
@@ -7,10 +7,18 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from pluto.findings import Fault
+from pluto.service.children import Child
+from pluto.service.database import checkpoint
+from pluto.service.engine import Message
+from pluto.service.ledger import Ledger
+from pluto.service.liveness import Liveness
 from tests.service.rig import ROOT, Rig, free_port, until
+from tests.service.test_ledger import JOB, Sent
 
 
 @pytest.fixture
@@ -50,6 +58,24 @@ def test_a_frozen_server_is_replaced_and_does_no_harm_when_it_wakes(postgresql, 
         assert (folder.stat().st_ino, (folder / "loud.txt").read_text()) == (delivered, "WAIT GO\n")
 
 
+def test_a_child_that_cannot_start_is_a_fault_of_its_task(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
+    with pytest.raises(Fault) as caught:
+        list(Child().call(list, seconds=1))
+    assert caught.value.code == "system_error"
+
+
+def test_a_broken_message_that_two_servers_find_is_sent_again_once(monkeypatch, tmp_path):
+    monkeypatch.setenv("PGAPPNAME", "")  # so that it is restored
+    with Rig(tmp_path) as rig:
+        ledger = Ledger(rig.database, sent := Sent())
+        ledger.accept(JOB)
+        engine = Mock(taken=list, running=set(), broken=lambda: [Message("job.1.scan.0.1", "")])
+        for server in [Liveness(rig.home, ledger, engine, ()) for _ in range(2)]:
+            server.watch()
+        assert [task.posted for task in sent] == [1, 2]
+
+
 def fill_a_disk(root):
     """Runs in a mount namespace of its own."""
     (root / "state").mkdir()
@@ -58,6 +84,7 @@ def fill_a_disk(root):
         rig.serve()
         rig.drop("running.csv", "wait go\n")
         until(lambda: rig.notes(""))
+        checkpoint(rig.database)  # or the server's own would make room again
         with pytest.raises(OSError, match="No space"):
             (root / "state" / "ballast").write_bytes(bytes(5 << 20))
         (root / "go").touch()

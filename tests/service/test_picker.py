@@ -111,6 +111,12 @@ def test_a_wrong_upload_is_refused_at_once(rig, name, content, code):
     assert rig.stored() == []
 
 
+def test_a_refusal_is_in_the_tickets_language(rig):
+    rig.drop("job", {"job.toml": "lang = 'ja'\nworkers = 9", "a.csv": "a"})
+    rounds(picker_for(rig))
+    assert "運用者" in rig.accepted("job").summary["message"]
+
+
 def test_links_and_pipes_are_never_followed(rig, tmp_path):
     (other := tmp_path / "other").mkdir()
     (other / "a.csv").write_text("kept")

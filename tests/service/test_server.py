@@ -48,12 +48,8 @@ def test_a_job_is_delivered_and_leaves_nothing(rig):
     shown = json.loads(pluto("jobs", folder.name, "--home", rig.root, "--json").stdout)
     stages = [(stage["name"], stage["done"]) for stage in shown["stages"]]
     assert stages == [("scan", 1), ("split", 1), ("shout", 25), ("join", 1), ("deliver", 1)]
-    assert {line["stage"] for line in rig.log() if line.get("job") == folder.name and "stage" in line} >= {
-        "split",
-        "shout",
-        "join",
-        "deliver",
-    }
+    logged = {(folder.name, stage) for stage in ("split", "shout", "join", "deliver")}
+    until(lambda: logged <= {(line.get("job"), line.get("stage")) for line in rig.log()})
     assert "no_virus_scanner" in [line["event"] for line in rig.log()]
 
 

@@ -48,12 +48,15 @@ def add(
     lang: Lang,
 ) -> None:
     """Make a tenant's folders. For a tenant that exists, change what the options name."""
+    from pluto.service.roster import in_step
+
     new = tenants.new_tenant(Home.open(root), name)
     public = [one for text in given for one in keys.parse_keys(_key_text(text))]
     if with_sftp:
         sftp.check_possible(new)
     changes = {"plan": plan, "webhook_url": webhook}
-    tenants.add_tenant(new, {key: value for key, value in changes.items() if value is not None})
+    with in_step(new):
+        tenants.add_tenant(new, {key: value for key, value in changes.items() if value is not None})
     click.echo(phrase("service.tenant_ready", lang, name=name, folder=new.folder))
     if public:
         keys.add_keys(new, public)
@@ -72,7 +75,9 @@ def add(
 @home_option
 def list_(root: Path) -> None:
     """List the tenants, with their plans and the fingerprints of their keys."""
-    for one in tenants.all_tenants(Home.open(root)):
+    from pluto.service.roster import known_tenants
+
+    for one in known_tenants(Home.open(root)):
         settings = one.settings()
         click.echo(f"{one.name}  plan={settings.plan}{'  sftp' if settings.sftp else ''}")
         for public in keys.keys_of(one):
@@ -86,9 +91,12 @@ def list_(root: Path) -> None:
 def remove(name: str, root: Path, lang: Lang) -> None:
     """Remove a tenant, its account, its jobs and their sources. Its folder is set aside, not deleted."""
     from pluto.service.control import Control
+    from pluto.service.roster import in_step
     from pluto.service.status import latest_jobs
 
-    old = tenants.find_tenant(Home.open(root), name)
+    home = Home.open(root)
+    with in_step(tenants.Tenant(home, name)):
+        old = tenants.find_tenant(home, name)
     control, had_sftp = Control(old.home), old.settings().sftp
     its_jobs = latest_jobs(control.database, None, tenant=name)
     if any(job.ended is None for job in its_jobs):
