@@ -21,6 +21,17 @@ fail() {
   exit 2
 }
 
+# Prints each as NAME='value', which systemd and a shell read alike.
+read_secrets() {
+  local line number=0 assignment="^([A-Za-z_][A-Za-z0-9_]*) *= *('([^']*)'|\"([^'\"]*)\"|([^'\"][^']*)?)$"
+  while read -r line || [ -n "$line" ]; do
+    number=$((number + 1))
+    [[ -n $line && $line != '#'* ]] || continue
+    [[ ${line#export } =~ $assignment ]] || fail "Line $number of $secrets must be NAME=value, without a ' in it."
+    echo "${BASH_REMATCH[1]}='${BASH_REMATCH[3]}${BASH_REMATCH[4]}${BASH_REMATCH[5]}'"
+  done < <(sed '1s/^\xef\xbb\xbf//; s/\r$//' "$secrets")
+}
+
 read_arguments() {
   case "${1:-}" in
     worker | converter) role=$1 ;;
@@ -42,13 +53,14 @@ read_arguments() {
   local queue='(picker|mail|documents|feeds|delivery)'
   [[ $queues =~ ^$queue(,$queue)*$ ]] || fail "--queues takes picker, mail, documents, feeds and delivery."
   [ -f "$secrets" ] || fail "--secrets must name a file."
+  variables=$(read_secrets)
   [ -z "$tls" ] || [ -f "$tls" ] || fail "--tls must name a file."
   if [ "$role" = worker ]; then
     [ -f "$settings" ] || fail "--settings must name the cluster's pluto.toml."
   else
     [[ " ${options[*]}" == *" --store"* ]] || fail "A converter needs: -- --store URL"
-    grep -q '^PLUTO_CONVERTER_TOKEN=.' "$secrets" || fail "$secrets must set PLUTO_CONVERTER_TOKEN."
-    if grep -Eq '^(AWS_|PG|PLUTO_(STORAGE|DATABASE|FEEDS|WEBHOOK)_)' "$secrets"; then
+    grep -q "^PLUTO_CONVERTER_TOKEN='[^']" <<<"$variables" || fail "$secrets must set PLUTO_CONVERTER_TOKEN."
+    if grep -Eq '^(AWS_|PG|PLUTO_(STORAGE|DATABASE|FEEDS|WEBHOOK)_)' <<<"$variables"; then
       fail "A converter must hold no credentials. Give it a file with only PLUTO_CONVERTER_TOKEN."
     fi
   fi
@@ -89,15 +101,29 @@ stop_running() {
 install_pluto() {
   venv=$root/opt/pluto
   python3 -m venv "$venv"
-  "$venv/bin/pip" install --quiet --constraint "$checkout/constraints.txt" "$checkout[morph,learned]"
+  "$venv/bin/pip" install --quiet --constraint "$checkout/constraints.txt" "${checkout}[morph,learned]"
 }
 
 add_account() {
   id "$1" >/dev/null 2>&1 || useradd --system --user-group --home-dir /nonexistent --shell /usr/sbin/nologin "$1"
 }
 
-put() { # MODE SOURCE TARGET
-  if [ "$2" -ef "$3" ]; then chmod "$1" "$3"; else install -D -m "$1" "$2" "$3"; fi
+write() { # MODE TARGET, from standard input
+  mkdir -p "$(dirname "$2")"
+  (umask 077 && cat >"$2.new")
+  chmod "$1" "$2.new"
+  mv "$2.new" "$2"
+}
+
+# Without the units' variables, `pluto jobs` would look into an empty SQLite database.
+put_command() {
+  write 755 "$root/usr/local/bin/pluto" <<END
+#!/bin/sh
+set -a
+PLUTO_HOME=$root/srv/pluto PLUTO_CACHE_DIR=$root/var/cache/pluto
+. $root/etc/default/pluto
+exec $venv/bin/pluto "\$@"
+END
 }
 
 put_unit() { # NAME [the arguments of pluto]
@@ -117,11 +143,12 @@ set_up_worker() {
   local home=$root/srv/pluto others
   others=$(tr , '\n' <<<"$queues" | sed /picker/d | paste -sd,)
   live add_account pluto
-  put 600 "$secrets" "$root/etc/default/pluto"
-  put 640 "$settings" "$home/pluto.toml"
-  "$venv/bin/pluto" init "$home" >/dev/null
-  live chown pluto: "$home/state"
+  write 600 "$root/etc/default/pluto" <<<"$variables"
+  put_command
+  write 640 "$home/pluto.toml" <"$settings"
   live chgrp pluto "$home/pluto.toml"
+  "$root/usr/local/bin/pluto" init "$home" >/dev/null
+  live chown pluto: "$home/state"
   rm -f "$units/pluto-picker.service" "$units/pluto-worker@.service" # the target starts those that exist
   put_unit pluto.target
   [[ $queues != *picker* ]] || put_unit pluto-picker.service
@@ -131,9 +158,9 @@ set_up_worker() {
 
 set_up_converter() {
   live add_account pluto-converter
-  put 600 "$secrets" "$root/etc/default/pluto-converter"
+  write 600 "$root/etc/default/pluto-converter" <<<"$variables"
   if [ -n "$tls" ]; then
-    put 640 "$tls" "$root/etc/pluto-converter.pem"
+    write 640 "$root/etc/pluto-converter.pem" <"$tls"
     live chgrp pluto-converter /etc/pluto-converter.pem
     options+=(--tls-cert "$root/etc/pluto-converter.pem")
   fi
@@ -142,8 +169,9 @@ set_up_converter() {
 }
 
 start() {
-  systemctl daemon-reload
   systemctl enable "$main_unit"
+  [ -d /run/systemd/system ] || return 0 # an image that is being built: it starts when that boots
+  systemctl daemon-reload
   systemctl restart "$main_unit"
   for unit in "${running[@]}"; do
     [ ! -e "$units/${unit/@*./@.}" ] || systemctl start "$unit"

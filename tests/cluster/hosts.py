@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -32,7 +33,7 @@ def as_systemd_would(unit):
     text = "".join(file.read_text() for file in (unit, *unit.parent.glob(f"{unit.name}.d/*.conf")))
     words = [re.sub(r"([%$])\1", r"\1", word) for word in shlex.split(re.findall("ExecStart=(.*)", text)[-1])]
     lines = " ".join(re.findall("Environment=(.*)", text)).split()
-    lines += Path(re.findall("EnvironmentFile=-?(.*)", text)[0]).read_text().splitlines()
+    lines += shlex.split(Path(re.findall("EnvironmentFile=-?(.*)", text)[0]).read_text())
     return words, dict(line.split("=", 1) for line in lines)
 
 
@@ -55,8 +56,12 @@ class Host:
         return self
 
     def pluto(self, *words):
-        (program, *_), env = as_systemd_would(self.units[0])
-        return subprocess.run([program, *words], env=env, capture_output=True, text=True, check=False)
+        """As the operator types it on this host."""
+        command, env = (
+            [self.root / "usr/local/bin/pluto", *words],
+            {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"},
+        )
+        return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
     def signal(self, number):
         """To its processes and their children."""
@@ -94,8 +99,11 @@ class Cluster:
             "metrics_address": "",
         }
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in (usual | settings).items()]
-        converter = f'[[converters]]\nurl = "http://127.0.0.1:{self.converter_port}"\n'
-        (folder / "pluto.toml").write_text("".join(lines) + tables + converter)
+        self._dead_converter = socket.socket()
+        self._dead_converter.bind(("127.0.0.1", 0))  # and it never listens
+        for port in (self._dead_converter.getsockname()[1], self.converter_port):
+            tables += f'[[converters]]\nurl = "http://127.0.0.1:{port}"\n'
+        (folder / "pluto.toml").write_text("".join(lines) + tables)
         (folder / "observer").mkdir()
         (folder / "observer" / "pluto.toml").write_text(f'database_url = "{self.database_url}"')
         self.database = open_database(Home.open(folder / "observer"))
@@ -108,6 +116,7 @@ class Cluster:
         for host in self.hosts:
             host.stop()
         self.database.dispose()
+        self._dead_converter.close()
 
     def join(self, name, queues="mail,documents,feeds", role="worker", **variables):
         secrets = {

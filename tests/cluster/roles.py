@@ -1,37 +1,42 @@
-"""SeaweedFS identities that allow what the policies in deploy/policies allow, as far as it can say that."""
+"""A SeaweedFS that allows each key only what its roles' policies in deploy/policies allow."""
 
-import json
-from pathlib import Path
+import subprocess
+import sys
+from contextlib import contextmanager
 
 from pluto.pipeline.bucket import Credentials
-from tests.seaweed import Seaweed
+from tests.seaweed import ADMIN, Seaweed
+from tests.service.rig import ROOT
 
-POLICIES = Path(__file__).resolve().parents[2] / "deploy" / "policies"
 BUCKETS = tuple(f"pluto-{area}" for area in ("sources", "work", "results", "tenants"))
-ROLES = ("worker", "picker", "delivery", "picker+delivery", "tenant")
-VERBS = {"GetObject": "Read", "ListBucket": "List"}  # all else is Write
+ROLES = {
+    "worker": ["worker"],
+    "picker": ["picker"],
+    "delivery": ["delivery"],
+    "front": ["picker", "delivery"],
+    "acme": ["tenant"],
+}
 
 
-def key_of(role):
-    return Credentials(role.replace("+", "-"), f"secret-of-{role}")
+def key_of(identity):
+    return Credentials(identity, f"secret-of-{identity}")
 
 
-def actions_of(role):
-    for name in role.split("+"):
-        policy = json.loads((POLICIES / f"{name}.json").read_text().replace("NAME", "acme"))
-        for rule in policy["Statement"]:
-            places = [arn.removeprefix("arn:aws:s3:::") for arn in rule["Resource"]]
-            if "Condition" in rule:
-                places = [f"{places[0]}/{one}" for one in rule["Condition"]["StringLike"]["s3:prefix"]]
-            for action in (action.removeprefix("s3:") for action in rule["Action"]):
-                for bucket, _, keys in (place.partition("/") for place in places):
-                    # It checks a deletion of several files, which delivery makes, against the whole bucket.
-                    whole = keys in ("", "*") or (name, action) == ("delivery", "DeleteObject")
-                    yield f"{VERBS.get(action, 'Write')}:{bucket}{'' if whole else f'/{keys}'}"
-
-
-def store_with_roles(folder):
-    return Seaweed(folder, BUCKETS, {key_of(role): sorted(set(actions_of(role))) for role in ROLES})
+@contextmanager
+def store_with_roles(folder, curl):
+    pairs = [f"{identity}={role}" for identity, roles in ROLES.items() for role in roles]
+    signed = ["--aws-sigv4", "aws:amz:us-east-1:s3", "--user", ":".join(ADMIN)]
+    signed += ["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]
+    with Seaweed(folder, BUCKETS, {key_of(identity): [] for identity in ROLES}) as store:
+        for bucket in BUCKETS:
+            policy = subprocess.check_output(
+                [sys.executable, ROOT / "deploy/policies/seaweedfs.py", bucket, *pairs]
+            )
+            request = ["--request", "PUT", "--json", "@-", f"{store.endpoint}/{bucket}?policy="]
+            subprocess.run(
+                [curl, "--silent", "--fail-with-body", *signed, *request], input=policy, check=True
+            )
+        yield store
 
 
 def put(store, key, content=b"x"):

@@ -7,16 +7,19 @@ import json
 import shutil
 import signal
 import time
+from contextlib import suppress
+from functools import partial
 
 import httpx
 import psycopg
 import pytest
 
+from pluto.findings import Fault
 from pluto.service.database import tasks
 from pluto.service.ledger import find_tasks
 from tests import jobs
 from tests.cluster.hosts import Cluster
-from tests.cluster.roles import key_of, keys, store_with_roles
+from tests.cluster.roles import key_of, keys, put, store_with_roles
 from tests.documents.samples import docx
 from tests.postgres import Postgres
 from tests.service.rig import ROOT, pluto, until
@@ -54,6 +57,24 @@ UPLOADS = {
 }
 DATED = ("document.pdf", "review.xlsx", "report.html")  # the files that say when, or for whom, they were made
 
+PLACES = [
+    *((area, "probe") for area in ("sources", "work", "results")),
+    *(("tenants", prefix) for prefix in ("acme/in", "acme/out", "beta/out")),
+]
+ALL = "list read write delete"
+RIGHTS = {
+    "worker": {"sources": "list read", "work": ALL, "results": "list read write"},
+    "picker": {
+        "sources": "list write delete",
+        "acme/in": "list read delete",
+        "acme/out": "list",
+        "beta/out": "list",
+    },
+    "delivery": {"sources": "list delete", "work": "list delete", "results": "list read delete"}
+    | {"acme/in": "list", "acme/out": ALL, "beta/out": ALL},
+    "acme": {"acme/in": "list write", "acme/out": "list read"},
+}
+
 
 @pytest.fixture(scope="module")
 def cluster(program, tmp_path_factory):
@@ -61,10 +82,10 @@ def cluster(program, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
     with (
         Postgres(program) as postgres,
-        store_with_roles(folder / "store") as store,
+        store_with_roles(folder / "store", program("curl")) as store,
         Cluster(folder, postgres, store, PLAN, **SETTINGS) as cluster,
     ):
-        cluster.front = cluster.join("front", "picker,delivery", "picker+delivery")
+        cluster.front = cluster.join("front", "picker,delivery", "front")
         cluster.gate = cluster.join("gate", "picker", "picker")
         cluster.worker = cluster.join("worker-1")
         send(cluster, "calm")
@@ -82,7 +103,8 @@ def send(cluster, tenant):
 
 def ended(cluster, tenant, count=3):
     until(lambda: sum(job.ended is not None for job in cluster.jobs(tenant)) >= count, 180)
-    assert len(found := cluster.jobs(tenant)) == count
+    found = cluster.jobs(tenant)
+    assert len(found) == count
     return found
 
 
@@ -130,6 +152,49 @@ def test_an_undisturbed_run_gives_what_the_command_gives(cluster, tmp_path):
     assert (documents["summary.json"]["pages"], b"page 21" in documents["text.txt"]) == (22, True)
     assert len(cluster.calm["postings"]) == cluster.calm["feeds"]["summary.json"]["added"] > 100
     until(lambda: not keys(cluster.tenants.within("calm/in")))
+
+
+def test_two_pickers_take_each_upload_once_and_the_tenant_collects_with_its_own_key(cluster):
+    assert cluster.gate.pluto("tenant", "add", "acme").returncode == 0
+    own, names = cluster.store.store("acme", "pluto-tenants", key_of("acme")), [f"{n:02}" for n in range(12)]
+    for name in names:
+        put(own, f"in/feeds/{name}/job.toml", "no_such_key = 1")
+    found = ended(cluster, "acme", len(names))
+    summaries = [json.loads(own.read(f"out/{job.id}/summary.json")) for job in found]
+    assert sorted((one["source"], one["status"]) for one in summaries) == [
+        (name, "refused") for name in names
+    ]
+    until(lambda: not keys(own.within("in")))
+    assert len(cluster.jobs("acme")) == len(keys(own.within("out"))) == len(names)
+
+
+@pytest.mark.parametrize(("identity", "allowed"), RIGHTS.items())
+def test_a_key_can_do_only_what_its_role_needs(cluster, identity, allowed):
+    found = {}
+    for area, prefix in PLACES:
+        put(as_admin := cluster.store.store(prefix, f"pluto-{area}"), "file")
+        store = cluster.store.store(prefix, f"pluto-{area}", key_of(identity))
+        for right, act in (
+            ("list", store.entries),
+            ("read", partial(store.read, "file")),
+            ("write", partial(put, store, "file")),
+            ("delete", store.permit_deletion("file", 600)),
+        ):
+            if is_allowed(act):
+                found.setdefault(prefix if area == "tenants" else area, []).append(right)
+        as_admin.delete(["file"])
+    assert {place: " ".join(rights) for place, rights in found.items()} == allowed
+
+
+def is_allowed(act):
+    try:
+        with suppress(FileNotFoundError):  # a sweep has taken it
+            act()
+    except Fault as fault:
+        if fault.code != "storage_denied":
+            raise
+        return False
+    return True
 
 
 def test_a_host_is_lost_for_good(cluster):
@@ -224,11 +289,13 @@ def test_a_converter_host_needs_a_fresh_and_unaltered_url(cluster):
 
 
 def test_doctor_and_what_is_left(cluster):
-    lines = {line.split()[1]: line for line in cluster.worker.pluto("doctor").stdout.splitlines()}
-    assert lines["storage"].split(maxsplit=2)[::2] == ["ok", "s3://pluto-{area} (sources, work, results)"]
-    assert (lines["converter"].split()[0], "libreoffice" in lines["converter"]) == ("ok", True)
-    cluster.converter.stop()
-    assert "does not answer" in cluster.worker.pluto("doctor").stdout
+    lines = [
+        line.split(maxsplit=2) for line in cluster.worker.pluto("doctor", "--lang=en").stdout.splitlines()
+    ]
+    assert ["ok", "storage", "s3://pluto-{area} (sources, work, results)"] in lines
+    dead, living = (line for line in lines if line[1] == "converter")
+    assert (dead[0], "does not answer" in dead[2]) == ("warning", True)
+    assert (living[0], "libreoffice" in living[2]) == ("ok", True)
     until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
     assert {key.rpartition(".")[2] for key in stored(cluster, "sources")} == {"docx", "json"}
     logs = "".join(file.read_text() for file in cluster.folder.glob("*/log") if file.parent.name != "store")

@@ -42,17 +42,21 @@ class BucketPicker:
         self.roster, self.kinds, self.ledger, self.storage = roster, kinds, ledger, storage
         self.home = roster.home
         self.claims = Claims(ledger.database, server, self.home.settings.dead_after_seconds)
-        self.errands = Errands()
+        self._errands = Errands()
         self._seen: dict[BucketUpload, _Sighting] = {}
 
     def round(self) -> None:
-        self.errands.new_round()
+        self._errands.new_round()
         for claim in self.claims.ours():
             key = (claim.tenant, claim.kind, claim.name)
-            self.errands.start(key, self.roster.tenant(claim.tenant), self._accept, claim)
+            self._errands.start(key, self.roster.tenant(claim.tenant), self._accept, claim)
         earlier, self._seen = self._seen, {}
         for tenant in self.roster.all():
-            self.errands.run(tenant.name, tenant, self._look, earlier)
+            self._errands.run(tenant.name, tenant, self._look, earlier)
+
+    def wait(self) -> None:
+        """Until all that the last round began is done."""
+        self._errands.wait()
 
     def _look(self, tenant: Tenant, earlier: dict[BucketUpload, _Sighting]) -> None:
         found = uploads_under(self._inboxes(tenant), self.kinds, self.home.state)
@@ -61,7 +65,7 @@ class BucketPicker:
             sighting = self._seen[upload] = earlier.get(upload) or _Sighting(time.monotonic())
             if time.monotonic() - sighting.since > TICK_SECONDS:
                 key = (tenant.name, kind, upload.name)
-                self.errands.start(key, tenant, self._take, kind, upload, sighting, time.time())
+                self._errands.start(key, tenant, self._take, kind, upload, sighting, time.time())
 
     def _take(self, tenant: Tenant, kind: str, upload: BucketUpload, sighting: _Sighting, now: float) -> None:
         overdue = time.monotonic() - sighting.since >= self.home.settings.upload_deadline_seconds
