@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pluto.address.barcode import barcode_data
 from pluto.address.clean import clean, set_apart
 from pluto.address.code import read_code
@@ -45,7 +47,7 @@ class Analyzer:
         keep = self._keep_lines and bool(lines)
         text, findings = join_columns(lines[:-1] if keep else lines)
         address = self._analyze(text, postal_code, lines[-1]) if keep else self.analyze(text, postal_code)
-        return address._replace(findings=findings + address.findings) if findings else address
+        return replace(address, findings=findings + address.findings) if findings else address
 
     def _analyze(self, written: str, postal_code: str, own_line2: str | None = None) -> Address:
         if len(written) + len(own_line2 or "") > LONGEST_ADDRESS:

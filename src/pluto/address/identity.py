@@ -22,13 +22,13 @@ def address_key(address: Address) -> str:
 
 def lot_key(address: Address) -> tuple[str, str]:
     """A cheap key that all the rooms on a lot share, and the numbers left over: -101 of 1-2-3-101."""
-    code, prefecture, city, town, aza, lot = address[:6]
-    if not city or city.startswith("京都市"):
-        town += code  # Kyoto's wards repeat town names.
+    city, town, aza, lot = address.city, address.town, address.aza, address.lot
+    if not city or "京都市" in city:
+        town += address.postal_code  # Kyoto's wards repeat town names.
     beyond = ""
     if lot.count("-") > 2 or "-" not in lot[-3:]:
         lot, beyond = _LOT_PROPER.split(lot, 1)[1:]
-    return f"{prefecture}{city}{town}{aza and place_key(aza)}{lot}", beyond
+    return f"{address.prefecture}{city}{town}{aza and place_key(aza)}{lot}", beyond
 
 
 def room_key(beyond: str, building: str) -> str:

@@ -14,7 +14,9 @@ _NOT_BUILDING = rf"(?!(?:{_UP_TO})?{_FLOOR}|{_WING})"
 _STRAY_SPACE = r"\s(?=丁目|番地|[番号](?:[\d\s]|$))"  # 1 丁目2 番3 号
 _DIGITS = rf"\d++{_NOT_BUILDING}(?:{_STRAY_SPACE})?+"
 _NUMERAL = rf"[{NUMERALS}ニ]{{1,8}}+"
-_NAME_END = rf"[町丁館街割地]|(?![{NUMERALS}])[{KANJI}]{{1,2}}(?<![荘寮棟])\d"  # 五番町, 一番畑18
+# The grammar repeats this many times over, and each copy of `KANJI` would take 2 ms to compile.
+_OTHER_LETTER = r"[^\W\dA-zぁ-ヿ！-ﾟ]"
+_NAME_END = rf"[町丁館街割地]|(?![{NUMERALS}]){_OTHER_LETTER}{{1,2}}(?<![荘寮棟])\d"  # 五番町, 一番畑18
 _UNIT = rf"(?:丁目|番地|地割|番(?!{_NAME_END})|号(?![室棟館]))"
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
 _KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})[\d{NUMERALS}])"

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from pluto.findings import Finding
 
 
@@ -19,7 +21,7 @@ class Candidate(NamedTuple):
         return f"{self.postal_code} {self.prefecture}{self.city}{self.town}{note}"
 
 
-class Address(NamedTuple):
+class Address(Struct, frozen=True, gc=False):
     """A checked address. The lines keep the customer's characters; a part that is unknown is empty."""
 
     postal_code: str = ""

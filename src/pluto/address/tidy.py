@@ -32,7 +32,6 @@ _only_words = re.compile(
     rf"(?!.*(?:日本|郵便番号|[Jj][Aa]|\d{{3}}[{DASHES}]\d{{4}}))[\w 　\n{DASHES}]{{1,99}}", re.DOTALL
 ).fullmatch
 _words = re.compile(rf"(?:[ 　\n]?(?![{DASHES}])(\S+(?:[ 　]\S+)*))?").fullmatch
-_new = tuple.__new__  # Twice as fast as a NamedTuple's own constructor.
 
 
 class Tidy:
@@ -101,23 +100,9 @@ def _address(
         return None
     line1 = text[:start] + written if line2 else text
     barcode = f"{code[:3]}{code[4:]}{numbers}"
-    fields = (
-        code,
-        prefecture,
-        city,
-        town,
-        "",
-        lot,
-        line2,
-        line1,
-        line2,
-        start,
-        barcode,
-        "",
-        findings,
-        candidates,
+    return Address(
+        code, prefecture, city, town, "", lot, line2, line1, line2, start, barcode, "", findings, candidates
     )
-    return _new(Address, fields)
 
 
 def _any_lot(text: str, start: int) -> tuple[str, str] | None:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from pluto.address import AddressOptions, Analyzer
 from pluto.cli.options import lang_option, model_options
@@ -29,7 +30,7 @@ def address(text: tuple[str, ...], postal_code: str, lang: Lang, **options: Any)
     """
     analyzer = Analyzer(AddressOptions(**options))
     result = analyzer.analyze_lines(text, postal_code)
-    fields = result._asdict() | {
+    fields = asdict(result) | {
         "findings": [
             {"level": str(each.level), "message": each.message(lang), **each._asdict()}
             for each in result.findings

@@ -4,4 +4,15 @@ from pluto.findings.finding import Finding
 from pluto.findings.problem import Fault, Problem, Refusal, UsageError, as_problem
 from pluto.findings.wording import Lang, Level, catalogue, phrase
 
-__all__ = ["Fault", "Finding", "Lang", "Level", "Problem", "Refusal", "UsageError", "as_problem", "catalogue", "phrase"]
+__all__ = [
+    "Fault",
+    "Finding",
+    "Lang",
+    "Level",
+    "Problem",
+    "Refusal",
+    "UsageError",
+    "as_problem",
+    "catalogue",
+    "phrase",
+]

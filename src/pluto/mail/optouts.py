@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
 from pluto.address import Address, address_key, fold_name
@@ -103,7 +104,7 @@ def _company(recipient: Recipient) -> list[str]:
 def _person_keys(name: str, address: Address, place: str) -> list[int]:
     # One list often has the building or the room and the other not, so the same name at the same lot is enough.
     if address.building:
-        place = address_key(address._replace(building=""))
+        place = address_key(replace(address, building=""))
     keys = [_key(SURE, "person", place, name)]
     if room := _ROOM.search(address.lot):
         keys.append(_key(SURE, "person", place.removesuffix(room[0]), name))

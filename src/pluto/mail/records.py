@@ -16,7 +16,7 @@ from pluto.tables import unguard
 
 LINE_COLUMNS = CLEANED_COLUMNS[CLEANED_COLUMNS.index("postal_code") :]
 
-Rows = list[tuple[int, list[str]]]  # `rows/PART`: a block of the source, with spreadsheet row numbers
+Row = tuple[int, list[str]]  # the spreadsheet row number and the cells; `rows/PART` is a list of these
 Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
 
 

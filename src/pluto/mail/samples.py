@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 
 from pluto.findings import Finding, Level, catalogue
 from pluto.layout import Addressee, Piece
@@ -37,9 +38,11 @@ class Extremes:
     ) -> None:
         """Some rows from index `start` on. Only those that print count."""
         printable = [at for at, status in enumerate(statuses) if not status]
+        kept = self._best.get("smallest", [])
+        to_beat = kept[-1][0] if len(kept) == CANDIDATES else inf
         scores: dict[str, dict[int, float]] = {
-            "first": dict.fromkeys(printable[:CANDIDATES], 1),
-            "smallest": {at: -pieces[at].smallest for at in printable},
+            "first": dict.fromkeys(printable[: CANDIDATES - len(self._best.get("first", []))], 1),
+            "smallest": {at: -pieces[at].smallest for at in printable if pieces[at].smallest < to_beat},
             "repairs": defaultdict(float),
             "glyphs": defaultdict(float),
         }
@@ -54,6 +57,8 @@ class Extremes:
         for kind, length in LENGTHS.items() if self._job.ticket.proof else ():
             scores[kind] = {at: score for at in printable if (score := length(addressees[at]))}
         for kind, score_of in scores.items():
+            if not score_of:
+                continue
             best = sorted(score_of, key=score_of.__getitem__, reverse=True)[:CANDIDATES]
             offered = [(-score_of[at], start + at, pieces[at]) for at in best]
             self._best[kind] = sorted(self._best.get(kind, []) + offered)[:CANDIDATES]

@@ -3,7 +3,7 @@
 from pluto.layout.barcode import BARS, Gauge
 from pluto.layout.geometry import PT
 from pluto.pdf.file import File
-from pluto.pdf.fonts import add_to_unicode
+from pluto.pdf.fonts import to_unicode
 
 _UNITS = 100 / PT  # glyph units in a millimetre, at a font size of 10
 _REACH = {"F": (-3, 3), "A": (-1, 3), "D": (-3, 1), "T": (-1, 1)}  # in sixths of a long bar
@@ -31,10 +31,10 @@ def embed_bars(file: File, gauge: Gauge) -> str:
     first, last = ord(min(BARS)), ord(max(BARS))
     widths = " ".join(str(len(BARS.get(chr(code), "")) * pitch) for code in range(first, last + 1))
     # Every symbol reads as a space, which keeps the barcode out of extracted text.
-    to_unicode = add_to_unicode(file, dict.fromkeys(map(ord, BARS), _SPACE), digits=2)
+    cmap = file.add_stream("", to_unicode(dict.fromkeys(map(ord, BARS), _SPACE), digits=2))
     font = file.add(
         f"<</Type/Font/Subtype/Type3/Name/CustomerBarcode/FontBBox[{box}]/FontMatrix[.001 0 0 .001 0 0]"
         f"/CharProcs<<{procedures}>>/Encoding<</Differences[{names}]>>/FirstChar {first}/LastChar {last}"
-        f"/Widths[{widths}]/Resources<<>>/ToUnicode {to_unicode} 0 R>>"
+        f"/Widths[{widths}]/Resources<<>>/ToUnicode {cmap} 0 R>>"
     )
     return f"/B {font} 0 R"

@@ -7,6 +7,7 @@ from array import array
 from binascii import unhexlify
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from pluto.fonts import ASCENT, EM, Chain, Face
 from pluto.pdf.file import File
@@ -43,21 +44,21 @@ class Fonts:
 
     def embed(self, file: File) -> str:
         """Writes the fonts, and returns the entries of a resource dictionary for them."""
-        fonts: dict[int, list[tuple[str, Mapping[int, str]]]] = defaultdict(list)
-        used = sorted(self._used)
-        for mode in sorted(self._modes) if used else ():
-            owners = self._faces[0].owners(vertical=mode == "V")
-            fonts[0].append((mode, {glyph: _utf16(owners[glyph]) for glyph in used if glyph in owners}))
+        fonts: dict[int, list[tuple[str, Collection[int], bytes]]] = defaultdict(list)
+        for mode in sorted(self._modes) if self._used else ():
+            fonts[0].append((mode, *_usual_texts(self._faces[0], mode == "V", frozenset(self._used))))
         for (face, mode), layers in sorted(self._layers.items()):
-            fonts[face] += [(f"{mode}{face}.{depth}", layer) for depth, layer in enumerate(layers)]
+            fonts[face] += [
+                (f"{mode}{face}.{depth}", layer, to_unicode(layer)) for depth, layer in enumerate(layers)
+            ]
         entries = []
         for number, members in fonts.items():
-            glyphs = sorted({glyph for _, texts in members for glyph in texts})
+            glyphs = sorted(set[int]().union(*(own for _, own, _ in members)))
             name, descendant = _embed_face(file, self._faces[number], glyphs)
-            for key, texts in members:
+            for key, _, cmap in members:
                 font = file.add(
                     f"<</Type/Font/Subtype/Type0/BaseFont/{name}/Encoding/Identity-{key[0]}"
-                    f"/DescendantFonts[{descendant} 0 R]/ToUnicode {add_to_unicode(file, texts)} 0 R>>"
+                    f"/DescendantFonts[{descendant} 0 R]/ToUnicode {file.add_stream('', cmap)} 0 R>>"
                 )
                 entries.append(f"/{key} {font} 0 R")
         return "".join(entries)
@@ -79,20 +80,27 @@ class Fonts:
         )
 
 
-def add_to_unicode(file: File, texts: Mapping[int, str], digits: int = 4) -> int:
+@lru_cache(maxsize=2)  # the files of a long job share their glyphs
+def _usual_texts(face: Face, vertical: bool, used: frozenset[int]) -> tuple[Collection[int], bytes]:
+    """The glyphs that have a character of their own in this direction, and the map to it."""
+    owners = face.owners(vertical)
+    texts = {glyph: _utf16(owners[glyph]) for glyph in used if glyph in owners}
+    return texts, to_unicode(texts)
+
+
+def to_unicode(texts: Mapping[int, str], digits: int = 4) -> bytes:
     """A map from codes to their text, which is given as UTF-16 in hex."""
     pair = f"<%0{digits}x><%s>\n"
     pairs = [pair % item for item in sorted(texts.items())]
     sections = [pairs[start : start + _PER_SECTION] for start in range(0, len(pairs), _PER_SECTION)]
     body = "".join(f"{len(section)} beginbfchar\n{''.join(section)}endbfchar\n" for section in sections)
-    cmap = (
+    return (
         "/CIDInit/ProcSet findresource begin 12 dict begin begincmap\n"
         "/CIDSystemInfo<</Registry(Adobe)/Ordering(UCS)/Supplement 0>>def\n"
         "/CMapName/Adobe-Identity-UCS def/CMapType 2 def\n"
         f"1 begincodespacerange\n<{'0' * digits}><{'f' * digits}>\nendcodespacerange\n"
         f"{body}endcmap CMapName currentdict/CMap defineresource pop end end"
-    )
-    return file.add_stream("", cmap.encode())
+    ).encode()
 
 
 def _utf16(point: int) -> str:

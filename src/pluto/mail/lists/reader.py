@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import zip_longest
 
+from msgspec.structs import replace
+
 from pluto.findings import Finding
 from pluto.mail.lists import damage, flags, honorifics, surplus, words
 from pluto.mail.lists.mapping import NONE, Mapping, Person
@@ -71,11 +73,11 @@ class RowReader:
                 finding for finding in self._still_held(cells, recipient) if finding not in recipient.findings
             ]
         if shifted:
-            recipient = recipient._replace(name=f"{recipient.name} {damage.SHIFT_MARK}{shifted}".strip())
+            recipient = replace(recipient, name=f"{recipient.name} {damage.SHIFT_MARK}{shifted}".strip())
         if not findings:
             return recipient
         excluded = any(finding.code in _LEFT_OUT for finding in findings)
-        return recipient._replace(excluded=excluded, findings=(*findings, *recipient.findings))
+        return replace(recipient, excluded=excluded, findings=(*findings, *recipient.findings))
 
     def _shifted(self, cells: list[str], findings: list[Finding]) -> str:
         """What was pushed to the end, if the row's cells are not under their headers."""

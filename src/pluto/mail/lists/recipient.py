@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pluto.findings import Finding, Level
 from pluto.mail.lists import damage, honorifics, shapes, words
@@ -21,7 +23,7 @@ _SEVERAL_PEOPLE = re.compile(rf"(?![ァ-ヶー]){shapes.LETTER} ?[・、,，/／
 _HOST = re.compile(r"(.+?(?:様方|気付)) ?(.+)")
 
 
-class Recipient(NamedTuple):
+class Recipient(Struct, frozen=True, gc=False):
     postal_code: str
     address: tuple[str, ...]
     company: str
@@ -32,6 +34,10 @@ class Recipient(NamedTuple):
     joint: tuple[tuple[str, str], ...]
     excluded: bool
     findings: tuple[Finding, ...]
+
+    @property
+    def words(self) -> tuple[str, str, str, str, str]:
+        return self.company, self.department, self.title, self.name, self.honorific
 
 
 def make_recipient(
@@ -99,7 +105,7 @@ def as_printed(recipient: Recipient) -> Recipient:
         return recipient
     first, *others = as_joint(recipient.name, recipient.honorific) or [recipient.name]
     joint = dict.fromkeys(others, recipient.honorific) | dict(recipient.joint)
-    return recipient._replace(name=first, joint=tuple(joint.items()))
+    return replace(recipient, name=first, joint=tuple(joint.items()))
 
 
 def tidy(text: str) -> str:

@@ -28,7 +28,6 @@ SOUND_START = rf"(?:(?=[^!-ヿ無同上０-９－])|(?!\d{{4}}|{STAND_IN}(?![^\t
 TEXT = rf"(?:{SOUND_START}{WORD}(?:(?: |-(?=[1-9])){WORD})*+)?"  # 若林1-2-3 架空荘
 OFFICE = rf"{TEXT}(?<![{honorifics.LAST_LETTERS}A-Z])"
 CODE = r"(?:[0-9]{3}-?[0-9]{2,4})?"
-_new = tuple.__new__
 
 
 def with_shortcut(read: Reader, mapping: Mapping, options: ListOptions) -> Reader:
@@ -106,7 +105,7 @@ def _three_columns(read: Reader, mapping: Mapping, honorific: str) -> Reader:
             if is_plain(f"{code}\t{address}\t{name}") and not (
                 name[-1] in SPECIAL_LAST_LETTERS and name.endswith(SPECIAL_ENDINGS)
             ):
-                return _new(Recipient, (code, (address,), "", "", "", name, honorific, (), False, ()))
+                return Recipient(code, (address,), "", "", "", name, honorific, (), False, ())
         return read(cells)
 
     return read_plain
@@ -132,8 +131,10 @@ def _more_columns(read: Reader, mapping: Mapping, honorific: str) -> Reader:
                 texts = line.split("\t")
                 address = texts[start:end]
                 drop_repeats(address)
-                row = (texts[0], tuple(address), *texts[1:4], texts[-1], texts[4] or honorific, (), False, ())
-                return _new(Recipient, row)
+                code, company, department, title, asked = texts[:start]
+                return Recipient(
+                    code, tuple(address), company, department, title, texts[-1], asked or honorific, (), False, ()
+                )  # fmt: skip
         return read(cells)
 
     return read_plain

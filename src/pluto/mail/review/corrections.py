@@ -3,6 +3,8 @@
 from functools import cached_property
 from itertools import zip_longest
 
+from msgspec.structs import replace
+
 from pluto.address import Address, Analyzer
 from pluto.findings import Finding, Level
 from pluto.mail.job import MailJob, analyzer, local_ticket
@@ -36,18 +38,18 @@ class Corrections:
             recipient = self._recipient(cells)
             checker = self._unrepairing if fix.accepted and fix.code_typed else analyzer(self._job)
             address = checker.analyze_lines(recipient.address, recipient.postal_code)
-            address = address._replace(
-                remarks=" ".join(filter(None, dict.fromkeys((remarks, address.remarks))))
+            address = replace(
+                address, remarks=" ".join(filter(None, dict.fromkeys((remarks, address.remarks))))
             )
             corrected = Finding("corrected", before, _in_a_line(recipient, address))
-            recipient = recipient._replace(findings=(corrected, *kept, *recipient.findings))
+            recipient = replace(recipient, findings=(corrected, *kept, *recipient.findings))
         if fix.accepted and address.line1 and (recipient.name or recipient.company or recipient.department):
             # Nobody has seen the warnings of an edited row yet.
             seen = Level.ERROR if cells else Level.WARNING
-            recipient = recipient._replace(findings=_accept(recipient.findings, seen))
-            address = address._replace(findings=_accept(address.findings, seen))
+            recipient = replace(recipient, findings=_accept(recipient.findings, seen))
+            address = replace(address, findings=_accept(address.findings, seen))
         if fix.declined and all(one.level < Level.ERROR for one in recipient.findings + address.findings):
-            recipient = recipient._replace(excluded=True, findings=(Finding("declined"), *recipient.findings))
+            recipient = replace(recipient, excluded=True, findings=(Finding("declined"), *recipient.findings))
         return recipient, address
 
     def _recipient(self, cells: Cells) -> Recipient:
@@ -71,7 +73,7 @@ def _with_lot_restored(recipient: Recipient, address: Address) -> Cells | None:
     _, date, lot = dates[0]
     line1, *rest = (part.replace(date, lot) for part in recipient.address)
     names, honorifics = (BETWEEN_NAMES.join(one[at] for one in recipient.joint) for at in (0, 1))
-    return Cells(recipient.postal_code, line1, " ".join(rest), *recipient[2:7], names, honorifics)
+    return Cells(recipient.postal_code, line1, " ".join(rest), *recipient.words, names, honorifics)
 
 
 def _accept(findings: tuple[Finding, ...], seen: Level) -> tuple[Finding, ...]:
@@ -100,5 +102,5 @@ def with_joint(cells: list[str], mapping: Mapping, joint: Joint) -> list[str]:
 def _in_a_line(recipient: Recipient, address: Address) -> str:
     joint = (name for name, _ in recipient.joint)
     return " ".join(
-        filter(None, (address.postal_code, address.line1, address.line2, *recipient[2:7], *joint))
+        filter(None, (address.postal_code, address.line1, address.line2, *recipient.words, *joint))
     )

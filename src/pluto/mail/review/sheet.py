@@ -9,7 +9,7 @@ import msgspec
 from xxhash import xxh3_64_intdigest
 
 from pluto.mail.optouts import OptOuts
-from pluto.mail.records import Rows
+from pluto.mail.records import Row
 from pluto.mail.ticket import Unit
 
 FORMAT = "pluto-review-1"
@@ -53,7 +53,7 @@ class Carried(msgspec.Struct):
     fixes: dict[int, Fix] = {}
 
 
-def fingerprint(rows: Rows) -> int:
+def fingerprint(rows: list[Row]) -> int:
     """A hash of these rows' numbers and cells. Blocks combine by XOR, so their size does not matter."""
     combined = 0
     for row, cells in rows:

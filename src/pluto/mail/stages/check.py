@@ -1,8 +1,11 @@
 """For each block: analyse the addresses, lay the pieces out, and leave fragments, lines and keys."""
 
 from array import array
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, islice
 
+from msgspec import Raw, msgpack
+from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
 from pluto.address import Address, lot_key
@@ -12,7 +15,7 @@ from pluto.mail import optouts, samples
 from pluto.mail.job import MailJob, analyzer, composer, press
 from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
 from pluto.mail.presort import sort_key
-from pluto.mail.records import Joint, Keys, Lines, Rows, Setup, Status
+from pluto.mail.records import Joint, Keys, Lines, Row, Setup, Status
 from pluto.mail.review import Corrections, fingerprint, with_joint
 from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
@@ -20,32 +23,31 @@ from pluto.pipeline import load, save
 from pluto.results import Tally
 from pluto.tables import csv_lines
 
-BATCH = 500  # each step runs over this many rows at a time, which then stay in the processor's cache
+BATCH = 100  # each step runs over this many rows at a time, which then stay in the processor's cache
 
 
 def check(job: MailJob, part: str) -> None:
-    rows: Rows = load(job.work, f"rows/{part}", Rows)
+    rows = map(msgpack.Decoder(Row).decode, load(job.work, f"rows/{part}", list[Raw]))
     if part.startswith(OPTOUT_PART):
         _check_optouts(job, part, rows)
         return
-    block = _Block(job, rows)
-    for start in range(0, len(rows), BATCH):
-        block.check(start, [cells for _, cells in rows[start : start + BATCH]])
+    block = _Block(job)
+    while batch := list(islice(rows, BATCH)):
+        block.check(batch)
     block.save(part)
 
 
 class _Block:
     """Each list has one item for each row, unless its items start with a row's index."""
 
-    def __init__(self, job: MailJob, rows: Rows) -> None:
+    def __init__(self, job: MailJob) -> None:
         self.job, self.setup = job, load(job.work, "setup", Setup)
         self.read, self.corrections = recipient_reader(self.setup.mapping, job.ticket), Corrections(job)
-        self.rows, self.fingerprint = [row for row, _ in rows], fingerprint(rows)
-        self.statuses = bytearray(len(rows))
-        self.lots, self.codes = array("Q"), array("I")
+        self.rows, self.lots, self.codes, self.lengths = array("I"), array("Q"), array("I"), array("I")
+        self.statuses, self.fingerprint = bytearray(), 0
         self.rooms: dict[int, tuple[str, str]] = {}
         self.extremes = samples.Extremes(job)
-        self.fragments: list[bytes] = []
+        self.fragments: list[bytes] = []  # each batch's, joined
         self.lines: list[bytes] = []
         self.optout_keys: list[list[int]] = []
         self.joint: dict[int, Joint] = {}
@@ -54,9 +56,13 @@ class _Block:
         self.doubtful: list[int] = []
         self.failing = 0
 
-    def check(self, start: int, table: list[list[str]]) -> None:
-        """Take the rows from index `start` through every step."""
-        ticket, analyze = self.job.ticket, analyzer(self.job).analyze_lines
+    def check(self, rows: list[Row]) -> None:
+        """Take the next rows through every step."""
+        ticket, analyze, start = self.job.ticket, analyzer(self.job).analyze_lines, len(self.rows)
+        numbers, table = [row for row, _ in rows], [cells for _, cells in rows]
+        self.rows.fromlist(numbers)
+        self.statuses += bytes(len(rows))
+        self.fingerprint ^= fingerprint(rows)
         recipients = list(map(self.read, table))
         addresses = [analyze(one.address, one.postal_code) for one in recipients]
         self._amend(start, table, recipients, addresses)
@@ -75,15 +81,17 @@ class _Block:
             self.lots.append(xxh3_64_intdigest(lot.encode()))
             if beyond or address.building != address.line2:
                 self.rooms[index] = beyond, address.building
-        self.codes.extend(
-            [sort_key(one.postal_code, ticket.barcode and one.barcode != "") for one in addresses]
-        )
-        fragment, skipped = press(self.job).fragment, self.statuses[start : start + len(table)]
+        bars = ticket.barcode
+        self.codes.fromlist([sort_key(one.postal_code, bars and one.barcode != "") for one in addresses])
+        fragment, skipped = press(self.job).fragment, self.statuses[start:]
         self.extremes.offer(start, skipped, addressees, pieces, self.findings[earlier:])
-        self.fragments += [
-            b"" if skip or not ticket.pdf else fragment(piece)
+        with_pdf = ticket.pdf
+        fragments = [
+            fragment(piece) if with_pdf and not skip else b""
             for piece, skip in zip(pieces, skipped, strict=True)
         ]
+        self.lengths.fromlist(list(map(len, fragments)))
+        self.fragments.append(b"".join(fragments))
 
     def _amend(
         self, start: int, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
@@ -96,12 +104,12 @@ class _Block:
                 cells += [""] * (width - len(cells))
         if mapping.remarks >= 0:  # the list is a cleaned.csv
             for at, (cells, address) in enumerate(zip(table, addresses, strict=True)):
-                addresses[at] = address._replace(
-                    remarks=f"{cells[mapping.remarks]} {address.remarks}".strip()
+                addresses[at] = replace(
+                    address, remarks=f"{cells[mapping.remarks]} {address.remarks}".strip()
                 )
         if suppressing:
             self.optout_keys += map(optouts.row_keys, recipients, addresses)
-        for at, row in enumerate(self.rows[start : start + len(table)] if self.corrections.fixes else ()):
+        for at, row in enumerate(self.rows[start:] if self.corrections.fixes else ()):
             if row in self.corrections.fixes:
                 joint = recipients[at].joint
                 recipients[at], addresses[at] = self.corrections.apply(row, recipients[at], addresses[at])
@@ -127,16 +135,17 @@ class _Block:
     def _lines(
         self, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
     ) -> list[bytes]:
-        lines = [
-            [
+        lines: list[tuple[str, ...]] = [
+            (
                 to.postal_code, to.line1, to.line2, to.remarks,
                 who.company, who.department, who.title, who.name, who.honorific, to.barcode,
-            ]
+            )
             for who, to in zip(recipients, addresses, strict=True)
         ]  # fmt: skip
         if others := self.setup.mapping.others:
-            for line, cells in zip(lines, table, strict=True):
-                line += map(cells.__getitem__, others)
+            lines = [
+                (*line, *map(cells.__getitem__, others)) for line, cells in zip(lines, table, strict=True)
+            ]
         return csv_lines(lines)
 
     def _judge(
@@ -167,14 +176,14 @@ class _Block:
         for index, finding in self.findings:
             tally.add(self.rows[index], finding.level, *finding)
         keys = Keys(
-            rows=array("I", self.rows).tobytes(),
+            rows=self.rows.tobytes(),
             statuses=bytes(self.statuses),
             lots=self.lots.tobytes(),
             sorted_lots=array("Q", sorted(self.lots)).tobytes(),
             rooms=self.rooms,
             codes=self.codes.tobytes(),
             starts=self._save_fragments(block).tobytes(),
-            lengths=array("I", map(len, self.fragments)).tobytes(),
+            lengths=self.lengths.tobytes(),
             replaced_codes=self.replaced_codes,
             doubtful=self.doubtful,
             failing=self.failing,
@@ -184,25 +193,25 @@ class _Block:
             glyphs=sorted(composer(self.job).lettering.chain.given),
         )
         save(work, f"keys/{block}", keys)
-        save(work, f"lines/{block}", Lines(self.rows, self.lines, self.joint, self.findings))
+        save(work, f"lines/{block}", Lines(self.rows.tolist(), self.lines, self.joint, self.findings))
         if self.setup.suppressing:
             save(work, f"optout-keys/{block}", self.optout_keys)
 
     def _save_fragments(self, block: str) -> "array[int]":
         """Stores them near their final order, so that a PDF needs one short range of each block."""
-        ordered, order = self.fragments, []
-        if self.job.ticket.presort:
-            order = sorted(range(len(ordered)), key=self.codes.__getitem__)
-            ordered = list(map(ordered.__getitem__, order))
+        starts = array("Q", accumulate(self.lengths[:-1], initial=0))
         with self.job.work.create(f"fragments/{block}") as file:
-            file.writelines(ordered)
-        starts = array("Q", accumulate(map(len, ordered[:-1]), initial=0))
-        for index, start in zip(order, starts[:], strict=False):
-            starts[index] = start
+            if not self.job.ticket.presort:
+                file.writelines(self.fragments)
+                return starts
+            joined, reached = b"".join(self.fragments), 0
+            for index in sorted(range(len(starts)), key=self.codes.__getitem__):
+                start, starts[index] = starts[index], reached
+                reached += file.write(joined[start : start + self.lengths[index]])
         return starts
 
 
-def _check_optouts(job: MailJob, part: str, rows: Rows) -> None:
+def _check_optouts(job: MailJob, part: str, rows: Iterable[Row]) -> None:
     _, number, sheet, _ = part.split("-")
     name, mapping = load(job.work, f"mappings/{number}-{sheet}", tuple[str, Mapping])
     read = recipient_reader(mapping, ListOptions())
