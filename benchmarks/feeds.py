@@ -3,6 +3,7 @@
     python benchmarks/feeds.py --rows 1000000 --database postgresql --dlt-python VENV/bin/python
 
 VENV needs `dlt[postgres,sqlalchemy]` and `lxml`. CPU time counts every process, the PostgreSQL server's too.
+dlt runs in one process, and by default so does Pluto: two threads of one core slow each other's CPU seconds.
 """
 
 import argparse
@@ -70,7 +71,7 @@ def write_feed(path: Path, rows: int) -> None:
         file.write("</source>\n")
 
 
-def load_with_dlt(feed: str, url: str, folder: str, file_format: str) -> None:
+def load_with_dlt(feed: str, url: str, folder: str) -> None:
     """The peer: parse and merge by key, with no rules and no enrichment."""
     import dlt
     from lxml import etree
@@ -93,7 +94,7 @@ def load_with_dlt(feed: str, url: str, folder: str, file_format: str) -> None:
     pipeline = dlt.pipeline(
         "peer", folder, destination=destination, dataset_name="peer" if postgres else "main"
     )
-    pipeline.run(postings(), loader_file_format=None if file_format == "default" else file_format)
+    pipeline.run(postings(), loader_file_format="csv" if postgres else None)  # CSV makes it use COPY
 
 
 def measure(command: list[object], server: object) -> tuple[float, float, float]:
@@ -121,18 +122,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="sqlite")
+    parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--dlt-python", help="an interpreter that has dlt; without it, only Pluto runs")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server, ours, theirs = None, f"sqlite:///{folder}/pluto.db", {"default": f"sqlite:///{folder}/dlt.db"}
+        server, ours, theirs = None, f"sqlite:///{folder}/pluto.db", f"sqlite:///{folder}/dlt.db"
         if options.database == "postgresql":
             sys.path.insert(0, str(Path(__file__).parent.parent))
             from tests.postgres import Postgres
 
             server = stack.enter_context(Postgres(durable=True))
-            # CSV makes dlt use COPY, its fastest way into PostgreSQL.
-            ours, theirs = server.new_database(), {name: server.new_database() for name in ("default", "csv")}
+            ours, theirs = server.new_database(), server.new_database()
             server.stop()
         for name, rows in (("feed.xml", options.rows), ("few.xml", 10)):
             # In a process of its own, because a child's peak memory starts from its parent's.
@@ -151,17 +152,17 @@ def main() -> None:
             return cpu
 
         ingest = [sys.executable, "-m", "pluto", "ingest", "--source", "bench", "--db", ours]
-        ingest += ["--today", "2026-12-25", "-o", folder / "out"]
+        ingest += ["--today", "2026-12-25", "--workers", options.workers, "-o", folder / "out"]
         pluto = report("pluto, first load", [*ingest, feed], options.rows)
         summary = json.loads((folder / "out" / "summary.json").read_bytes())
         assert summary["rows"] == options.rows
         assert summary["added"] > 0.97 * options.rows
-        report("pluto, unchanged", [*ingest, feed], options.rows)
+        if options.dlt_python:
+            command = [options.dlt_python, __file__, "dlt", feed, theirs, folder / "dlt"]
+            peer = report("dlt, first load", command, options.rows)
+            print(f"  Pluto has {peer / pluto:.2f} times its rows per CPU-second")
         report("pluto, --partial of 10", [*ingest, "--partial", folder / "few.xml"], 10)
-        for name, url in theirs.items() if options.dlt_python else ():
-            command = [options.dlt_python, __file__, "dlt", feed, url, folder / name, name]
-            peer = report(f"dlt, {name} format", command, options.rows)
-            print(f"  Pluto's first load has {peer / pluto:.2f} times its rows per CPU-second")
+        report("pluto, unchanged", [*ingest, feed], options.rows)
 
 
 if __name__ == "__main__":

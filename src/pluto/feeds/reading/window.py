@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from pluto.findings import Finding, Refusal
 
@@ -11,7 +12,7 @@ HOPELESS_BYTES = 256 << 20  # with no record's end in so much, this is no feed
 _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
-class Record(NamedTuple):
+class Record(msgspec.Struct, array_like=True, gc=False):
     """One posting, not yet parsed."""
 
     row: int  # XML: its place among the postings. CSV: the spreadsheet's row. JSON Lines: the line

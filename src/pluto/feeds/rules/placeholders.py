@@ -18,18 +18,18 @@ _NO_AMOUNT = re.compile(
 class Placeholders:
     def __init__(self, words: Iterable[str]) -> None:
         self._words = {"", *map(_bare, words)}
-        # Nearly every value is cleared by its first two characters.
-        starts = {text[:length] for text in (*self._words, *SEE_ELSEWHERE) for length in range(3)}
-        self._may_start = lru_cache(8192)(lambda start: _bare(start)[:2] in starts)
+        # Nearly every value is cleared by its first character.
+        starts = {text[:1] for text in (*self._words, *SEE_ELSEWHERE)}
+        self._may_start = lru_cache(8192)(lambda start: _bare(start)[:1] in starts)
+        self._is_one = lru_cache(1024)(lambda value: _bare(value) in self._words)
 
     def among(self, values: list[str]) -> list[int]:
         """The indexes of the placeholders."""
-        if not (starts := set(filter(self._may_start, {value[:2] for value in values} - {""}))):
-            return []
+        may_start, is_one = self._may_start, self._is_one
         return [
             index
             for index, value in enumerate(values)
-            if value[:2] in starts and len(value) <= LONGEST and _bare(value) in self._words
+            if value and len(value) <= LONGEST and may_start(value[0]) and is_one(value)
         ]
 
 

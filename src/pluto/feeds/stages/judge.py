@@ -57,7 +57,7 @@ def _parse(records: list[Record], form: Format) -> tuple[list[dict[str, str]], d
         try:
             values = form.parse(record)
             if record.too_large or (len(record.data) > MAX_TAGS and _count_tags(values) > MAX_TAGS):
-                raise malformed(record._replace(too_large=True), "", values)
+                raise malformed(msgspec.structs.replace(record, too_large=True), "", values)
         except Malformed as error:
             # Only the reference is wanted of it, and the rest may be costly to read.
             values = {name: text for name, text in error.values.items() if len(text) <= REFERENCE_CHARACTERS}
