@@ -7,6 +7,7 @@ import msgspec
 from xxhash import xxh3_64_intdigest
 
 REFERENCE_CHARACTERS = 255
+_encode = msgspec.msgpack.encode
 
 
 class Posting(NamedTuple):
@@ -26,10 +27,14 @@ class Posting(NamedTuple):
     pay_text: str | None
     employment_type: str | None
     expires_on: date | None
-    description: str | None  # sanitised HTML
+    description: bytes | None  # sanitised HTML; in UTF-8, which spares recoding the bulk of a posting
     details: str  # the other fields, as a JSON object
     posted_on: date | None
 
-    def digest(self) -> int:
-        """A signed 64-bit hash of all but `posted_on`, which many feeds fill with the time of export."""
-        return xxh3_64_intdigest(msgspec.msgpack.encode(self[:-1])) - (1 << 63)
+    def pack(self) -> tuple[int, msgspec.Raw]:
+        """A signed 64-bit digest, and the posting as MessagePack.
+
+        The digest leaves out `posted_on`, which many feeds fill with the time of export.
+        """
+        data = _encode(self)
+        return xxh3_64_intdigest(data[: -len(_encode(self.posted_on))]) - (1 << 63), msgspec.Raw(data)

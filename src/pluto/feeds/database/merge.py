@@ -133,7 +133,7 @@ class Merge:
             if wanted := {row for row, is_stored in planned if is_stored == stored}:
                 source = self._run.source
                 self._copy(
-                    table, _WRITTEN, ((source, True, digest, *posting) for digest, posting in fetch(wanted))
+                    table, _WRITTEN, ((source, 1, digest, *posting) for digest, posting in fetch(wanted))
                 )
 
     def finish(self, figures: Figures) -> None:
@@ -183,13 +183,14 @@ class Merge:
             self._connection.exec_driver_sql(f"ANALYZE {target}")
 
     def _copy(self, table: sa.Table, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """The driver's fastest way in. Dates and JSON arrive as text."""
+        """The driver's fastest way in. Dates and JSON arrive as text, and a description as UTF-8."""
         target = f"{table.name} ({', '.join(names)})"
         cursor: Any = self._connection.connection.cursor()
         if self._postgres:
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
+            from pluto.feeds.database.copying import copy_rows
+
+            copy_rows(cursor, target, rows)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join('?' * len(names))})", rows)
+            marks = ("CAST(? AS TEXT)" if name == "description" else "?" for name in names)
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(marks)})", rows)
         cursor.close()

@@ -75,6 +75,7 @@ class Judge:
                 batch.findings[index].append(short)
         for findings in batch.findings.values():
             findings[:] = [finding for finding in findings if finding.code in self.levels]
+        shown = zip(descriptions, batch["description"], strict=True)
         columns = (
             batch["reference"],
             *(_or_none(batch[field]) for field in ("title", "company", "url")),
@@ -83,7 +84,7 @@ class Judge:
             _or_none(batch["pay"]),
             employments,
             expiries,
-            [html if text else None for html, text in zip(descriptions, batch["description"], strict=True)],
+            [html.encode() if text else None for html, text in shown],
             _details(batch),
             map(read_date, batch["posted"]),
         )

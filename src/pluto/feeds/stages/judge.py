@@ -35,8 +35,8 @@ def judge(job: FeedsJob, block: str) -> None:
                 notes.add(row, reference, finding, level)
                 accepted &= level != Level.ERROR
             if accepted:
-                digest = posting.digest()
-                staged.append((row, digest, msgspec.Raw(msgspec.msgpack.encode(posting))))
+                digest, packed = posting.pack()
+                staged.append((row, digest, packed))
             if accepted or (reference and is_usable(reference)):
                 keys.append((row, reference, digest))
     outcome = Outcome(len(staged), len(records) - len(staged), notes.tally, fields.ignored)
