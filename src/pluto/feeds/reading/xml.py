@@ -35,7 +35,7 @@ _PLACE = re.compile(r",? line \d+(?:, column \d+)?")  # counted from the record'
 
 _NAME = re.compile(rb"</([A-Za-z][A-Za-z0-9_]*+)>")
 # The text in CDATA, or bare text that has no entity.
-_VALUE = r"(?:<!\[CDATA\[)?+((?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>)?+"
+_VALUE = r"(?:<!\[CDATA\[)?+(?P<%s>(?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>)?+"
 MOST_USUAL_NAMES, SAMPLE_BYTES = 60, 100_000
 _USUAL_JOB = re.compile(
     rb"<job>(?:\s*+<(?![Jj][Oo][Bb]>)(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>)*\s*+</job>"
@@ -70,7 +70,7 @@ class Xml(msgspec.Struct, tag=True):
         except UnicodeDecodeError:
             found = None
         if found and len(data.translate(None, _FORBIDDEN)) == len(data):
-            return dict(zip(self.usual, found.groups(""), strict=True))
+            return found.groupdict("")
         return self._any_shape(record)
 
     def _any_shape(self, record: Record) -> dict[str, str]:
@@ -94,7 +94,7 @@ class Xml(msgspec.Struct, tag=True):
 def _layout(names: tuple[str, ...]) -> re.Pattern[str]:
     space = r"[ \n\t]*+"
     return re.compile(
-        f"<job>{space}{''.join(f'(?:<{name}>{_VALUE}</{name}>{space}|)' for name in names)}</job>"
+        f"<job>{space}{''.join(f'(?:<{name}>{_VALUE % name}</{name}>{space}|)' for name in names)}</job>"
     )
 
 
