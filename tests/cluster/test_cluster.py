@@ -55,7 +55,7 @@ UPLOADS = {
     "documents": {"job.toml": "image_size = 200", "報告.docx": docx(*(f"page {n}" for n in range(22)))},
     "feeds": {"job.toml": "", "jobs.jsonl": FEED},
 }
-DATED = ("document.pdf", "review.xlsx", "report.html")  # the files that say when, or for whom, they were made
+DATED = {"documents": "document.pdf", "feeds": "report.html"}  # they say when, or for whom, they were made
 
 PLACES = [
     *((area, "probe") for area in ("sources", "work", "results")),
@@ -120,7 +120,9 @@ def results(cluster, tenant, folder=None):
             files = {key: out.read(key) for key in keys(out)}
         summary = json.loads(files["summary.json"])
         assert (summary["status"], summary.pop("job")) == ("done", job.id), summary
-        found[job.kind] = files | {name: True for name in DATED if name in files} | {"summary.json": summary}
+        if job.kind in DATED:
+            files[DATED[job.kind]] = bool(files[DATED[job.kind]])
+        found[job.kind] = files | {"summary.json": summary}
     with psycopg.connect(cluster.database_url) as connection:
         query = "SELECT reference, pay_min FROM feed_postings WHERE source = %s ORDER BY 1"
         return found | {"postings": connection.execute(query, [tenant]).fetchall()}
@@ -295,7 +297,7 @@ def test_doctor_and_what_is_left(cluster):
     assert ["ok", "storage", "s3://pluto-{area} (sources, work, results)"] in lines
     dead, living = (line for line in lines if line[1] == "converter")
     assert (dead[0], "does not answer" in dead[2]) == ("warning", True)
-    assert (living[0], "libreoffice" in living[2]) == ("ok", True)
+    assert (living[0], "LibreOffice" in living[2]) == ("ok", True)
     until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
     assert {key.rpartition(".")[2] for key in stored(cluster, "sources")} == {"docx", "json"}
     logs = "".join(file.read_text() for file in cluster.folder.glob("*/log") if file.parent.name != "store")

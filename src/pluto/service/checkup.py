@@ -146,7 +146,10 @@ def _converter(home: Home, host: "ConverterHost") -> str:
         raise Fault("converter_foreign_url")
     if any(host.takes(type) and type not in health.types for type in FORMATS):
         raise Fault("converter_lacks_type")
-    return ", ".join(f"{name} {version}" for name, version in health.programs.items())
+    programs = health.programs.items()
+    return ", ".join(
+        version if name in version.lower() else f"{name} {version}" for name, version in programs
+    )
 
 
 def _tenants(home: Home) -> int:

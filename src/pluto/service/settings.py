@@ -88,11 +88,12 @@ class Settings(Table):
 
 
 def read_settings(file: Path) -> Settings:
-    values = read_toml(file)
+    given = {}
     for name in Settings.model_fields:
-        if (value := os.environ.get(f"PLUTO_{name.upper()}")) is not None:
-            values[name] = value
-    settings = validated(Settings, values, file.name)
+        if (variable := f"PLUTO_{name.upper()}") in os.environ:
+            given[name] = os.environ[variable]
+            validated(Settings, {name: given[name]}, f"${variable}")  # so that an error says where to look
+    settings = validated(Settings, read_toml(file) | given, file.name)
     if settings.webhook_url and not settings.webhook_secret:
         raise UsageError("webhook_unsigned", file=file.name)
     return settings
