@@ -3,7 +3,8 @@
     python benchmarks/feeds.py --rows 1000000 --database postgresql --dlt-python VENV/bin/python
 
 VENV needs `dlt[postgres,sqlalchemy]` and `lxml`. CPU time counts every process, the PostgreSQL server's too.
-dlt runs in one process, and by default so does Pluto: two threads of one core slow each other's CPU seconds.
+A CPU second buys less on a busy machine, so the two run side by side, each in one process and on its own
+server. Pluto loads into a new database again and again until dlt has finished.
 """
 
 import argparse
@@ -11,11 +12,13 @@ import json
 import os
 import random
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 SENTENCES = [
@@ -97,8 +100,24 @@ def load_with_dlt(feed: str, url: str, folder: str) -> None:
     pipeline.run(postings(), loader_file_format="csv" if postgres else None)  # CSV makes it use COPY
 
 
-def measure(command: list[object], server: object) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds, and the largest process's peak in MB (without the server)."""
+@contextmanager
+def new_database(kind: str):
+    """A scratch folder, an empty database's URL, and its server, which is stopped."""
+    with tempfile.TemporaryDirectory() as folder:
+        if kind == "sqlite":
+            yield Path(folder), f"sqlite:///{folder}/jobs.db", None
+            return
+        sys.path.insert(0, str(Path(__file__).parent.parent))
+        from tests.postgres import Postgres
+
+        with Postgres(durable=True) as server:
+            url = server.new_database()
+            server.stop()
+            yield Path(folder), url, server
+
+
+def measure(name: str, command: list[object], server: object, rows: int) -> float:
+    """The CPU seconds. The peak memory that it prints is the largest process's, without the server."""
 
     def children_cpu() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -106,7 +125,7 @@ def measure(command: list[object], server: object) -> tuple[float, float, float]
 
     if server:
         server.start()
-    cpu, started = children_cpu(), time.monotonic()
+    before, started = children_cpu(), time.monotonic()
     quiet = {"RUNTIME__DLTHUB_TELEMETRY": "false", "RUNTIME__LOG_LEVEL": "ERROR"}
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=os.environ | quiet)
     _, status, usage = os.wait4(process.pid, 0)
@@ -114,8 +133,42 @@ def measure(command: list[object], server: object) -> tuple[float, float, float]
     if server:
         server.stop()  # only now is its CPU time counted among the children's
     if status:
-        sys.exit(f"{command[0]} failed")
-    return wall, children_cpu() - cpu, usage.ru_maxrss / 1024
+        sys.exit(f"{name} failed")
+    cpu, peak = children_cpu() - before, usage.ru_maxrss / 1024
+    print(f"{name:22}{wall:7.1f} s {cpu:7.1f} CPU-s {rows / cpu:8,.0f} rows/CPU-s {peak:6.0f} MB", flush=True)
+    return cpu
+
+
+def run_dlt(feed: Path, options: argparse.Namespace) -> float:
+    with new_database(options.database) as (folder, url, server):
+        command = [options.dlt_python, __file__, "dlt", feed, url, folder / "dlt"]
+        return measure("dlt, first load", command, server, options.rows)
+
+
+def run_pluto(feed: Path, options: argparse.Namespace, few: Path | None = None) -> float:
+    """A first load. With `few`, that partial feed and the unchanged whole one follow."""
+    with new_database(options.database) as (folder, url, server):
+        ingest = [sys.executable, "-m", "pluto", "ingest", "--source", "bench", "--db", url]
+        ingest += ["--today", "2026-12-25", "--workers", options.workers, "-o", folder / "out"]
+        cpu = measure("pluto, first load", [*ingest, feed], server, options.rows)
+        summary = json.loads((folder / "out" / "summary.json").read_bytes())
+        assert summary["rows"] == options.rows
+        assert summary["added"] > 0.97 * options.rows
+        if few:
+            measure("pluto, --partial of 10", [*ingest, "--partial", few], server, 10)
+            measure("pluto, unchanged", [*ingest, feed], server, options.rows)
+        return cpu
+
+
+def compare(feed: Path, options: argparse.Namespace) -> None:
+    with ProcessPoolExecutor(1) as pool:  # a process of its own, which counts only its own children
+        peer = pool.submit(run_dlt, feed, options)
+        loads = [run_pluto(feed, options)]
+        while not peer.done():
+            cpu = run_pluto(feed, options)
+            if not peer.done():  # or it had the machine to itself for a while
+                loads.append(cpu)
+    print(f"Pluto has {peer.result() / statistics.mean(loads):.2f} times dlt's rows per CPU-second")
 
 
 def main() -> None:
@@ -123,46 +176,19 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="sqlite")
     parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--dlt-python", help="an interpreter that has dlt; without it, only Pluto runs")
+    parser.add_argument("--dlt-python", help="an interpreter with dlt; without it, Pluto's updates are timed")
     options = parser.parse_args()
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server, ours, theirs = None, f"sqlite:///{folder}/pluto.db", f"sqlite:///{folder}/dlt.db"
-        if options.database == "postgresql":
-            sys.path.insert(0, str(Path(__file__).parent.parent))
-            from tests.postgres import Postgres
-
-            server = stack.enter_context(Postgres(durable=True))
-            ours, theirs = server.new_database(), server.new_database()
-            server.stop()
-        for name, rows in (("feed.xml", options.rows), ("few.xml", 10)):
+    with tempfile.TemporaryDirectory() as folder:
+        feed, few = Path(folder, "feed.xml"), Path(folder, "few.xml")
+        for path, rows in ((feed, options.rows), (few, 10)):
             # In a process of its own, because a child's peak memory starts from its parent's.
-            subprocess.run([sys.executable, __file__, "write", folder / name, str(rows)], check=True)
-        feed = folder / "feed.xml"
-        print(
-            f"{options.rows:,} postings of {feed.stat().st_size / options.rows:,.0f} bytes, {options.database}"
-        )
-
-        def report(name: str, command: list[object], rows: int) -> float:
-            wall, cpu, peak = measure(command, server)
-            print(
-                f"{name:22}{wall:7.1f} s {cpu:7.1f} CPU-s {rows / cpu:8,.0f} rows/CPU-s {peak:6.0f} MB",
-                flush=True,
-            )
-            return cpu
-
-        ingest = [sys.executable, "-m", "pluto", "ingest", "--source", "bench", "--db", ours]
-        ingest += ["--today", "2026-12-25", "--workers", options.workers, "-o", folder / "out"]
-        pluto = report("pluto, first load", [*ingest, feed], options.rows)
-        summary = json.loads((folder / "out" / "summary.json").read_bytes())
-        assert summary["rows"] == options.rows
-        assert summary["added"] > 0.97 * options.rows
+            subprocess.run([sys.executable, __file__, "write", path, str(rows)], check=True)
+        size = feed.stat().st_size / options.rows
+        print(f"{options.rows:,} postings of {size:,.0f} bytes, {options.database}", flush=True)
         if options.dlt_python:
-            command = [options.dlt_python, __file__, "dlt", feed, theirs, folder / "dlt"]
-            peer = report("dlt, first load", command, options.rows)
-            print(f"  Pluto has {peer / pluto:.2f} times its rows per CPU-second")
-        report("pluto, --partial of 10", [*ingest, "--partial", folder / "few.xml"], 10)
-        report("pluto, unchanged", [*ingest, feed], options.rows)
+            compare(feed, options)
+        else:
+            run_pluto(feed, options, few)
 
 
 if __name__ == "__main__":
