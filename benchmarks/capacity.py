@@ -29,7 +29,7 @@ from pluto.service.ledger import find_jobs, find_tasks
 from pluto.service.routing import MOST_PARTS
 
 HERE = Path(__file__).resolve().parent
-EMPTY_TASKS = 400
+EMPTY_TASKS = 1000
 IDLE_SECONDS = 10
 # One child for large jobs, so that a stage has a core to itself, and the servers have the other.
 SETTINGS = """
