@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 PART_BYTES = 16 << 20  # a larger file goes up in parts, of which S3 takes 10,000
 PARTS_AT_ONCE = 4
 MAX_COPY_BYTES = 5 << 30  # the most that S3 copies in one request
+# Amazon's default. Without a type SeaweedFS compresses a file, and unpacks megabytes for each range that is read.
+CONTENT_TYPE = "binary/octet-stream"
 BUCKET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,62}")
 UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff]")
 # obstore's text is the only place where the server's answer shows.
@@ -192,7 +194,13 @@ class BucketStore:
 
     def _put(self, key: str, file: IO[bytes]) -> None:
         with self._asking() as s3:
-            s3.put(self._new_name(key), file, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)
+            s3.put(
+                self._new_name(key),
+                file,
+                attributes={"Content-Type": CONTENT_TYPE},
+                chunk_size=PART_BYTES,
+                max_concurrency=PARTS_AT_ONCE,
+            )
 
     def _name(self, key: str) -> str:
         """The key in the bucket. No key leads out of the prefix."""
