@@ -27,7 +27,8 @@ ROOT = Path(__file__).parent.parent
 LIST = (ROOT / "examples/addresses.csv").read_text("utf-8")
 SCRAPS = (
     *"\"'\n\r\t,;<>&{}\\\0　-ー－※()〒0９一十F",
-    *"丁目 番地 様方 住所2 氏名 姓 名 〒(会社) 印刷 連名1 status <job> </job> <![CDATA[ ]]> <!-- --> &#0; \\ud800".split(),
+    *"丁目 番地 様方 住所2 氏名 姓 名 〒(会社) 印刷 連名1".split(),
+    *"status <job> </job> <![CDATA[ ]]> <!-- --> &#0; \\ud800".split(),
 )
 
 
