@@ -6,11 +6,14 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 ROOT = Path(__file__).resolve().parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis mixes in constants from whichever modules are loaded, which would tie its examples to the tests' order.
+providers._get_local_constants = lambda: providers._local_constants
 # The suite keeps its own postal index, and never reads or replaces the user's.
 os.environ["PLUTO_CACHE_DIR"] = str(ROOT / "build" / "test-cache")
 

@@ -85,7 +85,8 @@ def test_an_interrupted_run_leaves_nothing_that_looks_finished(tmp_path, long_li
         process.send_signal(stop)
         # The pipe closes only when the workers have gone too.
         assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert [path.name for path in out.iterdir() if not path.name.startswith(".")] == []
+    assert [path.name for path in out.iterdir() if not path.name.startswith(".")] == ["previous"]
+    assert "太郎" in Result(out / "previous").pages()["pages-0001.pdf"][0]
     assert typeset(tmp_path, [HANAKO]).summary["printed"] == 1
 
 
@@ -113,3 +114,13 @@ def test_reprint_gives_exactly_those_pieces(tmp_path, options):
 def test_reprint_refuses_pieces_that_the_job_lacks(tmp_path, pieces):
     done = command("reprint", typeset(tmp_path, [TARO, HANAKO]).folder, pieces, "--lang", "en")
     assert (done.returncode, "from 1 to 2" in done.stderr) == (2, True)
+
+
+def test_choices_can_be_typed_with_the_ime_on(tmp_path):
+    source = write_list(tmp_path / "list.csv", [TARO])
+    for name, words in {
+        "half": ["--paper", "naga3", "--direction", "horizontal", "--press-sheet", "a3"],
+        "full": ["--paper", "長形３号", "--direction", "Ｈｏｒｉｚｏｎｔａｌ", "--press-sheet", "Ａ３"],
+    }.items():
+        assert command("typeset", source, "-o", tmp_path / name, *words).returncode == 0
+    assert (tmp_path / "half/pages-0001.pdf").read_bytes() == (tmp_path / "full/pages-0001.pdf").read_bytes()

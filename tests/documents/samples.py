@@ -13,6 +13,7 @@ from PIL import Image
 from pluto.api.job import run_job, summary_however_it_ends
 from pluto.documents import DOCUMENTS, DocumentsContext, DocumentSettings, Ticket
 from pluto.documents.stages import known_so_far
+from pluto.results import DocumentsSummary
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
@@ -21,8 +22,8 @@ ODF = "urn:oasis:names:tc:opendocument:xmlns"
 def run(source, out, *, owner="", clamd=None, ticket=None, **settings):
     context = DocumentsContext(DocumentSettings(**settings), owner, clamd=clamd)
     ticket = Ticket(**{"workers": 1, "lang": "en", "image_size": 600} | (ticket or {}))
-    job = partial(run_job, DOCUMENTS, source, out, ticket, context, known=known_so_far)
-    return summary_however_it_ends(job, out)
+    job = partial(run_job, DOCUMENTS, DocumentsSummary, source, out, ticket, context, known=known_so_far)
+    return summary_however_it_ends(job, DocumentsSummary, out)
 
 
 def write(path, content):

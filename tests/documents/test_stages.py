@@ -31,6 +31,7 @@ def test_a_pdf_gives_every_file(preview, out):
         "scanned": False,
     }
     assert sorted(map(str, files_of(out))) == [
+        ".pluto-files",
         "document.pdf",
         "index.html",
         *(f"pages/000{n}.webp" for n in (1, 2, 3)),

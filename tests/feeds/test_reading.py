@@ -7,7 +7,7 @@ import socket
 import zipfile
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from pluto.feeds import FeedSettings
@@ -119,6 +119,7 @@ def test_no_text_is_taken_for_structure(board, write, texts, shift_jis):
 @each_format
 @reusing_folder
 @given(st.integers(0, 900), st.integers(0, 30), st.binary(max_size=4))
+@example(6, 2, b"\xfe\xff")
 def test_damage_gives_a_cause_and_never_a_crash(board, write, at, lost, junk):
     data = write(THREE).encode()
     try:
@@ -256,3 +257,15 @@ def test_entities_are_never_fetched(board, tmp_path):
             server.accept()
     assert list(board.live()) == ["1"]
     assert not any(b"SECRET" in path.read_bytes() for path in board.out.iterdir())
+
+
+@each_format
+@pytest.mark.parametrize("title", ["Café staff", "Acme® staff"])
+def test_utf8_with_a_single_foreign_letter_is_utf8(board, write, title):
+    items = [{"referencenumber": "1", "title": title, "company": "Acme"}]
+    assert read(board.file(write(items))) == items
+
+
+def test_a_refused_feed_has_its_counts(board):
+    summary = board.send(b"%PDF-1.4")
+    assert (summary.status, summary.rows, summary.added) == ("refused", 0, 0)

@@ -60,3 +60,8 @@ def test_a_mistake_is_named(tmp_path, old, new, word):
 def test_an_unknown_paper(name, word):
     with pytest.raises(UsageError, match=word):
         load_paper(name)
+
+
+@pytest.mark.parametrize(("typed", "name"), [("ｈａｇａｋｉ", "hagaki"), ("Ａ－ｏｎｅ　２８３６２", "28362")])
+def test_a_name_typed_with_the_ime_on(typed, name):
+    assert load_paper(typed) == load_paper(name)

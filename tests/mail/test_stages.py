@@ -24,7 +24,7 @@ UNTIDY = [
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.glob("[!.]*")}
 
 
 def test_every_row_is_accounted_for_and_on_the_page_that_its_line_names(tmp_path):
@@ -157,7 +157,8 @@ def test_an_unreadable_list_is_refused_in_the_summary(tmp_path):
     summary = pluto.typeset(tmp_path / "list.csv", tmp_path / "out", lang="en")
     assert summary.status == "refused"
     assert Result(tmp_path / "out").summary["code"] == summary.code
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["summary.json"]
+    assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["summary.json"]
+    assert (summary.rows, summary.printed, summary.held, summary.excluded) == (0, 0, 0, 0)
 
 
 def test_a_lot_that_became_a_date_is_reported_once(tmp_path):

@@ -67,3 +67,7 @@ def test_a_number_serves_as_text(tmp_path):
 def test_a_wrong_ticket_is_told_its_fault(tmp_path, text, message):
     with pytest.raises(UsageError, match=message):
         ticket(tmp_path, text)
+
+
+def test_free_text_keeps_its_indent(tmp_path):
+    assert ticket(tmp_path, 'text = "　拝啓"').text == "　拝啓"

@@ -111,7 +111,7 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
         ("ja.docx", "table_wrong_type"),
         ("ja.odt", "table_wrong_type"),
         ("modern.numbers", "table_wrong_type"),
-        ("photo.heic", "table_binary"),
+        ("photo.heic", "table_wrong_type"),
     ],
 )
 def test_real_files_that_are_no_open_workbook(shared, name, code):

@@ -26,11 +26,17 @@ from pluto.documents.stages import known_so_far
 from pluto.documents.viewer import Entry, folder_page
 from pluto.findings import Fault, Finding, Problem, Refusal, UsageError, as_problem
 from pluto.pipeline import Each, FolderStore, Job, Once, Pipeline, Progress, run_locally
-from pluto.results import SUMMARY, OutputFolder, Summary
-from pluto.results.folder import DESKTOP_LITTER
+from pluto.results import SUMMARY, DocumentsSummary, OutputFolder, Summary
+from pluto.results.manifest import PREVIOUS
+from pluto.text import is_litter
 
 LISTING = "index.html"
-RESERVED = (SUMMARY, LISTING, "text.txt")  # these names would make the folder look like something else
+RESERVED = (
+    SUMMARY,
+    LISTING,
+    "text.txt",
+    PREVIOUS,
+)  # these names would make the folder look like something else
 ESCAPED_NAME_CHARACTERS = 60  # of up to four bytes each, in the 255 that a name may have
 
 
@@ -40,7 +46,7 @@ class PreviewOptions(Ticket, DocumentSettings):
     clamd: str | None = Field(None, description="The socket of a clamd that must pass each file first.")
 
 
-def preview(source: StrPath, out: StrPath, **options: Any) -> Summary:
+def preview(source: StrPath, out: StrPath, **options: Any) -> DocumentsSummary:
     """Write a PDF, page images, text and a viewer of the document `source` into the folder `out`.
 
     If `source` is a folder, each of its files gets a subfolder.
@@ -48,12 +54,14 @@ def preview(source: StrPath, out: StrPath, **options: Any) -> Summary:
     A document that cannot be shown gives a summary with the status `refused`.
     """
     ticket, files = ticket_from(PreviewOptions, options)
-    return summary_however_it_ends(lambda: run_preview(Path(source), Path(out), ticket, files), Path(out))
+    return summary_however_it_ends(
+        lambda: run_preview(Path(source), Path(out), ticket, files), DocumentsSummary, Path(out)
+    )
 
 
 def run_preview(
     source: Path, out: Path, options: PreviewOptions, also_reads: list[Path], progress: Progress | None = None
-) -> Summary:
+) -> DocumentsSummary:
     settings = DocumentSettings(**options.model_dump(include=set(DocumentSettings.model_fields)))
     context = DocumentsContext(settings, clamd=Path(options.clamd) if options.clamd else None)
     run = _preview_folder if source.is_dir() and not _is_package(source) else _preview_file
@@ -77,10 +85,11 @@ def _preview_file(
     context: DocumentsContext,
     also_reads: list[Path],
     progress: Progress | None,
-) -> Summary:
+) -> DocumentsSummary:
     if not _is_package(source):
         return run_job(
             DOCUMENTS,
+            DocumentsSummary,
             source,
             out,
             ticket,
@@ -102,7 +111,7 @@ def _preview_folder(
     context: DocumentsContext,
     also_reads: list[Path],
     progress: Progress | None,
-) -> Summary:
+) -> DocumentsSummary:
     """A file that cannot be shown leaves its cause in its own subfolder, and stops no other."""
     output = OutputFolder(out, [source, *also_reads])
     try:
@@ -123,7 +132,7 @@ def _preview_folder(
         try:
             run_locally(pipeline, Job("", "", ticket, (each, context), inputs, work, result), progress)
         except Problem as problem:
-            output.publish_only(Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang).to_bytes())
+            output.publish_stopped(Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang).to_bytes())
             raise
         entries = [_entry(name, folder, result) for name, folder in folders.items()]
         summary = _folder_summary(entries, ticket)
@@ -132,7 +141,7 @@ def _preview_folder(
         )
         result.path(SUMMARY).write_bytes(summary.to_bytes())
         SearchIndex.of_folder(result.root).refresh()
-        output.publish()
+        output.publish(keep_earlier=summary.status in ("refused", "failed"))
     return summary
 
 
@@ -143,7 +152,7 @@ def _documents(folder: Path, out: Path) -> Iterator[tuple[Path, str]]:
     """
     taken: set[str] = set()
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")) or path.name in DESKTOP_LITTER:
+        if path.name.startswith(".") or is_litter(path.name):
             continue
         subfolder = _subfolder(path.name, taken)
         if not os.access(path, os.R_OK) or path.is_file() or _is_package(path):
@@ -175,24 +184,23 @@ def _preview_one(job: Job[Ticket, tuple[Ticket, DocumentsContext]], block: str) 
 
 
 def _entry(name: str, folder: str, result: FolderStore) -> Entry:
-    return Entry(shown_name(name), folder, Summary.model_validate_json(result.read(f"{folder}/{SUMMARY}")))
+    return Entry(
+        shown_name(name), folder, DocumentsSummary.model_validate_json(result.read(f"{folder}/{SUMMARY}"))
+    )
 
 
-def _folder_summary(entries: list[Entry], ticket: Ticket) -> Summary:
+def _folder_summary(entries: list[Entry], ticket: Ticket) -> DocumentsSummary:
     counts = Counter(entry.summary.status for entry in entries)
-    problem: Problem | None = None
+    cause = Summary(kind=DOCUMENTS.kind)
     if counts["failed"]:
-        problem = Fault("documents_failed", count=counts["failed"])
+        cause = Summary.of_problem(
+            cause.kind, Fault("documents_failed", count=counts["failed"]), ticket.file_lang
+        )
     elif counts["refused"] == len(entries):
-        problem = Refusal("documents_refused")
-    summary = Summary(kind=DOCUMENTS.kind)
-    if problem:
-        summary = Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang)
+        cause = Summary.of_problem(cause.kind, Refusal("documents_refused"), ticket.file_lang)
     elif lacking := len(entries) - counts["done"]:
         message = Finding("documents_incomplete", str(lacking)).message(ticket.file_lang)
-        summary = Summary(
-            kind=DOCUMENTS.kind, status="degraded", code="documents_incomplete", message=message
-        )
+        cause = Summary(kind=cause.kind, status="degraded", code="documents_incomplete", message=message)
     files = [
         {
             "folder": entry.folder,
@@ -201,4 +209,8 @@ def _folder_summary(entries: list[Entry], ticket: Ticket) -> Summary:
         for entry in entries
     ]
     totals = {status: counts[status] for status in ("done", "degraded", "refused", "failed")}
-    return summary.model_copy(update={**totals, "documents": files})
+    pages = sum(entry.summary.pages for entry in entries)
+    scanned = all(entry.summary.scanned for entry in entries)
+    return DocumentsSummary.model_validate(
+        cause.model_dump() | totals | {"pages": pages, "scanned": scanned, "documents": files}
+    )

@@ -11,7 +11,7 @@ from pluto.feeds import FEEDS, FeedsContext, FeedSettings, Ticket
 from pluto.feeds.database.connection import Database
 from pluto.findings import UsageError
 from pluto.pipeline import Progress
-from pluto.results import Summary
+from pluto.results import FeedsSummary
 
 DATABASE_VARIABLE = "PLUTO_FEEDS_DATABASE_URL"
 DEFAULT_DATABASE = "sqlite:///jobs.db"
@@ -27,25 +27,34 @@ class Options(Ticket, Destination):
     """Whoever runs a feed by hand is both its advertiser and the operator."""
 
 
-def ingest(feed: StrPath, out: StrPath, /, **options: Any) -> Summary:
+def ingest(feed: StrPath, out: StrPath, /, **options: Any) -> FeedsSummary:
     """Judge the job feed in the file `feed`, publish it, and write reports into the folder `out`.
 
     `options` are the ticket's keys, such as `source="NAME"` and `db="sqlite:///jobs.db"`, and `ticket` for a
     ticket file. Wrong ones raise `UsageError`. A feed that cannot be used gives the status `refused`.
     """
     ticket, files = ticket_from(Options, options)
-    return summary_however_it_ends(lambda: run_feed(Path(feed), Path(out), ticket, files), Path(out))
+    return summary_however_it_ends(
+        lambda: run_feed(Path(feed), Path(out), ticket, files), FeedsSummary, Path(out)
+    )
 
 
 def run_feed(
     feed: Path, out: Path, options: Options, files: list[Path], progress: Progress | None = None
-) -> Summary:
+) -> FeedsSummary:
     if not options.source:
         raise UsageError("feed_source_missing")
     context = FeedsContext(options, options.source, database_url(options.db))
     file = Database(context.database_url).file
     return run_job(
-        FEEDS, feed, out, options, context, also_reads=[*files, file] if file else files, progress=progress
+        FEEDS,
+        FeedsSummary,
+        feed,
+        out,
+        options,
+        context,
+        also_reads=[*files, file] if file else files,
+        progress=progress,
     )
 
 

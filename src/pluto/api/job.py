@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 
 from pluto.findings import Problem, UsageError, as_problem
 from pluto.pipeline import FolderStore, Job, JobTicket, Pipeline, Progress, read_ticket, run_locally
+from pluto.pipeline.inputs import InputWatch
 from pluto.results import SUMMARY, OutputFolder, Summary
 
 TicketT = TypeVar("TicketT", bound=JobTicket)
+SummaryT = TypeVar("SummaryT", bound=Summary)
 StrPath = str | os.PathLike[str]
 STANDARD_INPUT = Path("-")
 
@@ -26,6 +28,7 @@ def ticket_from(model: type[TicketT], options: dict[str, Any]) -> tuple[TicketT,
 
 def run_job(
     pipeline: Pipeline,
+    summary_type: type[SummaryT],
     source: Path,
     out: Path,
     ticket: JobTicket,
@@ -34,7 +37,7 @@ def run_job(
     also_reads: Iterable[Path] = (),
     progress: Progress | None = None,
     known: Callable[[FolderStore], dict[str, object]] = lambda _: {},
-) -> Summary:
+) -> SummaryT:
     """Run the job. If it stops, `out` gets a summary with the cause, and the exception goes on.
 
     `known` reads further fields for that summary from the job's working files.
@@ -43,13 +46,18 @@ def run_job(
     inputs = [*([] if piped else [source]), *ticket.files()]
     for path in inputs:
         _must_be_readable(path)
+    watch = InputWatch(None if piped else source, filter(Path.is_file, ticket.files()))
     with OutputFolder(out, [*inputs, *also_reads]) as folder:
         work, result = FolderStore(folder.work.absolute()), FolderStore(folder.result.absolute())
         try:
             key = str(_spool(source, work) if piped else source)
             job = Job(os.urandom(8).hex(), key, ticket, context, FolderStore(Path.cwd()), work, result)
-            run_locally(pipeline, job, progress)
-            summary = Summary.model_validate_json(result.read(SUMMARY))
+            try:
+                run_locally(watch.around(pipeline), job, progress)
+            except Exception:
+                watch.check()  # a file that is half saved can cause any error
+                raise
+            summary = summary_type.model_validate_json(result.read(SUMMARY))
         except UsageError:
             raise
         except Exception as error:
@@ -57,20 +65,20 @@ def run_job(
                 stopped = Summary.of_problem(
                     pipeline.kind, as_problem(error), ticket.file_lang, **known(work)
                 )
-                folder.publish_only(stopped.to_bytes())
+                folder.publish_stopped(stopped.to_bytes())
             raise
         folder.publish()
     return summary
 
 
-def summary_however_it_ends(run: Callable[[], Summary], out: Path) -> Summary:
+def summary_however_it_ends(run: Callable[[], SummaryT], summary_type: type[SummaryT], out: Path) -> SummaryT:
     """For the public functions, which report a refused or failed job in its summary."""
     try:
         return run()
     except UsageError:
         raise
     except Problem:
-        return Summary.model_validate_json((out / SUMMARY).read_bytes())
+        return summary_type.model_validate_json((out / SUMMARY).read_bytes())
 
 
 def _must_be_readable(path: Path) -> None:

@@ -12,7 +12,6 @@ from pluto.api.feeds import DATABASE_HELP, Options, database_url, run_feed
 from pluto.api.job import ticket_from
 from pluto.cli.options import job_options, lang_option
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
-from pluto.feeds import FeedsSummary
 from pluto.feeds.database.connection import Database
 from pluto.feeds.database.queries import changes_since, live_postings
 from pluto.feeds.job import check_source
@@ -39,7 +38,7 @@ def ingest(feed: Path, out: Path, **options: Any) -> None:
     ticket, files = ticket_from(Options, options)
     lang = screen_lang(ticket.lang)
     with progress_bar() as progress:
-        summary = FeedsSummary.model_validate(run_feed(feed, out, ticket, files, progress).model_dump())
+        summary = run_feed(feed, out, ticket, files, progress)
     lines = [phrase("feeds.totals", lang, **summary.model_dump())]
     if summary.ignored_fields:
         lines.append(phrase("feeds.ignored", lang, names=", ".join(summary.ignored_fields)))

@@ -10,7 +10,8 @@ from pluto.api.job import run_job, ticket_from
 from pluto.cli.options import job_options
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
 from pluto.findings import phrase
-from pluto.mail import MAIL, MailContext, MailSummary, Ticket
+from pluto.mail import MAIL, MailContext, Ticket
+from pluto.results import MailSummary
 
 list_argument = click.argument("source", metavar="LIST", type=click.Path(path_type=Path, allow_dash=True))
 
@@ -50,8 +51,9 @@ def _run(source: Path, out: Path, options: dict[str, Any]) -> None:
     ticket, files = ticket_from(Ticket, options)
     screen_lang(ticket.lang)
     with progress_bar() as progress:
-        result = run_job(MAIL, source, out, ticket, MailContext(), also_reads=files, progress=progress)
-    summary = MailSummary.model_validate(result.model_dump())
+        summary = run_job(
+            MAIL, MailSummary, source, out, ticket, MailContext(), also_reads=files, progress=progress
+        )
     click.echo(printable("\n".join(_closing_lines(summary, out, ticket.pdf))))
     if ticket.strict and summary.held:
         sys.exit(HELD_UNDER_STRICT)

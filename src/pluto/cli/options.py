@@ -10,8 +10,16 @@ from pydantic.fields import FieldInfo
 
 from pluto.cli.screen import screen_lang
 from pluto.pipeline.ticket import NO_FLAG, plain_type
+from pluto.text import fold
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class _Choice(click.Choice[str]):
+    """A choice in any case or width, as it comes out with the IME on."""
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return fold(str(choice))
 
 
 def model_options(model: type[BaseModel]) -> Callable[[Command], Command]:
@@ -30,7 +38,7 @@ def lang_option(command: Command) -> Command:
     """Add `--lang`, for a command that only writes to the screen."""
     return click.option(
         "--lang",
-        type=click.Choice(["ja", "en"], case_sensitive=False),
+        type=_Choice(["ja", "en"]),
         callback=lambda context, _, lang: screen_lang(lang),
         help="Language of messages. [default: from the locale]",
     )(command)
@@ -44,7 +52,7 @@ def job_options(model: type[BaseModel]) -> Callable[[Command], Command]:
         required=True,
         metavar="DIR",
         type=click.Path(path_type=Path),
-        help="Folder for the result: new, empty, or an earlier result, which is replaced.",
+        help="Folder for the result: new, empty, or an earlier result, which is replaced. Your own files stay.",
     )
     ticket = click.option(
         "--ticket",
@@ -84,7 +92,7 @@ def _flag(name: str, field: FieldInfo) -> Callable[[Command], Command]:
 
 def _value(kind: Any) -> dict[str, Any]:
     if get_origin(kind) is Literal:
-        return {"type": click.Choice(get_args(kind), case_sensitive=False)}
+        return {"type": _Choice(get_args(kind))}
     if kind is Path:
         return {"type": click.Path(path_type=Path), "metavar": "FILE"}
     return {"type": kind if kind in (int, float) else str}

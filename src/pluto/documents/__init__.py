@@ -4,7 +4,7 @@ from pluto.documents.bubblewrap import bubblewrap_version
 from pluto.documents.clamd import clamd_reports_limits, clamd_version, scan
 from pluto.documents.converter import FAILURE_CAUSES, Converter
 from pluto.documents.formats import FORMATS
-from pluto.documents.job import DocumentsContext, DocumentsSummary, Ticket
+from pluto.documents.job import DocumentsContext, Ticket
 from pluto.documents.local import LocalConverter, stop_warm_converter
 from pluto.documents.search import Hit, SearchIndex
 from pluto.documents.settings import DocumentSettings
@@ -18,7 +18,6 @@ __all__ = [
     "Converter",
     "DocumentSettings",
     "DocumentsContext",
-    "DocumentsSummary",
     "Hit",
     "LocalConverter",
     "SearchIndex",

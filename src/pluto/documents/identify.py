@@ -7,19 +7,12 @@ from pathlib import Path
 from pluto.documents.iwork import iwork_type
 from pluto.documents.unpacking import MALFORMED, damaged
 from pluto.findings import Refusal
+from pluto.text import file_type
 
 HEAD_BYTES = 8192
-OLE, ZIP = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"PK\x03\x04"
-SIGNATURES = {
-    "png": rb"\x89PNG\r\n\x1a\n",
-    "jpg": rb"\xff\xd8\xff",
-    "tiff": rb"II[*+]\x00(?!....CR)|MM\x00[*+]",  # but not Canon's raw format
-    "webp": rb"RIFF....WEBP",
-    "heic": rb"....ftyp(?:....)*?(?:hei[cxms]|hev[cx])",  # the major or a compatible brand
-    "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
-}
-# Readers allow a mail or web header before it. NULs there mean an archive with a PDF in it.
-PDF = re.compile(rb"%PDF-|[^\0]{1,1024}%PDF-\d\.\d[ \t]*[\r\n%]")
+CUT_SIGNATURES = (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"PK\x03\x04")  # all that is left of an Office file
+PLAIN_TYPES = {"PNG": "png", "JPEG": "jpg", "TIFF": "tiff", "WebP": "webp", "HEIC": "heic", "PDF": "pdf"}
+RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 OLE_STREAMS = {
     "worddocument": "doc",
     "workbook": "xls",
@@ -45,16 +38,17 @@ def identify(path: Path) -> str:
     """A key of `FORMATS`. Anything else is refused, with its type named."""
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
-    if not head or OLE.startswith(head) or ZIP.startswith(head):
+    if any(signature.startswith(head) for signature in CUT_SIGNATURES):
         raise damaged(path)
     found: str | None
+    kind = file_type(head)
     try:
-        if head.startswith(OLE):
+        if kind == "OLE":
             found = _compound_type(path)
-        elif head.startswith(ZIP):
+        elif kind == "ZIP":
             found = _archive_type(path)
         else:
-            found = _plain_type(head)
+            found = PLAIN_TYPES.get(kind) if kind else _text_type(head)
     except MALFORMED:
         raise damaged(path) from None
     if found is None:
@@ -71,12 +65,9 @@ def locked_type(identified: str | None, name: str) -> str | None:
     return extension if extension in possible[identified] else None
 
 
-def _plain_type(head: bytes) -> str | None:
-    for name, signature in SIGNATURES.items():
-        if re.match(signature, head[:64], re.DOTALL):
-            return name
-    if PDF.match(head):
-        return "pdf"
+def _text_type(head: bytes) -> str | None:
+    if RTF.match(head):
+        return "rtf"
     if re.search(rb"<office:document\s", head) and (kind := OPEN_DOCUMENT.search(head)):
         return "f" + OPEN_DOCUMENT_TYPES[kind[1]]
     return next((name for root, name in XML_ROOTS.items() if re.search(root, head)), None)

@@ -10,7 +10,6 @@ from pydantic import Field
 from pluto.documents.converter import Converter
 from pluto.documents.settings import DocumentSettings
 from pluto.pipeline import Job, JobTicket
-from pluto.results import Summary
 
 KIND = "documents"
 
@@ -32,16 +31,6 @@ class DocumentsContext:
     scanned: bool = False  # the runner has scanned the source already
     clamd: Path | None = None  # or else the pipeline scans it through this socket
     converter: Converter | None = None  # by default, one on this machine
-
-
-class DocumentsSummary(Summary):
-    """The summary of one document that has pages."""
-
-    kind: str = KIND
-    name: str
-    type: str
-    pages: int
-    scanned: bool
 
 
 DocumentsJob = Job[Ticket, DocumentsContext]

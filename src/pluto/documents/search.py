@@ -21,6 +21,7 @@ from pluto.documents.folding import fold, sieve, snippet
 from pluto.documents.job import KIND
 from pluto.pipeline import in_blocks
 from pluto.results import SUMMARY
+from pluto.results.manifest import MANIFEST, PREVIOUS
 
 INDEX_SUFFIX = "search-2.sqlite"  # a new format takes a new name, and is built afresh
 PAGE_BITS = 20  # a page's row id is its document's id, then its number
@@ -202,7 +203,8 @@ def _finished(folder: str, key: bytes) -> Iterator[tuple[bytes, str]]:
         pass
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            if not entry.name.startswith(".") and entry.is_dir(follow_symlinks=False):
+            replaced = entry.name == PREVIOUS and Path(folder, MANIFEST).exists()
+            if not (replaced or entry.name.startswith(".")) and entry.is_dir(follow_symlinks=False):
                 yield from _finished(entry.path, os.path.join(key, os.fsencode(entry.name)))  # noqa: PTH118
 
 

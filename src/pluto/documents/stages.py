@@ -9,13 +9,13 @@ from typing import NamedTuple
 from pluto.documents.clamd import scan
 from pluto.documents.converter import Converted, Converter, Page, Stored
 from pluto.documents.identify import identify, locked_type
-from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, DocumentsSummary, shown_name
+from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, shown_name
 from pluto.documents.local import LocalConverter
 from pluto.documents.unpacking import too_large
 from pluto.documents.viewer import viewer_page
 from pluto.findings import Finding, Refusal
 from pluto.pipeline import Each, FolderStore, Once, Pipeline, Store, load, save
-from pluto.results import SUMMARY
+from pluto.results import SUMMARY, DocumentsSummary
 
 PDF, PLAN, KNOWN = "document.pdf", "plan", "known"
 MAX_BLOCK_PAGES = 100  # a block must fit the converter's time limit, whatever the ticket asks
@@ -54,7 +54,7 @@ def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
 def known_so_far(work: Store) -> dict[str, object]:
     """The fields for the summary of a job that stopped."""
     with suppress(OSError):
-        return asdict(load(work, KNOWN, Known)) | {"pages": 0}
+        return asdict(load(work, KNOWN, Known))
     return {}
 
 

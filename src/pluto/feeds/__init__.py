@@ -2,6 +2,5 @@
 
 from pluto.feeds.job import FeedsContext, FeedSettings, Ticket
 from pluto.feeds.stages import FEEDS
-from pluto.feeds.stages.report import FeedsSummary
 
-__all__ = ["FEEDS", "FeedSettings", "FeedsContext", "FeedsSummary", "Ticket"]
+__all__ = ["FEEDS", "FeedSettings", "FeedsContext", "Ticket"]

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from pluto.text import VERBATIM
+
 Offset = Annotated[float, Field(ge=-30, le=30)]
 
 
@@ -105,7 +107,9 @@ class Design(BaseModel):
     mark_color: Literal["black", "red", "blue"] = Field(
         default="black", description="The colour of those words."
     )
-    text: str = Field(default="", description="Free text; {column} stands for that column of the list.")
+    text: Annotated[str, VERBATIM] = Field(
+        default="", description="Free text; {column} stands for that column of the list."
+    )
     text_size: float = Field(default=8, ge=4, le=72, description="The size of the free text.")
     logo: Path | None = Field(default=None, description="A PDF or an image to print as a logo.")
     background: Path | None = Field(default=None, description="A PDF or an image to print under the address.")

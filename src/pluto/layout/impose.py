@@ -9,6 +9,7 @@ from pluto.layout.design import Design
 from pluto.layout.geometry import Box
 from pluto.layout.piece import Stroke
 from pluto.layout.places import Places
+from pluto.text import fold
 
 SHEETS = {"a4": (210.0, 297.0), "b4": (257.0, 364.0), "a3": (297.0, 420.0), "sra3": (320.0, 450.0)}
 _MARK_GAP, _MARK_LENGTH, _MARK_WEIGHT = 3.0, 5.0, 0.1
@@ -116,9 +117,9 @@ def _several_up(design: Design, page: Box) -> tuple[tuple[float, float], tuple[B
 
 
 def _sheet(name: str) -> tuple[float, float]:
-    if name.lower() in SHEETS:
-        return SHEETS[name.lower()]
-    if size := re.fullmatch(r"([0-9]{2,4}(?:\.[0-9]+)?) ?[x×] ?([0-9]{2,4}(?:\.[0-9]+)?)", name.lower()):
+    if fold(name) in SHEETS:
+        return SHEETS[fold(name)]
+    if size := re.fullmatch(r"([0-9]{2,4}(?:\.[0-9]+)?) ?[x×] ?([0-9]{2,4}(?:\.[0-9]+)?)", fold(name)):
         return float(size[1]), float(size[2])
     raise UsageError("sheet_unknown", sheet=name, names=", ".join(SHEETS))
 

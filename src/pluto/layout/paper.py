@@ -10,8 +10,9 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from pluto.findings import Refusal, UsageError
+from pluto.findings import UsageError
 from pluto.layout.geometry import Box
+from pluto.text import decode, fold_tight
 
 FOLDER = Path(__file__).with_name("papers")
 _LARGEST = 100_000  # bytes
@@ -91,23 +92,23 @@ class Paper(Struct, frozen=True, forbid_unknown_fields=True):
 def load_paper(name: str) -> Paper:
     """A bundled paper by its name or part number, or the user's own by its path."""
     if not name.lower().endswith(".toml"):
-        return _read(paper_file(name))
-    from pluto.tables import encoding_of  # only a user's file can be in another encoding
-
+        return _bundled(paper_file(name))
     try:
         if not Path(name).is_file() or Path(name).stat().st_size > _LARGEST:
             raise UsageError("paper_missing", path=name)
-        return _read(Path(name), encoding_of(Path(name)))
-    except (OSError, Refusal) as error:
+        return _read(Path(name), decode(Path(name).read_bytes()))
+    except (OSError, UnicodeError) as error:
         raise UsageError("paper_unreadable", path=name, reason=error) from None
 
 
 def paper_file(name: str) -> Path:
     """Where a bundled paper is kept."""
-    key = re.sub(r"^a-?one[-_ ]?", "", name.strip().lower())
+    key = re.sub(r"^a[-‐−ー]?one[-‐−ー_]?", "", fold_tight(name))
     if key.isalnum() and key.isascii() and len(key) < 30 and (FOLDER / f"{key}.toml").is_file():
         return FOLDER / f"{key}.toml"
-    names = {alias: own for own, paper in bundled_papers().items() for alias in (own, *paper.aliases)}
+    names = {
+        fold_tight(alias): own for own, paper in bundled_papers().items() for alias in (own, *paper.aliases)
+    }
     if key not in names:
         raise UsageError(
             "paper_unknown", name=name, near=(get_close_matches(key, names, 1, 0) or ["hagaki"])[0]
@@ -119,12 +120,16 @@ def paper_file(name: str) -> Path:
 def bundled_papers() -> dict[str, Paper]:
     """By name: cards and envelopes, then label sheets."""
     paths = sorted(FOLDER.glob("*.toml"), key=lambda path: (path.stem.isdigit(), path.stem))
-    return {path.stem: _read(path) for path in paths}
+    return {path.stem: _bundled(path) for path in paths}
 
 
-def _read(path: Path, encoding: str = "utf-8") -> Paper:
+def _bundled(path: Path) -> Paper:
+    return _read(path, path.read_text("utf-8"))
+
+
+def _read(path: Path, text: str) -> Paper:
     try:
-        table = tomllib.loads(path.read_text(encoding).removeprefix("\ufeff"))
+        table = tomllib.loads(text)
         # What stands at the top of the file holds for both directions.
         shared = {key: table.pop(key) for key in Side.__struct_fields__ if key in table}
         for direction in ("vertical", "horizontal"):

@@ -2,7 +2,6 @@
 
 from pluto.mail.job import MailContext
 from pluto.mail.stages import MAIL
-from pluto.mail.stages.finish import MailSummary
 from pluto.mail.ticket import Ticket
 
-__all__ = ["MAIL", "MailContext", "MailSummary", "Ticket"]
+__all__ = ["MAIL", "MailContext", "Ticket"]

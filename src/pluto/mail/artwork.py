@@ -1,6 +1,5 @@
 """Sends artwork that the PDF writer cannot place itself, such as a Word file, through the document converter."""
 
-import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,11 +7,10 @@ from tempfile import TemporaryDirectory
 from pluto.findings import Refusal
 from pluto.mail.job import MailJob
 from pluto.pipeline import save
+from pluto.text import HEAD_BYTES, file_type
 
 FIELDS = ("logo", "background", "back")
-PLACEABLE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8|BM|RIFF....WEBP|(?!PK\x03\x04).*%PDF-", re.DOTALL
-)
+PLACEABLE = ("PDF", "PNG", "JPEG", "TIFF", "GIF", "BMP", "WebP")
 
 
 def convert_artwork(job: MailJob) -> None:
@@ -22,7 +20,7 @@ def convert_artwork(job: MailJob) -> None:
         if name := getattr(job.ticket, field):
             path = job.inputs.path(str(name))
             with path.open("rb") as file:
-                if PLACEABLE.match(file.read(1024)):
+                if file_type(file.read(HEAD_BYTES)) in PLACEABLE:
                     continue
             _convert(job, path, f"artwork-pdf/{field}.pdf")
             converted.append(field)

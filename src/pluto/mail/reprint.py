@@ -1,14 +1,13 @@
 """Finds the PDFs of a finished job that hold some pieces, to print them again after a paper jam."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable
 from pathlib import Path
 
 from pluto.findings import Refusal, UsageError
-from pluto.mail.stages.finish import MailSummary
-from pluto.results import SUMMARY
+from pluto.results import SUMMARY, MailSummary
+from pluto.text import fold_width
 
 RANGE = re.compile(r"([0-9]{1,9})(?:[-~〜ー−–]([0-9]{1,9}))?")
 
@@ -22,7 +21,7 @@ def find_pieces(folder: Path, ranges: Iterable[str]) -> dict[Path, set[int]]:
     if not summary.files or not all((folder / name).is_file() for name in summary.files):
         raise Refusal("reprint_no_job", folder=folder)
     wanted = set[int]()
-    for text in unicodedata.normalize("NFKC", ",".join(ranges)).replace("、", ",").split(","):
+    for text in fold_width(",".join(ranges)).replace("、", ",").split(","):
         match = RANGE.fullmatch(text.replace(" ", ""))
         first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
         if not 1 <= first <= last <= summary.printed:

@@ -8,6 +8,7 @@ from pluto.findings import Refusal
 from pluto.layout.geometry import PT, Box
 from pluto.pdf.content import number
 from pluto.pdf.file import File
+from pluto.text import HEAD_BYTES, file_type
 
 LARGEST = 200_000_000  # bytes
 _MOST_BLEED = 30.0  # with room for crop marks
@@ -58,7 +59,7 @@ def load_artwork(path: Path, page: int) -> Artwork:
     if len(data) > LARGEST:
         raise Refusal("artwork_too_large", name=path.name)
     # pikepdf and Pillow are slow to import, and most jobs need neither.
-    if b"%PDF-" in data[:1024]:
+    if file_type(data[:HEAD_BYTES]) == "PDF":
         from pluto.pdf.artwork_page import read_page
 
         return read_page(data, path.name, page)

@@ -1,9 +1,6 @@
 """Reads a job's options from a TOML ticket and from flags, forgiving how people type them."""
 
-import re
-import tomllib
 import types
-import unicodedata
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,12 +8,10 @@ from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pluto.findings import Lang, Refusal, UsageError
-from pluto.tables import encoding_of
+from pluto.findings import Lang, UsageError
+from pluto.pipeline.toml_file import read_toml
+from pluto.text import VERBATIM, fold
 
-MAX_TICKET_BYTES = 1 << 20
-BARE_WORD = re.compile(r"^([\w-]+)\s*=\s*(?!(?:true|false)\b)([^\W\d][\w.-]*)\s*(?:#.*)?$")
-KEY = re.compile(r"^([\w-]+)\s*[=＝]\s*")  # with the spaces of a Japanese keyboard, or of a web page
 NO_FLAG: dict[str, Any] = {"flag": False}  # marks a key that only a ticket can have
 
 
@@ -84,28 +79,10 @@ def plain_type(annotation: Any) -> Any:
     return annotation
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file as an editor saved it, with or without a BOM."""
-    try:
-        if path.stat().st_size > MAX_TICKET_BYTES:
-            raise UsageError("ticket_too_large", file=path.name)
-        lines = path.read_text(encoding_of(path)).removeprefix("\ufeff").splitlines()
-        return tomllib.loads("\n".join(map(_as_toml, lines)))
-    except OSError as error:
-        raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
-    except (tomllib.TOMLDecodeError, Refusal, UnicodeError, RecursionError) as error:
-        raise UsageError("ticket_syntax", file=path.name, cause=error) from None
-
-
-def _as_toml(line: str) -> str:
-    """Quotes a bare word, as in `paper = hagaki` or `barcode = True`: it can mean only one thing."""
-    return BARE_WORD.sub(r'\1 = "\2"', KEY.sub(r"\1 = ", line.strip()))
-
-
 def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, object]:
     tidied: dict[str, object] = {}
     for key, value in values.items():
-        name = _fold(key).replace("-", "_").replace(" ", "_")
+        name = fold(key).replace("-", "_").replace(" ", "_")
         if name not in model.model_fields:
             keys = model.model_fields
             close = [key for key in keys if key.startswith(f"{name}_")] or get_close_matches(name, keys, 1)
@@ -114,7 +91,9 @@ def _tidy(model: type[JobTicket], values: Mapping[str, object]) -> dict[str, obj
             )
         if name in tidied:
             raise UsageError("option_repeated", key=name)
-        tidied[name] = _tidy_value(plain_type(model.model_fields[name].annotation), value)
+        field = model.model_fields[name]
+        as_typed = VERBATIM in field.metadata and isinstance(value, str)
+        tidied[name] = value if as_typed else _tidy_value(plain_type(field.annotation), value)
     return tidied
 
 
@@ -125,7 +104,7 @@ def _tidy_value(kind: Any, value: object) -> object:
         items = value if isinstance(value, list | tuple) else [value]
         return tuple(_tidy_value(plain_type(get_args(kind)[0]), item) for item in items)
     if get_origin(kind) is dict and isinstance(value, dict):
-        return {_fold(key): _tidy_value(str, item) for key, item in value.items()}
+        return {fold(key): _tidy_value(str, item) for key, item in value.items()}
     if kind is str and not isinstance(value, bool | list | tuple | dict):
         return str(value).strip()  # TOML reads 1000001 as a number and 2026-12-25 as a date
     if kind in (int, float) and isinstance(value, bool):
@@ -133,14 +112,10 @@ def _tidy_value(kind: Any, value: object) -> object:
     if not isinstance(value, str):
         return value
     if get_origin(kind) is Literal:
-        return next((choice for choice in get_args(kind) if _fold(str(choice)) == _fold(value)), value)
+        return next((choice for choice in get_args(kind) if fold(str(choice)) == fold(value)), value)
     if kind in (bool, int, float):
-        return _fold(value)
+        return fold(value)
     return value.strip()
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().lower()
 
 
 def _validate(model: type[TicketT], values: Mapping[str, object]) -> TicketT:

@@ -3,14 +3,17 @@
 from pluto.results.findings_file import FINDING_COLUMNS, finding_line, write_csv
 from pluto.results.folder import OutputFolder
 from pluto.results.html import render_page
-from pluto.results.summary import SUMMARY, Summary
+from pluto.results.summary import SUMMARY, DocumentsSummary, FeedsSummary, MailSummary, Summary
 from pluto.results.tally import Cause, Example, Tally
 
 __all__ = [
     "FINDING_COLUMNS",
     "SUMMARY",
     "Cause",
+    "DocumentsSummary",
     "Example",
+    "FeedsSummary",
+    "MailSummary",
     "OutputFolder",
     "Summary",
     "Tally",

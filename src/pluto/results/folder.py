@@ -1,38 +1,49 @@
-"""The folder that `-o` names. It looks finished only when it is, and nothing but a result is ever replaced."""
+"""The output folder that `-o` names. It looks finished only when it is, and a user's work in it is never lost."""
 
-import json
+import os
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import BinaryIO, Self
 
 from pluto.findings import UsageError
+from pluto.results.manifest import (
+    MANIFEST,
+    PREVIOUS,
+    Digests,
+    files_in,
+    is_unchanged,
+    result_files,
+    write_manifest,
+)
 from pluto.results.summary import SUMMARY
+from pluto.text import is_litter
 
 UNFINISHED = ".pluto-unfinished"
-KINDS = ("mail", "documents", "feeds")
-DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class OutputFolder:
-    """While a job runs, the folder holds only a hidden one, with `work`, `result` and the earlier result.
+    """An output folder, for the time of one job, which writes to `work` and `result` in a hidden subfolder.
 
-    A `UsageError` puts the earlier result back: a mistyped option costs nothing.
+    The earlier result moves to `previous/` first, so that it is whole, and plainly old, however the job ends.
+    Once the new result is in place, those of its files that nobody has changed are deleted. A `UsageError`
+    puts it back: a mistyped option costs nothing.
     """
 
     def __init__(self, folder: Path, inputs: Iterable[Path]) -> None:
         self.folder = folder
         self._hidden = folder / UNFINISHED
-        self.work, self.result, self._earlier = (
-            self._hidden / name for name in ("work", "result", "earlier")
-        )
+        self.work, self.result = self._hidden / "work", self._hidden / "result"
         self._existed = folder.exists()
-        if self._existed and not _replaceable(folder):
+        self._earlier: Digests = {}
+        if self._existed and not _usable(folder):
             raise UsageError("output_in_use", folder=folder)
         for path in inputs:
-            # Either the file or a link to it would go when the folder is replaced.
+            # Either the file or a link to it could move when the result is replaced.
             if any(
                 place.is_relative_to(folder.resolve()) for place in (path.resolve(), path.parent.resolve())
             ):
@@ -41,65 +52,145 @@ class OutputFolder:
     def __enter__(self) -> Self:
         try:
             self._hidden.mkdir(parents=True, exist_ok=True)
-            self._lock = (self._hidden / "lock").open("wb")
-        except (NotADirectoryError, PermissionError, FileExistsError) as error:
+            self._lock = (self._hidden / "lock").open("ab")
+        except OSError as error:
             raise UsageError("output_unwritable", folder=self.folder, cause=error.strerror) from None
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.lockf(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                self._lock.close()
-                raise UsageError("output_busy", folder=self.folder) from None
-        for place in (self.work, self.result, self._earlier):
-            shutil.rmtree(place, ignore_errors=True)
-            place.mkdir()
-        for path in reversed(_summary_last(self.folder)):
-            path.rename(self._earlier / path.name)
+        if not _lock(self._lock):
+            self._lock.close()
+            raise UsageError("output_busy", folder=self.folder)
+        self._kept = _free_place(self.folder)
+        try:
+            self._clear()
+            self._set_aside()
+        except BaseException as error:
+            self.__exit__(None, error, None)
+            raise
         return self
 
-    def publish(self) -> None:
+    def publish(self, *, keep_earlier: bool = False) -> None:
         """Move the finished result into place."""
-        self._move_up(self.result)
+        write_manifest(self.result)
+        names = sorted(files_in(self.result), key=lambda name: (name != MANIFEST, name == SUMMARY))
+        # A file of the user's may have the name of one that is new in this result.
+        taken = {name for new in names if (name := _in_the_way(self.folder, new))}
+        clash = any(os.path.lexists(self._kept / name) for name in taken)
+        _move(self.folder, _free_place(self.folder) if clash else self._kept, taken)
+        _move(self.result, self.folder, names)
+        if not keep_earlier or self._earlier.keys() <= {SUMMARY}:
+            self._discard_earlier()
 
-    def publish_only(self, summary: bytes) -> None:
+    def publish_stopped(self, summary: bytes) -> None:
         """Give the folder nothing but the summary of a job that stopped."""
-        for place in (self.work, self.result):  # which makes room on a full disk
-            shutil.rmtree(place, ignore_errors=True)
-        draft = self._hidden / SUMMARY
-        draft.write_bytes(summary)
-        draft.rename(self.folder / SUMMARY)
+        self._clear()  # which makes room on a full disk
+        (self.result / SUMMARY).write_bytes(summary)
+        self.publish(keep_earlier=True)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if isinstance(error, UsageError):
-            self._move_up(self._earlier)
+            names = reversed(self._in_leaving_order(self._kept))
+            _move(self._kept, self.folder, (name for name in names if not _in_the_way(self.folder, name)))
+        for place in (self._kept, self.folder / PREVIOUS):
+            with suppress(OSError):
+                place.rmdir()
+        for place in (self.work, self.result):
+            shutil.rmtree(place, ignore_errors=True)
         self._lock.close()
-        if error is None or not _summary_last(self.folder) or (self.folder / SUMMARY).exists():
-            shutil.rmtree(self._hidden, ignore_errors=True)
-        if not self._existed and not any(self.folder.iterdir()):
-            self.folder.rmdir()
+        # Without a result, the hidden folder stays as the sign that Pluto may write here again.
+        if result_files(self.folder) is not None or _is_empty(self.folder):
+            with suppress(OSError):
+                (self._hidden / "lock").unlink()
+                self._hidden.rmdir()
+        if not self._existed:
+            with suppress(OSError):
+                self.folder.rmdir()
 
-    def _move_up(self, place: Path) -> None:
-        for path in _summary_last(place):
-            path.rename(self.folder / path.name)
+    def _clear(self) -> None:
+        for place in (self.work, self.result):
+            shutil.rmtree(place, ignore_errors=True)
+        self.work.mkdir(exist_ok=True)
+        self.result.mkdir(exist_ok=True)
+
+    def _set_aside(self) -> None:
+        self._earlier = result_files(self.folder) or {}
+        try:
+            _move(self.folder, self._kept, self._in_leaving_order(self.folder))
+        except PermissionError as error:  # Windows does not move a file that Excel has open
+            raise UsageError("output_open", file=error.filename) from None
+
+    def _in_leaving_order(self, place: Path) -> list[str]:
+        """The earlier result's files that lie in `place`: the summary first, and the manifest last."""
+        names = [*sorted(self._earlier.keys() - {MANIFEST}, key=lambda name: name != SUMMARY), MANIFEST]
+        return [name for name in names if os.path.lexists(place / name)]
+
+    def _discard_earlier(self) -> None:
+        for name, written in [*self._earlier.items(), (MANIFEST, None)]:
+            with suppress(OSError):
+                if name == MANIFEST or is_unchanged(self._kept / name, written):
+                    (self._kept / name).unlink()
+        _prune(self._kept, self._earlier)
 
 
-def _summary_last(folder: Path) -> list[Path]:
-    paths = (path for path in folder.iterdir() if path.name != UNFINISHED)
-    return sorted(paths, key=lambda path: path.name == SUMMARY)
-
-
-def _replaceable(folder: Path) -> bool:
-    if not folder.is_dir():
-        return False
-    names = {path.name for path in folder.iterdir()}
-    if names <= DESKTOP_LITTER or UNFINISHED in names:
-        return True
-    try:
-        summary = json.loads((folder / SUMMARY).read_bytes())
-    except (OSError, ValueError):
-        return False
-    return (
-        isinstance(summary, dict) and {"format", "status"} <= summary.keys() and summary.get("kind") in KINDS
+def _usable(folder: Path) -> bool:
+    return folder.is_dir() and (
+        (folder / UNFINISHED).exists() or _is_empty(folder) or result_files(folder) is not None
     )
+
+
+def _is_empty(folder: Path) -> bool:
+    return all(path.name == UNFINISHED or is_litter(path.name) for path in folder.iterdir())
+
+
+def _free_place(folder: Path) -> Path:
+    """`previous/`, or if that is taken `previous/2/` and so on: nothing that was kept is overwritten."""
+    top = next(
+        place
+        for place in chain([folder / PREVIOUS], (folder / f"{PREVIOUS}-{number}" for number in count(2)))
+        if not os.path.lexists(place) or (place.is_dir() and not place.is_symlink())
+    )
+    if not top.exists() or not any(top.iterdir()):
+        return top
+    return next(top / str(number) for number in count(2) if not os.path.lexists(top / str(number)))
+
+
+def _in_the_way(folder: Path, name: str) -> str | None:
+    """What has this file's name, or is no folder and has the name of a folder above it."""
+    parts = name.split("/")
+    for depth in range(1, len(parts) + 1):
+        path = folder.joinpath(*parts[:depth])
+        if not os.path.lexists(path):
+            break
+        if depth == len(parts) or path.is_symlink() or not path.is_dir():
+            return "/".join(parts[:depth])
+    return None
+
+
+def _move(source: Path, target: Path, names: Iterable[str]) -> None:
+    names = list(names)
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (source / name).rename(target / name)
+    _prune(source, names)
+
+
+def _prune(folder: Path, gone: Iterable[str]) -> None:
+    """Remove the subfolders that these files have left empty."""
+    parents = {parent for name in gone for parent in Path(name).parents[:-1]}
+    for parent in sorted(parents, reverse=True):
+        with suppress(OSError):
+            (folder / parent).rmdir()
+
+
+def _lock(file: BinaryIO) -> bool:
+    """Whether this job got the lock, which ends when the file is closed."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,10 +1,11 @@
-"""`summary.json`: how a job ended. Each pipeline adds its own figures in a subclass."""
+"""`summary.json`: how a job ended, and each pipeline's figures. A job that stopped counts nothing."""
 
-from typing import Any, Literal, Self
+from datetime import date
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from pluto.findings import Lang, Problem
+from pluto.findings import Finding, Lang, Problem
 
 SUMMARY = "summary.json"
 
@@ -20,10 +21,64 @@ class Summary(BaseModel):
     code: str | None = None
     message: str | None = None
 
-    @classmethod
-    def of_problem(cls, kind: str, problem: Problem, lang: Lang, **known: Any) -> Self:
-        message = problem.message(lang)
-        return cls(kind=kind, status=problem.status, code=problem.code, message=message, **known)
+    @staticmethod
+    def of_problem(kind: str, problem: Problem, lang: Lang, **known: Any) -> "Summary":
+        """The summary of a job of this kind that stopped."""
+        return SUMMARIES.get(kind, Summary)(
+            kind=kind, status=problem.status, code=problem.code, message=problem.message(lang), **known
+        )
 
     def to_bytes(self) -> bytes:
         return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
+
+
+class MailSummary(Summary):
+    """The summary of a mail job: rows = printed + held + excluded."""
+
+    kind: str = "mail"
+    rows: int = 0
+    printed: int = 0
+    held: int = 0
+    excluded: int = 0
+    files: list[str] = []
+    first_pieces: list[int] = []  # the running number with which each file starts
+    postal_data: str | None = None
+    columns: dict[str, str] = {}  # field → the columns that it was read from
+    findings: dict[str, int] = {}  # by level
+    to_review: int = 0  # rows in review.xlsx
+    list_warnings: list[Finding] = []  # about the list as a whole, each as [code, found, suggested]
+
+
+class DocumentsSummary(Summary):
+    """The summary of one document. That of a folder adds up its documents' pages."""
+
+    kind: str = "documents"
+    name: str | None = None
+    type: str | None = None
+    pages: int = 0
+    scanned: bool = False
+
+
+class FeedsSummary(Summary):
+    """The summary of a feed: rows = accepted + rejected, and accepted = added + changed + unchanged + superseded."""
+
+    kind: str = "feeds"
+    rows: int = 0
+    accepted: int = 0
+    rejected: int = 0
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    superseded: int = 0  # accepted, but a later row has the same reference
+    expired: int = 0
+    partial: bool | None = None
+    today: date | None = None
+    findings: dict[str, int] = {}  # by level
+    ignored_fields: list[str] = []
+
+
+SUMMARIES: dict[str, type[Summary]] = {
+    "mail": MailSummary,
+    "documents": DocumentsSummary,
+    "feeds": FeedsSummary,
+}

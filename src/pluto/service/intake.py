@@ -13,7 +13,7 @@ from pydantic import Field, NonNegativeInt, StringConstraints, ValidationError
 
 from pluto.findings import Lang, Problem, Refusal, UsageError
 from pluto.pipeline import JobTicket, read_ticket
-from pluto.pipeline.ticket import MAX_TICKET_BYTES, read_toml
+from pluto.pipeline.toml_file import MAX_TICKET_BYTES, read_toml
 from pluto.service.kinds import Kind
 from pluto.service.logs import described, log
 from pluto.service.settings import Plan, Table

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pluto.findings import Lang, UsageError
-from pluto.pipeline.ticket import read_toml
+from pluto.pipeline.toml_file import read_toml
 
 LONGEST_OUTAGE_PAUSE = 15
 ModelT = TypeVar("ModelT", bound=BaseModel)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from pluto.findings import UsageError
-from pluto.pipeline.ticket import read_toml
+from pluto.pipeline.toml_file import read_toml
 from pluto.service.home import Home, write_config
 from pluto.service.settings import Retention, Table, WebhookSecret, WebhookUrl, new_secret, validated
 

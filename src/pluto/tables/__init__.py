@@ -3,14 +3,13 @@
 from pluto.tables.delimited import ends_in_mid_line
 from pluto.tables.guarding import csv_line, csv_lines, guard, unguard
 from pluto.tables.reading import Sheet, read_sheets, read_table
-from pluto.tables.text import LOST, encoding_of
+from pluto.tables.text import LOST
 
 __all__ = [
     "LOST",
     "Sheet",
     "csv_line",
     "csv_lines",
-    "encoding_of",
     "ends_in_mid_line",
     "guard",
     "read_sheets",

@@ -1,6 +1,5 @@
 """Tells a table file's type by its content, and picks the sheet."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,20 +7,7 @@ from typing import NamedTuple
 
 from pluto.findings import Refusal, UsageError
 from pluto.tables.delimited import read_delimited
-
-_ZIP = b"PK\x03\x04"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_NOT_TABLES = {
-    b"%PDF-": "PDF",
-    b"\x89PNG": "PNG",
-    b"\xff\xd8\xff": "JPEG",
-    b"GIF8": "GIF",
-    b"II*\0": "TIFF",
-    b"MM\0*": "TIFF",
-    b"\x1f\x8b": "gzip",
-    b"7z\xbc\xaf": "7z",
-    b"SQLite format": "SQLite",
-}
+from pluto.text import HEAD_BYTES, file_type, fold
 
 
 class Sheet(NamedTuple):
@@ -41,20 +27,20 @@ def read_sheets(path: Path, sheet: str | None = None) -> list[Sheet]:
     """The sheet with this name or number, or else all that are visible; never none."""
     try:
         with path.open("rb") as file:
-            start = file.read(1024)
+            start = file.read(HEAD_BYTES)
     except OSError as error:
         raise Refusal("table_unreadable", name=path.name, reason=error.strerror) from None
-    if start.startswith((_ZIP, _COMPOUND_FILE)):
+    kind = file_type(start)
+    if kind in ("ZIP", "OLE"):
         from pluto.tables.workbook import Workbook
 
-        book = Workbook(path, zipped=start.startswith(_ZIP))
+        book = Workbook(path, zipped=kind == "ZIP")
         names = [_find_sheet(sheet, book.names)] if sheet else book.visible or book.names
         if not names:
             raise Refusal("workbook_damaged")
         return [Sheet(name, partial(book.rows, name), book.hides_rows) for name in names]
-    for signature, kind in _NOT_TABLES.items():
-        if start.startswith(signature):
-            raise Refusal("table_wrong_type", kind=kind)
+    if kind:
+        raise Refusal("table_wrong_type", kind=kind)
     if b"\0\0\0" in start:
         raise Refusal("table_binary")
     return [Sheet("", partial(read_delimited, path))]
@@ -64,12 +50,8 @@ def _find_sheet(wanted: str, names: list[str]) -> str:
     if wanted in names:
         return wanted
     for name in names:
-        if _fold(name) == _fold(wanted):
+        if fold(name) == fold(wanted):
             return name
     if wanted.strip().isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
     raise UsageError("sheet_not_found", sheet=wanted, sheets=", ".join(names))
-
-
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().strip()

@@ -8,22 +8,11 @@ from pathlib import Path
 
 from pluto.findings import Refusal
 from pluto.tables import limits
+from pluto.text import ENCODINGS, encoding_of
 
-ENCODINGS = ["utf_8", "utf_16", "cp932"]
 CHUNK = 1 << 16
 LOST = "\ufffd"  # ends a cell that the end of the file has cut short
 _CUT_REASONS = ("unexpected end of data", "incomplete multibyte sequence", "truncated data")
-
-
-def encoding_of(path: Path) -> str:
-    """The name of the file's codec. A UTF-8 BOM is left for the reader to drop."""
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(_telling_lines(path), cp_isolation=ENCODINGS, threshold=1.0)
-    if not matches:
-        raise _undecodable(path, ENCODINGS)
-    # Much UTF-8 is valid cp932 too, and a few rare letters can make that garble the best match.
-    return min((match.encoding for match in matches), key=ENCODINGS.index)
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -32,7 +21,9 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def _blocks(path: Path) -> Iterator[str]:
-    encoding = encoding_of(path)
+    encoding = encoding_of(_telling_lines(path))
+    if not encoding:
+        raise _undecodable(path, ENCODINGS)
     with path.open(encoding=encoding, errors="pluto.cut", newline="") as file:
         try:
             while block := file.read(CHUNK):

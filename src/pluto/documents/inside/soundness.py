@@ -9,9 +9,9 @@ from xml.parsers import expat
 
 import olefile
 
-from pluto.documents.identify import OLE, ZIP
 from pluto.documents.unpacking import MALFORMED, damaged, too_large
 from pluto.findings import Refusal
+from pluto.text import HEAD_BYTES, file_type
 
 # Excel and PowerPoint encrypt with these what is only protected from changes.
 DEFAULT_KEYS = ("VelvetSweatshop", "/01Hannes Ruescher/01")
@@ -22,11 +22,11 @@ CONTENT_PART = re.compile(r"content\.xml|word/document\d*\.xml|(?:xl|ppt)/(?:wor
 def make_readable(source: Path, memory_mb: int) -> None:
     """Check the document, and decrypt it in place if it opens without a password."""
     with source.open("rb") as file:
-        head = file.read(len(OLE))
+        kind = file_type(file.read(HEAD_BYTES))
     try:
-        if head == OLE:
+        if kind == "OLE":
             _open_compound(source)
-        elif head.startswith(ZIP):
+        elif kind == "ZIP":
             _check_archive(source, memory_mb)
         elif source.suffix == ".rtf":
             _check_rtf(source)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from pluto.documents.converter import Page
 from pluto.documents.folding import ALIKE
-from pluto.documents.job import DocumentsSummary
 from pluto.findings import Lang
-from pluto.results import Summary, render_page
+from pluto.results import DocumentsSummary, render_page
 
 HERE = Path(__file__).parent
 
@@ -20,7 +19,7 @@ class Entry(NamedTuple):
 
     name: str
     folder: str  # of its result, from the list's own
-    summary: Summary
+    summary: DocumentsSummary
 
 
 def viewer_page(summary: DocumentsSummary, pages: Sequence[Page], lang: Lang) -> bytes:

@@ -12,22 +12,12 @@ from pathlib import Path
 from typing import IO
 
 from pluto.findings import Refusal
-from pluto.tables.text import ENCODINGS
+from pluto.text import HEAD_BYTES, encoding_of, file_type, is_litter
 
 CHUNK = 1 << 20
 SAMPLE = 1 << 16
 # Real feeds pack 5 to 100 times. A file of one repeated byte packs 1,000 times.
 MAX_RATIO, RATIO_FROM = 700, 200 << 20
-_OTHER_TYPES = {
-    b"%PDF-": "PDF",
-    b"\xd0\xcf\x11\xe0": "Excel/Word",
-    b"7z\xbc\xaf": "7z",
-    b"BZh9": "bzip2",
-    b"\xfd7zXZ": "xz",
-    b"\x28\xb5\x2f\xfd": "zstd",
-    b"\x1f\x8b": "gzip in an archive",
-    b"PK\x03\x04": "zip in an archive",
-}
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
 _SHIFT_JIS = re.compile(r"(?i)s(hift)?[-_]?jis|932|31j")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
@@ -67,16 +57,16 @@ def _unpacked(path: Path, max_bytes: int) -> Iterator[bytes]:
 
 def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
     """The content, and as much of its size as can be known before reading it."""
-    start = raw.peek(4)[:4]
-    if start.startswith(b"\x1f\x8b"):
+    kind = file_type(raw.peek(HEAD_BYTES))
+    if kind == "gzip":
         return gzip.GzipFile(fileobj=raw), 0
-    if start not in (b"PK\x03\x04", b"PK\x05\x06"):
+    if kind != "ZIP":
         return raw, Path(raw.name).stat().st_size
     try:
         archive = zipfile.ZipFile(raw)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise Refusal("feed_wrong_type", kind="Excel/Office")
-        members = [one for one in archive.infolist() if not _is_litter(one.filename)]
+        members = [one for one in archive.infolist() if _is_content(one.filename)]
         if len(members) != 1:
             raise Refusal("feed_zip_members", count=len(members))
         return archive.open(members[0]), members[0].file_size
@@ -86,18 +76,16 @@ def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
         raise Refusal("feed_archive_damaged") from None
 
 
-def _is_litter(name: str) -> bool:
-    """A folder, or what a desktop leaves in one."""
-    base = name.rpartition("/")[2]
-    return name.startswith("__MACOSX/") or base.startswith(".") or base in ("", "Thumbs.db", "desktop.ini")
+def _is_content(name: str) -> bool:
+    """Whether an archive's member is a file that the advertiser put there."""
+    parts = name.split("/")
+    return parts[-1][:1] not in ("", ".") and not any(map(is_litter, parts))
 
 
 def _refuse_other_types(start: bytes) -> None:
-    for signature, kind in _OTHER_TYPES.items():
-        if start.startswith(signature):
-            raise Refusal("feed_wrong_type", kind=kind)
-    if start[257:262] == b"ustar":
-        raise Refusal("feed_wrong_type", kind="tar")
+    if kind := file_type(start[:HEAD_BYTES]):
+        names = {"OLE": "Excel/Word", "gzip": "gzip in an archive", "ZIP": "zip in an archive"}
+        raise Refusal("feed_wrong_type", kind=names.get(kind, kind))
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -122,17 +110,15 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _encoding(chunk: bytes, declared: str) -> str:
     """The bytes decide, because an editor that changes the encoding leaves the XML declaration as it was."""
-    from charset_normalizer import from_bytes
-
     if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf_16"
     start = first.start() if (first := _NOT_ASCII.search(chunk)) else 0
     sample = chunk[start : start + SAMPLE]
     sample = whole[0] if (whole := _WHOLE_CHARACTERS.match(sample)) else sample
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    valid = encoding_of(b" " + sample)  # in mid-file, nothing is a BOM
     shift_jis = _SHIFT_JIS.search(declared)
-    encoding = match.encoding if match else "cp932" if shift_jis else "utf_8"
-    if declared and not shift_jis and "utf" not in declared.lower() and not (match and encoding == "utf_8"):
+    encoding = valid or ("cp932" if shift_jis else "utf_8")
+    if declared and not shift_jis and "utf" not in declared.lower() and valid != "utf_8":
         raise Refusal("feed_encoding", encoding=declared)
     return encoding
 

@@ -15,7 +15,7 @@ from pluto.feeds.enrich.text import fold
 from pluto.feeds.reading import default_names
 from pluto.feeds.rules.wage import default_wages
 from pluto.findings import Finding, Lang, Level, UsageError, catalogue, phrase
-from pluto.pipeline.ticket import read_toml
+from pluto.pipeline.toml_file import read_toml
 
 Grade = Literal["error", "warning", "notice", "info", "off"]
 Word = Annotated[str, msgspec.Meta(pattern=r"\S")]

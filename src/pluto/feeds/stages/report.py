@@ -1,7 +1,6 @@
 """What the advertiser gets back: `findings.csv`, `report.html` and the summary."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
 from operator import itemgetter
 from pathlib import Path
 
@@ -11,26 +10,9 @@ from pluto.feeds.rules import Rulebook
 from pluto.feeds.stages.files import Block, Line, Notes, Outcome
 from pluto.findings import Finding
 from pluto.pipeline import load
-from pluto.results import FINDING_COLUMNS, Summary, Tally, render_page, write_csv
+from pluto.results import FINDING_COLUMNS, FeedsSummary, Tally, render_page, write_csv
 
 REPEATED = "reference_repeated"
-
-
-class FeedsSummary(Summary):
-    """rows = accepted + rejected, and accepted = added + changed + unchanged + superseded."""
-
-    rows: int
-    accepted: int
-    rejected: int
-    added: int
-    changed: int
-    unchanged: int
-    superseded: int  # accepted, but a later row has the same reference
-    expired: int
-    partial: bool
-    today: date
-    findings: dict[str, int]  # by level
-    ignored_fields: list[str]
 
 
 def write_findings(
@@ -61,7 +43,6 @@ def write_report(job: FeedsJob, rules: Rulebook, outcome: Outcome, figures: dict
     lang = job.ticket.file_lang
     summary = FeedsSummary.model_validate(
         {
-            "kind": "feeds",
             "rows": outcome.accepted + outcome.rejected,
             "accepted": outcome.accepted,
             "rejected": outcome.rejected,

@@ -3,26 +3,11 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from pluto.findings import Finding
 from pluto.mail.job import MailJob
 from pluto.mail.lists.mapping import CLEANED_COLUMNS
 from pluto.mail.records import Outcome, Setup, Source
 from pluto.pipeline import load
-from pluto.results import FINDING_COLUMNS, SUMMARY, Summary, finding_line, write_csv
-
-
-class MailSummary(Summary):
-    rows: int
-    printed: int
-    held: int
-    excluded: int
-    files: list[str]
-    first_pieces: list[int]  # the running number with which each file starts
-    postal_data: str
-    columns: dict[str, str]  # field → the columns that it was read from
-    findings: dict[str, int]  # by level
-    to_review: int  # rows in review.xlsx
-    list_warnings: list[Finding]  # about the list as a whole, each as [code, found, suggested]
+from pluto.results import FINDING_COLUMNS, SUMMARY, MailSummary, finding_line, write_csv
 
 
 def finish(job: MailJob) -> Iterable[str]:
@@ -38,7 +23,6 @@ def finish(job: MailJob) -> Iterable[str]:
         whole = (finding_line([""], finding, job.ticket.file_lang).encode() for finding in outcome.findings)
         write_csv(file, ["row", *FINDING_COLUMNS], chain(whole, parts("findings")))
     summary = MailSummary(
-        kind="mail",
         rows=sum(outcome.counts.values()),
         printed=outcome.counts["printed"],
         held=outcome.counts["held"],

@@ -1,0 +1,37 @@
+"""Reads a TOML file as an editor saved it, and forgives the slips that can mean only one thing."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pluto.findings import UsageError
+from pluto.text import decode
+
+MAX_TICKET_BYTES = 1 << 20
+BARE_WORD = re.compile(r"^([\w-]+)\s*=\s*(?!(?:true|false)\b)([^\W\d][\w.-]*)\s*(?:#.*)?$")  # paper = hagaki
+KEY = re.compile(r"^([\w-]+)\s*[=＝]\s*")  # with the spaces of a Japanese keyboard, or of a web page
+LONG_STRING = r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)' + r"|'''.*?(?:'{3,5}|\Z)"
+SHORT_STRING = r'"(?:[^"\\\n]|\\[^\n])*+"?' + r"|'[^'\n]*+'?"
+# A line, together with the further lines of any string that it opens.
+STATEMENT = re.compile(rf"(?:{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[^\n])++", re.DOTALL)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Valid TOML is read exactly as it stands, and so is every string in a file that has slips."""
+    try:
+        if path.stat().st_size > MAX_TICKET_BYTES:
+            raise UsageError("ticket_too_large", file=path.name)
+        text = decode(path.read_bytes())
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(STATEMENT.sub(_mended, text))
+    except OSError as error:
+        raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
+    except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
+        raise UsageError("ticket_syntax", file=path.name, cause=error) from None
+
+
+def _mended(statement: re.Match[str]) -> str:
+    return BARE_WORD.sub(r'\1 = "\2"', KEY.sub(r"\1 = ", statement[0].strip()))
