@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -94,11 +95,14 @@ def test_a_terminal_shows_progress(tmp_path, long_list):
     ours, theirs = pty.openpty()
     program = "import pluto.cli.screen as s, pluto.cli; s.QUIET_SECONDS = 0; pluto.cli.main()"
     words = [sys.executable, "-c", program, "check", long_list, "-o", tmp_path / "out", "--lang", "en"]
-    with subprocess.Popen(words, stderr=theirs, env=os.environ | {"TERM": "xterm"}) as process:
-        process.wait(120)
-    os.close(theirs)
-    assert b"Checking addresses" in os.read(ours, 1 << 16)
+    shown = b""
+    with subprocess.Popen(words, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
+        os.close(theirs)
+        with suppress(OSError):  # a terminal must be read as it fills, and fails once its writers have gone
+            while more := os.read(ours, 1 << 16):
+                shown += more
     os.close(ours)
+    assert b"Checking addresses" in shown
 
 
 @pytest.mark.parametrize("options", [{}, {"presort": True, "bundle_min": 3}, {"paper": "28362"}])
