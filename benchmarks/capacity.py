@@ -212,14 +212,15 @@ def feeds(cluster, rows):
 
 def main(rows="1000000", *names):
     sys.path.append(str(HERE.parent))
+    from tests.loopback import free_port
     from tests.postgres import Postgres
-    from tests.seaweed import ADMIN, Seaweed, free_ports
+    from tests.seaweed import ADMIN, Seaweed
 
     parts = {part.__name__: part for part in (idle, engine, mail, documents, feeds)}
     buckets = [f"pluto-{area}" for area in ("sources", "work", "results", "tenants")]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, Postgres(durable=True) as postgres:
         store = Seaweed(Path(name, "store"), buckets)
-        (store.ports["metricsPort"],) = free_ports(1)
+        store.ports["metricsPort"] = free_port()
         cluster = Cluster(Path(name), postgres, store, ADMIN)
         with store, cluster.host(*PLUTO, "serve", "--queues", "picker,delivery") as cluster.front:
             for part in names or parts:

@@ -3,9 +3,7 @@
 import fcntl
 import json
 import os
-import random
 import shutil
-import socket
 import subprocess
 import time
 from contextlib import suppress
@@ -15,6 +13,7 @@ import pytest
 
 from pluto.findings import Fault
 from pluto.pipeline.bucket import BucketStore, Credentials
+from tests.loopback import free_port
 
 VERSION = "4.09"  # 4.18 takes no file for 15 s after each start
 INSTALLED = Path(__file__).resolve().parent.parent / "build" / f"seaweedfs-{VERSION}"
@@ -39,16 +38,6 @@ def find_weed():
     return str(weed)
 
 
-def free_ports(count):
-    """Ports below the range that outgoing connections draw on, so that they stay free across a restart."""
-    ports = set()
-    while len(ports) < count:
-        port = random.SystemRandom().randrange(10_000, 32_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            ports.add(port)
-    return list(ports)
-
-
 class Seaweed:
     """Use it in `with`. `identities` maps credentials to actions such as "Read:sources" or "List:work"."""
 
@@ -57,7 +46,7 @@ class Seaweed:
         names = [
             f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
         ]
-        self.ports = dict(zip(names, free_ports(len(names)), strict=True))
+        self.ports = {name: free_port() for name in names}
         self.endpoint = f"http://127.0.0.1:{self.ports['s3.port']}"
         everybody = {ADMIN: ["Admin", "Read", "Write", "List"], **(identities or {})}
         entries = [

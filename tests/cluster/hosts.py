@@ -17,7 +17,7 @@ from pluto.service.home import Home
 from pluto.service.status import latest_jobs
 from pluto.service.tenants import Tenant, add_tenant
 from tests.cluster.roles import key_of, put
-from tests.seaweed import free_ports
+from tests.loopback import free_port
 from tests.service.rig import ROOT, until
 
 TOKEN = "a-token-for-the-tests"
@@ -92,7 +92,7 @@ class Cluster:
 
     def __init__(self, folder, postgres, store, tables="", **settings):
         self.folder, self.postgres, self.store, self.hosts = folder, postgres, store, []
-        self.database_url, (self.converter_port,) = postgres.new_database(), free_ports(1)
+        self.database_url, self.converter_port = postgres.new_database(), free_port()
         usual = {
             "storage_url": "s3://pluto-{area}",
             "storage_endpoint": store.endpoint,

@@ -128,13 +128,21 @@ def results(cluster, tenant, folder=None):
         return found | {"postings": connection.execute(query, [tenant]).fetchall()}
 
 
-def freeze_at_work(cluster, stages=("check", "order", "write")):
-    """Stops the worker at a moment when it is running one of these stages."""
-    running = (tasks.c.stage.in_(stages), tasks.c.started.is_not(None), tasks.c.finished.is_(None))
+def freeze_at_work(cluster):
+    """Stops the worker in the midst of a mail job: a block is checked for good, and another task is running.
+
+    A check can begin before the split has ended. Stopped then, the job would have no work to go on from.
+    """
+
+    def is_midway():
+        found = find_tasks(cluster.database, tasks.c.stage.in_(("check", "order", "write")))
+        running = {task.job for task in found if task.started and not task.finished}
+        return any(task.finished and task.job in running for task in found)
+
     while True:
-        until(lambda: find_tasks(cluster.database, *running))
+        until(is_midway)
         cluster.worker.signal(signal.SIGSTOP)
-        if find_tasks(cluster.database, *running):
+        if is_midway():
             return cluster.worker
         cluster.worker.signal(signal.SIGCONT)
 

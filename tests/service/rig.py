@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -33,11 +32,6 @@ def until(condition, seconds=90):
         assert time.monotonic() < limit, "the condition never came true"
         time.sleep(0.05)
     return value
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def pluto(*arguments):

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from pluto.service.control import Control
 from tests.documents.samples import descendants, running
-from tests.service.rig import Rig, free_port, pluto, until
+from tests.loopback import free_port
+from tests.service.rig import Rig, pluto, until
 from tests.service.test_kinds import POSTING
 
 QUEUES = "picker,mail,feeds,delivery"

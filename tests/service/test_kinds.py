@@ -11,7 +11,8 @@ import pikepdf
 import pytest
 
 from tests.documents.samples import docx, page_texts, pdf
-from tests.service.rig import Rig, free_port, pluto, until
+from tests.loopback import free_port
+from tests.service.rig import Rig, pluto, until
 
 LIST = "氏名,郵便番号,住所\n" + "".join(
     f"架空 太郎,100-0005,東京都千代田区丸の内1-9-{n}\n" for n in range(1, 31)

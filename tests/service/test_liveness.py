@@ -17,7 +17,8 @@ from pluto.service.database import checkpoint
 from pluto.service.engine import Message
 from pluto.service.ledger import Ledger
 from pluto.service.liveness import Liveness
-from tests.service.rig import ROOT, Rig, free_port, until
+from tests.loopback import free_port
+from tests.service.rig import ROOT, Rig, until
 from tests.service.test_ledger import JOB, Sent
 
 

@@ -16,7 +16,8 @@ from pluto.service.home import Home
 from pluto.service.outbox import FolderOutbox
 from pluto.service.settings import Retention
 from pluto.service.tenants import Tenant, add_tenant
-from tests.service.rig import Rig, free_port, pluto, until
+from tests.loopback import free_port
+from tests.service.rig import Rig, pluto, until
 from tests.service.toy import TOYS
 
 PLANS = "[plans.default]\nblock_rows = 2\n[plans.single]\nblock_rows = 2\nparallel_blocks = 1\n"

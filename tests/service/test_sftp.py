@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.service.rig import free_port, until
+from tests.loopback import free_port
+from tests.service.rig import until
 
 HOME = "/srv/pluto"
 PRIVATE_MOUNTS = """

@@ -16,7 +16,8 @@ from pluto.findings import Fault, Problem, Refusal
 from pluto.pipeline import FolderStore, Job, run_locally
 from tests.documents.remote.running import TOKEN, Host, stored, until
 from tests.documents.samples import descendants, docx, pdf, write
-from tests.seaweed import ADMIN, free_ports
+from tests.loopback import free_port
+from tests.seaweed import ADMIN
 
 
 @pytest.fixture
@@ -146,7 +147,7 @@ def test_slots_cap_all_workers_together(site_host, remote, convert):
 
 
 def test_without_a_usable_host_the_fault_names_each_cause(site_host, remote, convert, store):
-    dead = ConverterHost(url=f"http://127.0.0.1:{free_ports(1)[0]}")
+    dead = ConverterHost(url=f"http://127.0.0.1:{free_port()}")
     for converter, type, cause in (
         (remote(dead, site_host.entry(), token="not-the-token-of-the-host"), "rtf", "rejects the token"),
         (remote(dead, site_host.entry()), "docx", "no program for this type"),

@@ -2,8 +2,9 @@
 
 import random
 from collections import Counter
+from types import SimpleNamespace
 
-from pluto.documents.remote import ConverterHost
+from pluto.documents.remote import ConverterHost, routing
 from pluto.documents.remote.routing import Search
 from pluto.findings import Fault
 
@@ -27,7 +28,9 @@ def test_hosts_are_chosen_in_proportion_to_their_slots():
     assert 700 < first[BIG] < 800
 
 
-def test_a_dead_host_is_left_alone_while_another_is_only_busy():
+def test_a_dead_host_is_left_alone_while_another_is_only_busy(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(routing, "time", SimpleNamespace(monotonic=lambda: sum(pauses), sleep=pauses.append))
     answers = {SMALL: "converter_busy", BIG: "converter_silent"}
     counts = Counter(asked(answers, 0.5))
     assert counts[SMALL] > counts[BIG] == 1
