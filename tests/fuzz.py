@@ -15,7 +15,7 @@ from pathlib import Path
 from PIL import Image
 
 import pluto
-from pluto.documents.identify import identify
+from pluto.documents.formats.identify import identify
 from pluto.feeds import FeedSettings
 from pluto.feeds.reading import Fields, Malformed, open_feed
 from pluto.findings import Problem

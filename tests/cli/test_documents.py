@@ -100,3 +100,10 @@ def test_the_function_reports_in_its_summary_and_leaves_no_process(tmp_path):
     assert descendants(os.getpid()).keys() <= before.keys()
     with pytest.raises(UsageError, match="image_size"):
         preview("a", "out", image_sise=300)
+
+
+def test_the_function_tells_its_progress(tmp_path):
+    calls = []
+    source = write(tmp_path / "a.pdf", pdf(*"abc"))
+    preview(source, "out", progress=lambda *call: calls.append(call), block_rows=2, workers=1, image_size=200)
+    assert calls == [("pages", 1, 2), ("pages", 2, 2)]

@@ -11,7 +11,7 @@ import pikepdf
 from PIL import Image
 
 from pluto.api.job import run_job, summary_however_it_ends
-from pluto.documents import DOCUMENTS, DocumentsContext, DocumentSettings, Ticket
+from pluto.documents import DOCUMENTS, DocumentsContext, DocumentSettings, DocumentsTicket
 from pluto.documents.stages import known_so_far
 from pluto.results import DocumentsSummary
 
@@ -21,7 +21,7 @@ ODF = "urn:oasis:names:tc:opendocument:xmlns"
 
 def run(source, out, *, owner="", clamd=None, ticket=None, **settings):
     context = DocumentsContext(DocumentSettings(**settings), owner, clamd=clamd)
-    ticket = Ticket(**{"workers": 1, "lang": "en", "image_size": 600} | (ticket or {}))
+    ticket = DocumentsTicket(**{"workers": 1, "lang": "en", "image_size": 600} | (ticket or {}))
     job = partial(run_job, DOCUMENTS, DocumentsSummary, source, out, ticket, context, known=known_so_far)
     return summary_however_it_ends(job, DocumentsSummary, out)
 

@@ -1,11 +1,7 @@
-"""`pluto.preview`: one file, or all the files of a folder, each as a job of its own."""
+"""`pluto.preview`: one document, or all the documents of a folder."""
 
-import os
-import shutil
-import tempfile
-from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,203 +10,63 @@ from pydantic import Field
 from pluto.api.job import StrPath, run_job, summary_however_it_ends, ticket_from
 from pluto.documents import (
     DOCUMENTS,
-    FORMATS,
     DocumentsContext,
     DocumentSettings,
-    SearchIndex,
-    Ticket,
+    DocumentsTicket,
+    as_one_file,
+    is_folder_of_documents,
+    known_so_far,
+    preview_folder,
     stop_warm_converter,
 )
-from pluto.documents.job import shown_name
-from pluto.documents.stages import known_so_far
-from pluto.documents.viewer import Entry, folder_page
-from pluto.findings import Fault, Finding, Problem, Refusal, UsageError, as_problem
-from pluto.pipeline import Each, FolderStore, Job, Once, Pipeline, Progress, run_locally
-from pluto.results import SUMMARY, DocumentsSummary, OutputFolder, Summary
-from pluto.results.manifest import PREVIOUS
-from pluto.text import is_litter
-
-LISTING = "index.html"
-RESERVED = (
-    SUMMARY,
-    LISTING,
-    "text.txt",
-    PREVIOUS,
-)  # these names would make the folder look like something else
-ESCAPED_NAME_CHARACTERS = 60  # of up to four bytes each, in the 255 that a name may have
+from pluto.pipeline import Progress
+from pluto.results import DocumentsSummary
 
 
-class PreviewOptions(Ticket, DocumentSettings):
-    """Whoever runs the command is both the customer and the operator."""
+class PreviewOptions(DocumentsTicket, DocumentSettings):
+    """The ticket and the settings together: whoever calls `preview` is both the customer and the operator."""
 
     clamd: str | None = Field(None, description="The socket of a clamd that must pass each file first.")
 
 
-def preview(source: StrPath, out: StrPath, **options: Any) -> DocumentsSummary:
+def preview(
+    source: StrPath, out: StrPath, *, progress: Progress | None = None, **options: Any
+) -> DocumentsSummary:
     """Write a PDF, page images, text and a viewer of the document `source` into the folder `out`.
 
     If `source` is a folder, each of its files gets a subfolder.
     `options` are the ticket's keys, and `ticket` for a ticket file. Wrong ones raise `UsageError`.
+    `progress` is called with the stage's name, the parts done and the parts known.
     A document that cannot be shown gives a summary with the status `refused`.
     """
-    ticket, files = ticket_from(PreviewOptions, options)
-    return summary_however_it_ends(
-        lambda: run_preview(Path(source), Path(out), ticket, files), DocumentsSummary, Path(out)
-    )
+    run = partial(preview_or_raise, Path(source), Path(out), progress=progress, **options)
+    return summary_however_it_ends(run, DocumentsSummary, Path(out))
 
 
-def run_preview(
-    source: Path, out: Path, options: PreviewOptions, also_reads: list[Path], progress: Progress | None = None
+def preview_or_raise(
+    source: Path, out: Path, *, progress: Progress | None = None, **options: Any
 ) -> DocumentsSummary:
-    settings = DocumentSettings(**options.model_dump(include=set(DocumentSettings.model_fields)))
-    context = DocumentsContext(settings, clamd=Path(options.clamd) if options.clamd else None)
-    run = _preview_folder if source.is_dir() and not _is_package(source) else _preview_file
+    """`preview`, but what stops the job is raised, so that the command can tell it in the screen's language."""
+    ticket, files = ticket_from(PreviewOptions, options)
+    settings = DocumentSettings(**ticket.model_dump(include=set(DocumentSettings.model_fields)))
+    context = DocumentsContext(settings, clamd=Path(ticket.clamd) if ticket.clamd else None)
     try:
-        return run(source, out, options, context, also_reads, progress)
+        if is_folder_of_documents(source):
+            return preview_folder(source, out, ticket, partial(_preview_file, context), files, progress)
+        return _preview_file(context, source, out, ticket, files, progress)
     finally:
         stop_warm_converter()
 
 
-def _is_package(path: Path) -> bool:
-    """Whether a folder is really one document, as macOS keeps large iWork files."""
-    format = FORMATS.get(path.suffix.lower()[1:])
-    indexes = (path / name for name in ("Index.zip", "Index", "index.xml.gz", "index.apxl.gz"))
-    return format is not None and format.family == "iwork" and any(map(os.path.exists, indexes))
-
-
 def _preview_file(
+    context: DocumentsContext,
     source: Path,
     out: Path,
-    ticket: Ticket,
-    context: DocumentsContext,
-    also_reads: list[Path],
-    progress: Progress | None,
+    ticket: DocumentsTicket,
+    also_reads: Sequence[Path] = (),
+    progress: Progress | None = None,
 ) -> DocumentsSummary:
-    if not _is_package(source):
-        return run_job(
-            DOCUMENTS,
-            DocumentsSummary,
-            source,
-            out,
-            ticket,
-            context,
-            also_reads=also_reads,
-            progress=progress,
-            known=known_so_far,
-        )
-    with tempfile.TemporaryDirectory() as scratch:
-        packed = Path(shutil.make_archive(f"{scratch}/package", "zip", source))
-        document = packed.rename(packed.with_name(source.name))
-        return _preview_file(document, out, ticket, context, [source, *also_reads], progress)
-
-
-def _preview_folder(
-    source: Path,
-    out: Path,
-    ticket: Ticket,
-    context: DocumentsContext,
-    also_reads: list[Path],
-    progress: Progress | None,
-) -> DocumentsSummary:
-    """A file that cannot be shown leaves its cause in its own subfolder, and stops no other."""
-    output = OutputFolder(out, [source, *also_reads])
-    try:
-        folders = {
-            str(path.relative_to(source)): folder for path, folder in _documents(source, out.resolve())
-        }
-    except OSError as error:
-        raise UsageError("input_unreadable", file=error.filename, cause=error.strerror) from None
-    if not folders:
-        raise UsageError("no_documents", folder=source)
-    # With a file for each core, pages are drawn by the worker that is warm already.
-    each = ticket.model_copy(update={"workers": 1}) if len(folders) > 1 else ticket
-    pipeline = Pipeline(
-        DOCUMENTS.kind, (Once("list", lambda _: map("\0".join, folders.items())), Each("pages", _preview_one))
-    )
-    with output:
-        inputs, work, result = (FolderStore(path.absolute()) for path in (source, output.work, output.result))
-        try:
-            run_locally(pipeline, Job("", "", ticket, (each, context), inputs, work, result), progress)
-        except Problem as problem:
-            output.publish_stopped(Summary.of_problem(DOCUMENTS.kind, problem, ticket.file_lang).to_bytes())
-            raise
-        entries = [_entry(name, folder, result) for name, folder in folders.items()]
-        summary = _folder_summary(entries, ticket)
-        result.path(LISTING).write_bytes(
-            folder_page(shown_name(source.resolve().name), entries, ticket.file_lang)
-        )
-        result.path(SUMMARY).write_bytes(summary.to_bytes())
-        SearchIndex.of_folder(result.root).refresh()
-        output.publish(keep_earlier=summary.status in ("refused", "failed"))
-    return summary
-
-
-def _documents(folder: Path, out: Path) -> Iterator[tuple[Path, str]]:
-    """Each file and its subfolder, without hidden files, Office's lock files, links to folders, and `out`.
-
-    What cannot be read is listed too, so that it is refused and not lost.
-    """
-    taken: set[str] = set()
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or is_litter(path.name):
-            continue
-        subfolder = _subfolder(path.name, taken)
-        if not os.access(path, os.R_OK) or path.is_file() or _is_package(path):
-            yield path, subfolder
-        elif path.is_dir() and not path.is_symlink() and path.resolve() != out:
-            yield from ((inner, f"{subfolder}/{its}") for inner, its in _documents(path, out))
-
-
-def _subfolder(name: str, taken: set[str]) -> str:
-    """The file's own name, as far as that can be. It is added to `taken`."""
-    if (shown := shown_name(name)) != name:
-        name = shown[:ESCAPED_NAME_CHARACTERS]
-    folder, others = name, chain([f"{name}_"], (f"{name}_{number}" for number in count(2)))
-    while folder in taken or folder.lower() in RESERVED:
-        folder = next(others)
-    taken.add(folder)
-    return folder
-
-
-def _preview_one(job: Job[Ticket, tuple[Ticket, DocumentsContext]], block: str) -> None:
-    name, folder = block.split("\0")
-    try:
-        _preview_file(job.inputs.path(name), job.result.path(folder), *job.context, [], None)
-    except Exception as error:
-        if job.result.path(f"{folder}/{SUMMARY}").exists():
-            return
-        with job.result.create(f"{folder}/{SUMMARY}") as file:
-            file.write(Summary.of_problem(DOCUMENTS.kind, as_problem(error), job.ticket.file_lang).to_bytes())
-
-
-def _entry(name: str, folder: str, result: FolderStore) -> Entry:
-    return Entry(
-        shown_name(name), folder, DocumentsSummary.model_validate_json(result.read(f"{folder}/{SUMMARY}"))
-    )
-
-
-def _folder_summary(entries: list[Entry], ticket: Ticket) -> DocumentsSummary:
-    counts = Counter(entry.summary.status for entry in entries)
-    cause = Summary(kind=DOCUMENTS.kind)
-    if counts["failed"]:
-        cause = Summary.of_problem(
-            cause.kind, Fault("documents_failed", count=counts["failed"]), ticket.file_lang
-        )
-    elif counts["refused"] == len(entries):
-        cause = Summary.of_problem(cause.kind, Refusal("documents_refused"), ticket.file_lang)
-    elif lacking := len(entries) - counts["done"]:
-        message = Finding("documents_incomplete", str(lacking)).message(ticket.file_lang)
-        cause = Summary(kind=cause.kind, status="degraded", code="documents_incomplete", message=message)
-    files = [
-        {
-            "folder": entry.folder,
-            **entry.summary.model_dump(include={"status", "code", "message"}, exclude_none=True),
-        }
-        for entry in entries
-    ]
-    totals = {status: counts[status] for status in ("done", "degraded", "refused", "failed")}
-    pages = sum(entry.summary.pages for entry in entries)
-    scanned = all(entry.summary.scanned for entry in entries)
-    return DocumentsSummary.model_validate(
-        cause.model_dump() | totals | {"pages": pages, "scanned": scanned, "documents": files}
-    )
+    with as_one_file(source) as file:
+        reads = also_reads if file == source else [source, *also_reads]
+        job = (DOCUMENTS, DocumentsSummary, file, out, ticket, context)
+        return run_job(*job, also_reads=reads, progress=progress, known=known_so_far)

@@ -72,11 +72,11 @@ def converter(
     """
     from pluto.documents.remote.protocol import TOKEN_VARIABLE, checked_token
     from pluto.documents.remote.server import serve, tls_context
-    from pluto.documents.remote.signed import Stores
+    from pluto.documents.remote.signed_urls import AllowedStores
 
     if tls_key and not tls_cert:
         raise click.UsageError("--tls-key needs --tls-cert.")
     text = token_file.read_text("utf-8-sig", "replace") if token_file else os.environ.get(TOKEN_VARIABLE, "")
     tls = tls_context(tls_cert, tls_key) if tls_cert else None
     settings = read_ticket(_Settings, None, options)
-    serve(listen, checked_token(text), Stores(stores), slots or usable_cores(), settings, tls)
+    serve(listen, checked_token(text), AllowedStores(stores), slots or usable_cores(), settings, tls)

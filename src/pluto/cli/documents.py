@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from pluto.api.documents import PreviewOptions, run_preview
+from pluto.api.documents import PreviewOptions, preview_or_raise
 from pluto.api.job import ticket_from
 from pluto.cli.options import job_options, lang_option
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
@@ -30,10 +30,10 @@ def preview(source: Path, out: Path, **options: Any) -> None:
       pluto preview uploads -o previews --clamd /run/clamav/clamd.ctl
     """
     screen_lang(options.get("lang"))
-    ticket, files = ticket_from(PreviewOptions, options)
+    ticket, _ = ticket_from(PreviewOptions, options)
     lang = screen_lang(ticket.lang)
     with progress_bar() as progress:
-        summary = run_preview(source, out, ticket, files, progress).model_dump()
+        summary = preview_or_raise(source, out, progress=progress, **options).model_dump()
     if "documents" in summary:
         lines = [
             f"{one['folder']}: {one['status']} [{one['code']}]"

@@ -1,15 +1,16 @@
 """Any office file → a PDF, page images, text and a viewer; and search over the results."""
 
-from pluto.documents.bubblewrap import bubblewrap_version
-from pluto.documents.clamd import clamd_reports_limits, clamd_version, scan
 from pluto.documents.converter import FAILURE_CAUSES, Converter
+from pluto.documents.folder import as_one_file, is_folder_of_documents, preview_folder
 from pluto.documents.formats import FORMATS
-from pluto.documents.job import DocumentsContext, Ticket
+from pluto.documents.job import DocumentsContext, DocumentsTicket
 from pluto.documents.local import LocalConverter, stop_warm_converter
-from pluto.documents.search import Hit, SearchIndex
+from pluto.documents.programs.bubblewrap import bubblewrap_version
+from pluto.documents.programs.clamd import clamd_reports_limits, clamd_version, scan
+from pluto.documents.programs.soffice import soffice_version
+from pluto.documents.search import SearchHit, SearchIndex
 from pluto.documents.settings import DocumentSettings
-from pluto.documents.soffice import soffice_version
-from pluto.documents.stages import DOCUMENTS, to_pdf
+from pluto.documents.stages import DOCUMENTS, known_so_far, to_pdf
 
 __all__ = [
     "DOCUMENTS",
@@ -18,13 +19,17 @@ __all__ = [
     "Converter",
     "DocumentSettings",
     "DocumentsContext",
-    "Hit",
+    "DocumentsTicket",
     "LocalConverter",
+    "SearchHit",
     "SearchIndex",
-    "Ticket",
+    "as_one_file",
     "bubblewrap_version",
     "clamd_reports_limits",
     "clamd_version",
+    "is_folder_of_documents",
+    "known_so_far",
+    "preview_folder",
     "scan",
     "soffice_version",
     "stop_warm_converter",

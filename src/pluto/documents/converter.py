@@ -1,4 +1,4 @@
-"""The work that opens a customer's document, wherever it runs: stored files in, stored files out."""
+"""The `Converter` protocol: a document → a PDF → page images, on this machine or on another."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -16,7 +16,7 @@ FAILURE_CAUSES = {
 }
 
 
-class Stored(NamedTuple):
+class StoredFile(NamedTuple):
     """One file of a job."""
 
     store: "Store"
@@ -24,14 +24,14 @@ class Stored(NamedTuple):
 
 
 class Converted(NamedTuple):
-    """What is known of the PDF."""
+    """The facts about a PDF that a conversion has made."""
 
     pages: int
     preview_only: bool = False  # it shows just the picture that the document carries of itself
     pixels: int | None = None  # the longer side of the picture that it was made from
 
 
-class Page(NamedTuple):
+class DrawnPage(NamedTuple):
     """A page's text, and the size of its image."""
 
     width: int
@@ -40,12 +40,12 @@ class Page(NamedTuple):
 
 
 class Converter(Protocol):
-    """Does one task at a time. Doing it again is harmless. A failure is a `Refusal` or a `Fault`."""
+    """Converts documents and draws pages. A task can be repeated safely, and fails with a `Refusal` or a `Fault`."""
 
-    def convert(self, source: Stored, type: str, pdf: Stored) -> Converted:
+    def convert(self, source: StoredFile, type: str, pdf: StoredFile) -> Converted:
         """Make `pdf` from a document of a type in `FORMATS`."""
 
     def render(
-        self, pdf: Stored, size: int, images: Mapping[int, Stored], thumbnail: Stored | None
-    ) -> list[Page]:
+        self, pdf: StoredFile, size: int, images: Mapping[int, StoredFile], thumbnail: StoredFile | None
+    ) -> list[DrawnPage]:
         """Draw the pages that `images` numbers, from 1, and the first of them as a thumbnail too."""

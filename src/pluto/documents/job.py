@@ -1,4 +1,4 @@
-"""A document job: what the customer chooses, what the operator provides, and how it ended."""
+"""A document job's ticket, which the customer writes, and its context, which the operator provides."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from pluto.pipeline import Job, JobTicket
 KIND = "documents"
 
 
-class Ticket(JobTicket):
+class DocumentsTicket(JobTicket):
     """The options that a customer may choose."""
 
     strict: bool = Field(False, description="Exit with 4 if any file of a folder is refused.")
@@ -24,7 +24,7 @@ class Ticket(JobTicket):
 
 @dataclass(frozen=True)
 class DocumentsContext:
-    """What the operator provides."""
+    """The operator's side of a job: settings, the virus scanner and the converter."""
 
     settings: DocumentSettings = field(default_factory=lambda: DocumentSettings.model_validate({}))
     owner: str = ""  # a warm converter serves one owner only
@@ -33,9 +33,9 @@ class DocumentsContext:
     converter: Converter | None = None  # by default, one on this machine
 
 
-DocumentsJob = Job[Ticket, DocumentsContext]
+DocumentsJob = Job[DocumentsTicket, DocumentsContext]
 
 
 def shown_name(name: str) -> str:
-    """A name from an old zip file can be Shift_JIS bytes, which no page or summary can hold."""
+    """A file's name as valid text. Stray bytes, such as Shift_JIS from an old zip file, are written as `%8c`."""
     return re.sub("[\udc80-\udcff]", lambda byte: f"%{os.fsencode(byte[0]).hex()}", name)

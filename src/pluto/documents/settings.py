@@ -1,4 +1,4 @@
-"""What the operator decides about documents."""
+"""The operator's settings for documents: converter commands, the sandbox and limits."""
 
 import shlex
 from typing import Literal

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from pluto.documents.clamd import scan
-from pluto.documents.converter import Converted, Converter, Page, Stored
-from pluto.documents.identify import identify, locked_type
+from pluto.documents.converter import Converted, Converter, DrawnPage, StoredFile
+from pluto.documents.formats.identify import identify, locked_type
+from pluto.documents.formats.refusals import too_large
 from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, shown_name
 from pluto.documents.local import LocalConverter
-from pluto.documents.unpacking import too_large
+from pluto.documents.programs.clamd import scan
 from pluto.documents.viewer import viewer_page
 from pluto.findings import Finding, Refusal
 from pluto.pipeline import Each, FolderStore, Once, Pipeline, Store, load, save
@@ -22,16 +22,16 @@ MAX_BLOCK_PAGES = 100  # a block must fit the converter's time limit, whatever t
 
 
 @dataclass
-class Known:
-    """What is found out about the file on the way. The summary has it however the job ends."""
+class KnownFacts:
+    """The file's name, type and virus scan, which the summary has however the job ends."""
 
     name: str
     scanned: bool
     type: str | None = None
 
 
-class Plan(NamedTuple):
-    """What the first stage tells the others. A block's id is the number of its first page."""
+class PagePlan(NamedTuple):
+    """How the PDF's pages are split into blocks. A block's id is the number of its first page."""
 
     converted: Converted
     block_pages: int
@@ -45,8 +45,8 @@ class Plan(NamedTuple):
 
 def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
     """Convert one document, such as a mail piece's artwork. A mere preview picture is refused."""
-    source, pdf = (Stored(FolderStore(file.parent), file.name) for file in (path, target))
-    if _convert(source, pdf, context, Known(path.name, context.scanned)).preview_only:
+    source, pdf = (StoredFile(FolderStore(file.parent), file.name) for file in (path, target))
+    if _convert(source, pdf, context, KnownFacts(path.name, context.scanned)).preview_only:
         target.unlink()
         raise Refusal("blank")
 
@@ -54,34 +54,36 @@ def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
 def known_so_far(work: Store) -> dict[str, object]:
     """The fields for the summary of a job that stopped."""
     with suppress(OSError):
-        return asdict(load(work, KNOWN, Known))
+        return asdict(load(work, KNOWN, KnownFacts))
     return {}
 
 
 def convert(job: DocumentsJob) -> Iterator[str]:
-    known = Known(shown_name(PurePath(job.source).name), job.context.scanned)
+    known = KnownFacts(shown_name(PurePath(job.source).name), job.context.scanned)
     try:
-        converted = _convert(Stored(job.inputs, job.source), Stored(job.result, PDF), job.context, known)
+        converted = _convert(
+            StoredFile(job.inputs, job.source), StoredFile(job.result, PDF), job.context, known
+        )
     finally:
         save(job.work, KNOWN, known)
-    plan = Plan(converted, min(job.ticket.block_rows, MAX_BLOCK_PAGES))
+    plan = PagePlan(converted, min(job.ticket.block_rows, MAX_BLOCK_PAGES))
     save(job.work, PLAN, plan)
     yield from plan.blocks()
 
 
 def draw_pages(job: DocumentsJob, block: str) -> None:
-    plan = load(job.work, PLAN, Plan)
-    images = {page: Stored(job.result, f"pages/{page:04}.webp") for page in plan.pages(block)}
-    thumbnail = Stored(job.result, "thumbnail.webp") if 1 in images else None
+    plan = load(job.work, PLAN, PagePlan)
+    images = {page: StoredFile(job.result, f"pages/{page:04}.webp") for page in plan.pages(block)}
+    thumbnail = StoredFile(job.result, "thumbnail.webp") if 1 in images else None
     size = min(job.ticket.image_size, plan.converted.pixels or job.ticket.image_size)
-    pages = _converter(job.context).render(Stored(job.result, PDF), size, images, thumbnail)
+    pages = _converter(job.context).render(StoredFile(job.result, PDF), size, images, thumbnail)
     save(job.work, f"pages/{block}", pages)
 
 
 def finish(job: DocumentsJob) -> tuple[()]:
-    plan, lang = load(job.work, PLAN, Plan), job.ticket.file_lang
-    pages = [page for block in plan.blocks() for page in load(job.work, f"pages/{block}", list[Page])]
-    summary = DocumentsSummary(**asdict(load(job.work, KNOWN, Known)), pages=len(pages))
+    plan, lang = load(job.work, PLAN, PagePlan), job.ticket.file_lang
+    pages = [page for block in plan.blocks() for page in load(job.work, f"pages/{block}", list[DrawnPage])]
+    summary = DocumentsSummary(**asdict(load(job.work, KNOWN, KnownFacts)), pages=len(pages))
     if plan.converted.preview_only:
         cause = {"code": "preview_only", "message": Finding("preview_only").message(lang)}
         summary = summary.model_copy(update={"status": "degraded", **cause})
@@ -96,7 +98,7 @@ def finish(job: DocumentsJob) -> tuple[()]:
     return ()
 
 
-def _convert(source: Stored, pdf: Stored, context: DocumentsContext, known: Known) -> Converted:
+def _convert(source: StoredFile, pdf: StoredFile, context: DocumentsContext, known: KnownFacts) -> Converted:
     path, limit = source.store.path(source.key), context.settings.max_document_mb
     if path.stat().st_size > limit << 20:
         raise too_large("max_document_mb", limit)

@@ -136,12 +136,12 @@ def _storage(home: Home) -> str:
 def _converter(home: Home, host: "ConverterHost") -> str:
     from pluto.documents import FORMATS
     from pluto.documents.remote import host_health
-    from pluto.documents.remote.signed import Stores
+    from pluto.documents.remote.signed_urls import AllowedStores
     from pluto.service.bucket.storage import bucket_of
     from pluto.service.storage import AREAS
 
     health = host_health(host, home.settings.converter_token)
-    stores = Stores(health.stores)
+    stores = AllowedStores(health.stores)
     if not all(stores.allow(bucket_of(home, area).sign("doctor", "GET", 1)) for area in AREAS):
         raise Fault("converter_foreign_url")
     if any(host.takes(type) and type not in health.types for type in FORMATS):

@@ -71,11 +71,12 @@ def _mail() -> Line:
 
 @cache
 def _documents() -> Line:
-    from pluto.documents import DOCUMENTS, DocumentSettings, Ticket
-    from pluto.documents.stages import known_so_far
+    from pluto.documents import DOCUMENTS, DocumentSettings, DocumentsTicket, known_so_far
 
     operators_keys = (*DocumentSettings.model_fields, "clamd")
-    return Line(DOCUMENTS, Ticket, _documents_context, operators_keys, in_rows=False, known=known_so_far)
+    return Line(
+        DOCUMENTS, DocumentsTicket, _documents_context, operators_keys, in_rows=False, known=known_so_far
+    )
 
 
 @cache

@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from pluto.documents.converter import Stored
+from pluto.documents.converter import StoredFile
 from pluto.documents.remote import ConverterHost
 from tests.documents.samples import pdf, write
 
@@ -83,4 +83,4 @@ def until(condition, seconds=60):
 def stored(store, key, content=b"{\\rtf1 text}"):
     with store.create(key) as file:
         file.write(content)
-    return Stored(store, key)
+    return StoredFile(store, key)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 from pydantic import ValidationError
 
-from pluto.documents import DOCUMENTS, DocumentsContext, Ticket, stop_warm_converter, to_pdf
-from pluto.documents.converter import Stored
+from pluto.documents import DOCUMENTS, DocumentsContext, DocumentsTicket, stop_warm_converter, to_pdf
+from pluto.documents.converter import StoredFile
 from pluto.documents.remote import ConverterHost, host_health, hosts, routing
 from pluto.findings import Fault, Problem, Refusal
 from pluto.pipeline import FolderStore, Job, run_locally
@@ -25,7 +25,7 @@ def convert(store):
     """Converts an RTF file, and gives the PDF."""
 
     def run(converter, content=b"{\\rtf1 text}", type="rtf", key="out.pdf"):
-        converter.convert(stored(store, f"{key}.source", content), type, Stored(store, key))
+        converter.convert(stored(store, f"{key}.source", content), type, StoredFile(store, key))
         return store.read(key)
 
     return run
@@ -47,7 +47,7 @@ def held(host):
 def test_the_result_equals_a_local_run(office_host, remote, store, tmp_path):
     name, areas = "架空 見積 (1)%.docx", ("in", "work", "out")
     folders, buckets = [FolderStore(tmp_path / area) for area in areas], list(map(store.within, areas))
-    ticket, content = Ticket(workers=1, block_rows=2, image_size=300), docx("見積書", "二", "三")
+    ticket, content = DocumentsTicket(workers=1, block_rows=2, image_size=300), docx("見積書", "二", "三")
     far = pickle.loads(pickle.dumps(DocumentsContext(converter=remote(office_host.entry()))))
     for context, stores in ((DocumentsContext(), folders), (far, buckets)):
         stored(stores[0], name, content)
@@ -96,7 +96,9 @@ def test_a_warm_converter_serves_one_owner(office_host, remote, convert):
 
 def test_the_blocks_of_a_pdf_fetch_it_once_unless_it_changes(site_host, remote, store):
     def draw():
-        (page,) = remote(site_host.entry()).render(Stored(store, "a.pdf"), 200, {1: Stored(store, "1")}, None)
+        (page,) = remote(site_host.entry()).render(
+            StoredFile(store, "a.pdf"), 200, {1: StoredFile(store, "1")}, None
+        )
         return page.text, {
             path.stat().st_mtime_ns for path in site_host.folder.glob("tmp/pluto-converter-*/*/source")
         }
@@ -157,7 +159,7 @@ def test_without_a_usable_host_the_fault_names_each_cause(site_host, remote, con
         assert caught.value.code == "converters_down"
         assert f"{dead.url}: It does not answer" in str(caught.value)
     with pytest.raises(FileNotFoundError):
-        remote(site_host.entry()).convert(Stored(store, "missing"), "rtf", Stored(store, "out"))
+        remote(site_host.entry()).convert(StoredFile(store, "missing"), "rtf", StoredFile(store, "out"))
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM, signal.SIGSTOP], ids=lambda blow: blow.name)

@@ -5,7 +5,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 from pluto.documents.remote import ConverterHost, routing
-from pluto.documents.remote.routing import Search
+from pluto.documents.remote.routing import HostChoice
 from pluto.findings import Fault
 
 SMALL, BIG = (
@@ -15,7 +15,7 @@ SMALL, BIG = (
 
 
 def asked(answers, wait_seconds=0):
-    search, hosts = Search([SMALL, BIG], "docx", wait_seconds), []
+    search, hosts = HostChoice([SMALL, BIG], "docx", wait_seconds), []
     for host in search:
         hosts.append(host)
         search.pass_over(host, Fault(answers[host]))
@@ -24,7 +24,7 @@ def asked(answers, wait_seconds=0):
 
 def test_hosts_are_chosen_in_proportion_to_their_slots():
     random.seed(1)
-    first = Counter(next(iter(Search([SMALL, BIG], "docx", 0))) for _ in range(1000))
+    first = Counter(next(iter(HostChoice([SMALL, BIG], "docx", 0))) for _ in range(1000))
     assert 700 < first[BIG] < 800
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pluto.documents.converter import Converted
 from pluto.documents.formats import FORMATS
+from pluto.documents.formats.iwork import find_index
+from pluto.documents.formats.refusals import damaged
 from pluto.documents.inside.pdfs import count_pages, is_blank
-from pluto.documents.inside.soundness import make_readable
-from pluto.documents.iwork import find_index
-from pluto.documents.messages import Convert
-from pluto.documents.soffice import Soffice
-from pluto.documents.unpacking import damaged
+from pluto.documents.inside.readable import make_readable
+from pluto.documents.pipes import ConvertRequest
+from pluto.documents.programs.soffice import Soffice
 from pluto.findings import Fault, Refusal
 
 
@@ -24,7 +24,7 @@ class Conversion:
         self._home, self._memory_mb = home, memory_mb
         self._soffice: Soffice | None = None
 
-    def run(self, request: Convert, source: Path) -> tuple[Path, Converted]:
+    def run(self, request: ConvertRequest, source: Path) -> tuple[Path, Converted]:
         """The PDF, which lies beside `source`."""
         family = FORMATS[request.format].family
         if family == "pdf":
@@ -47,14 +47,14 @@ class Conversion:
         pdf, converted = _from_picture(request, picture)
         return pdf, converted._replace(preview_only=True)
 
-    def _through_program(self, request: Convert, source: Path) -> tuple[Path, Converted]:
+    def _through_program(self, request: ConvertRequest, source: Path) -> tuple[Path, Converted]:
         pdf = source.with_suffix(".pdf")
         if request.command:
             _run_command(request.command, source, pdf)
         elif not request.soffice:
             raise Fault("libreoffice_missing")
         else:
-            from pluto.documents.inside.stamps import remove_stamps
+            from pluto.documents.inside.reproducible import remove_stamps
 
             self._soffice = self._soffice or Soffice(request.soffice, self._home)
             # One page over the limit is enough to refuse a sheet that would fill thousands.
@@ -74,14 +74,14 @@ def _run_command(command: list[str], source: Path, pdf: Path) -> None:
         raise Fault("crashed")
 
 
-def _unless_blank(request: Convert, pdf: Path) -> tuple[Path, Converted]:
+def _unless_blank(request: ConvertRequest, pdf: Path) -> tuple[Path, Converted]:
     pages = count_pages(pdf, request.max_pages)
     if is_blank(pdf):
         raise Refusal("blank")
     return pdf, Converted(pages)
 
 
-def _from_picture(request: Convert, source: Path) -> tuple[Path, Converted]:
+def _from_picture(request: ConvertRequest, source: Path) -> tuple[Path, Converted]:
     from pluto.documents.inside.pictures import picture_to_pdf
 
     pdf = source.with_suffix(".pdf")

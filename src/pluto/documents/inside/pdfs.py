@@ -12,9 +12,9 @@ from pathlib import Path
 import pypdfium2
 from PIL import Image
 
-from pluto.documents.converter import Page
-from pluto.documents.messages import Render
-from pluto.documents.unpacking import damaged, too_large
+from pluto.documents.converter import DrawnPage
+from pluto.documents.formats.refusals import damaged, too_large
+from pluto.documents.pipes import RenderRequest
 from pluto.findings import Refusal
 
 THUMBNAIL_PIXELS = 400
@@ -28,7 +28,7 @@ VERTICAL = re.compile(r"^(?:.\n){3,}.$", re.MULTILINE)
 
 
 def use_fonts(folder: Path) -> None:
-    """Japanese PDFs often leave their fonts out, and without a stand-in PDFium draws nothing."""
+    """Let PDFium use these fonts too. Japanese PDFs often leave theirs out, and it then draws nothing."""
     paths = (ctypes.c_char_p * (len(SYSTEM_FONTS) + 2))(*SYSTEM_FONTS, os.fsencode(folder), None)
     strings = ctypes.cast(paths, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
     pypdfium2.raw.FPDF_DestroyLibrary()
@@ -36,7 +36,7 @@ def use_fonts(folder: Path) -> None:
 
 
 def count_pages(path: Path, max_pages: int) -> int:
-    """Refuses a PDF that is locked, damaged or too long."""
+    """The number of pages. Refuses a PDF that is locked, damaged or too long."""
     if _cut_short(path):
         raise damaged(path)
     with _opened(path) as pdf:
@@ -54,7 +54,7 @@ def is_blank(path: Path) -> bool:
     return True
 
 
-def render(request: Render, path: Path, folder: Path) -> tuple[list[Page], list[Path]]:
+def render(request: RenderRequest, path: Path, folder: Path) -> tuple[list[DrawnPage], list[Path]]:
     """The pages, and their image files with the thumbnail last."""
     pages, files = [], []
     thumbnail = folder / "thumbnail.webp"
@@ -63,7 +63,7 @@ def render(request: Render, path: Path, folder: Path) -> tuple[list[Page], list[
         for number in request.pages:
             with closing(pdf[number - 1]) as page:
                 image = _draw(page, request.size)
-                pages.append(Page(image.width, image.height, _text(page)))
+                pages.append(DrawnPage(image.width, image.height, _text(page)))
             files.append(folder / f"{number}.webp")
             _save(image, files[-1])
             if request.thumbnail and number == request.pages[0]:
@@ -88,7 +88,7 @@ def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
 
 
 def _cut_short(path: Path) -> bool:
-    """PDFium would show what is left, with pages or pictures missing. A whole file ends with its trailer."""
+    """Whether the file lacks its last trailer. PDFium would show what is left, with pages or pictures missing."""
     if not path.stat().st_size:
         return True
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -105,7 +105,7 @@ def _draw(page: pypdfium2.PdfPage, pixels: int) -> Image.Image:
 
 
 def _save(image: Image.Image, path: Path) -> None:
-    """A page of few colours, such as text, is quicker to encode without loss, and no larger."""
+    """Write a WebP file. A page of few colours, such as text, is quicker to encode without loss, and no larger."""
     if image.getcolors(256):
         image.save(path, lossless=True, quality=20, method=1)
     else:
@@ -113,7 +113,7 @@ def _save(image: Image.Image, path: Path) -> None:
 
 
 def _text(page: pypdfium2.PdfPage) -> str:
-    """PDFium sorts what stands side by side from the left, so it would read vertical columns backwards."""
+    """The page's text in reading order. Left to itself, PDFium reads vertical columns from the left."""
     shown = page.get_rotation()
     with closing(page.get_textpage()) as text:
         lines, rotation = text.get_text_range(), _reading_rotation(text)

@@ -12,7 +12,7 @@ import pikepdf
 from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 from pluto.documents.converter import Converted
-from pluto.documents.unpacking import MALFORMED, damaged, too_large
+from pluto.documents.formats.refusals import MALFORMED, damaged, too_large
 
 READERS = ("PNG", "JPEG", "TIFF", "WEBP", "HEIF")
 PHOTOS = ("JPEG", "MPO", "HEIF")

@@ -1,4 +1,4 @@
-"""The worker's loop: a request and its file in, a reply and its files out."""
+"""The converter process's loop: a request and its file in, a reply and its files out."""
 
 import os
 import select
@@ -11,19 +11,19 @@ from typing import IO, cast
 
 import pylopdf_fonts_jp
 
-from pluto.documents import messages
+from pluto.documents import pipes
+from pluto.documents.formats.refusals import too_large
 from pluto.documents.inside.convert import Conversion
 from pluto.documents.inside.pdfs import render, use_fonts
-from pluto.documents.soffice import PROFILE
-from pluto.documents.unpacking import too_large
+from pluto.documents.programs.soffice import PROFILE
 from pluto.findings import Problem
 
 FONTS = Path(pylopdf_fonts_jp.__file__).parent
-Request = cast("type[messages.Convert | messages.Render]", messages.Convert | messages.Render)
+Request = cast("type[pipes.ConvertRequest | pipes.RenderRequest]", pipes.ConvertRequest | pipes.RenderRequest)
 
 
 def serve(memory_mb: int) -> None:
-    """Any exception but a `Problem` ends the worker, which Pluto reports as a crash."""
+    """Answer requests until the pipe closes. Any exception but a `Problem` ends the process: a crash."""
     home = _make_home()
     use_fonts(FONTS)
     requests, replies = _take_pipes()
@@ -34,27 +34,27 @@ def serve(memory_mb: int) -> None:
     conversion, task, source = Conversion(home, memory_mb), home / "task", home / "source"
     while True:
         try:
-            request = messages.receive(requests, Request)
+            request = pipes.receive(requests, Request)
         except EOFError:
             return watcher.join()
-        if isinstance(request, messages.Convert) or not request.has_pdf:
+        if isinstance(request, pipes.ConvertRequest) or not request.has_pdf:
             with source.open("wb") as file:
-                messages.receive_file(requests, file)
+                pipes.receive_file(requests, file)
         task.mkdir()
         try:
-            if isinstance(request, messages.Convert):
+            if isinstance(request, pipes.ConvertRequest):
                 pdf, converted = conversion.run(request, source.rename(task / f"document.{request.format}"))
-                reply, files = messages.Reply(converted=converted), [pdf]
+                reply, files = pipes.ProcessReply(converted=converted), [pdf]
             else:
                 pages, files = render(request, source, task)
-                reply = messages.Reply(pages=pages)
+                reply = pipes.ProcessReply(pages=pages)
         except (Problem, MemoryError) as error:
             problem = error if isinstance(error, Problem) else too_large("convert_memory_mb", memory_mb)
-            reply, files = messages.Reply(code=problem.code, values=problem.values), []
-        messages.send(replies, reply)
+            reply, files = pipes.ProcessReply(code=problem.code, values=problem.values), []
+        pipes.send(replies, reply)
         for path in files:
             with path.open("rb") as output:
-                messages.send_file(replies, output)
+                pipes.send_file(replies, output)
         shutil.rmtree(task)
 
 
@@ -78,7 +78,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _end_with(requests: IO[bytes], home: Path) -> None:
-    """Without a sandbox, nothing else would clear up after a Pluto that was killed."""
+    """Wait until Pluto has gone, then clear up and exit. Without a sandbox, nothing else would."""
     hangup = select.poll()
     hangup.register(requests, select.POLLHUP)
     hangup.poll()

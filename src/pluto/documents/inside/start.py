@@ -1,4 +1,4 @@
-"""The worker's program: `python start.py MEMORY_MB LIBRARY_FOLDER…`."""
+"""The converter process's program: `python start.py MEMORY_MB LIBRARY_FOLDER…`."""
 
 import resource
 import sys

@@ -2,6 +2,6 @@
 
 from pluto.documents.remote.client import RemoteConverter
 from pluto.documents.remote.hosts import ConverterHost, host_health
-from pluto.documents.remote.protocol import Health, checked_token
+from pluto.documents.remote.protocol import HostHealth, checked_token
 
-__all__ = ["ConverterHost", "Health", "RemoteConverter", "checked_token", "host_health"]
+__all__ = ["ConverterHost", "HostHealth", "RemoteConverter", "checked_token", "host_health"]

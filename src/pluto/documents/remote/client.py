@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from pluto.documents.converter import FAILURE_CAUSES, Converted, Page, Stored
+from pluto.documents.converter import FAILURE_CAUSES, Converted, DrawnPage, StoredFile
 from pluto.documents.remote.hosts import ConverterHost, call, problem_in
-from pluto.documents.remote.protocol import TASKS, Convert, Limits, Render, Reply, Task
-from pluto.documents.remote.routing import Search
+from pluto.documents.remote.protocol import TASKS, ConvertWork, HostLimits, HostReply, HostTask, RenderWork
+from pluto.documents.remote.routing import HostChoice
 from pluto.documents.settings import DocumentSettings
 from pluto.findings import Fault
 
@@ -23,7 +23,7 @@ TRANSFER_SECONDS = 120
 
 @dataclass(frozen=True)
 class RemoteConverter:
-    """Raises the fault `converters_down` if no host can take a task now.
+    """A `Converter` on other hosts. Raises the fault `converters_down` if none can take a task now.
 
     A host writes only to `scratch`, under a name made for that one attempt, and the files are put in their
     places from here. So a host that was given up for dead, and then finishes, overwrites nothing.
@@ -37,59 +37,61 @@ class RemoteConverter:
     job: str = ""  # for the host's log
     wait_seconds: float = 30  # for a slot, while hosts are busy
 
-    def convert(self, source: Stored, type: str, pdf: Stored) -> Converted:
-        converted = self._run(type, Convert(type), source, [pdf]).converted
+    def convert(self, source: StoredFile, type: str, pdf: StoredFile) -> Converted:
+        converted = self._run(type, ConvertWork(type), source, [pdf]).converted
         assert converted
         return converted
 
     def render(
-        self, pdf: Stored, size: int, images: Mapping[int, Stored], thumbnail: Stored | None
-    ) -> list[Page]:
+        self, pdf: StoredFile, size: int, images: Mapping[int, StoredFile], thumbnail: StoredFile | None
+    ) -> list[DrawnPage]:
         outputs = [*images.values(), *([thumbnail] if thumbnail else [])]
-        return self._run("pdf", Render(list(images), size, thumbnail is not None), pdf, outputs).pages
+        return self._run("pdf", RenderWork(list(images), size, thumbnail is not None), pdf, outputs).pages
 
-    def _run(self, type: str, work: Convert | Render, source: Stored, outputs: Sequence[Stored]) -> Reply:
-        search = Search(self.hosts, type, self.wait_seconds)
+    def _run(
+        self, type: str, work: ConvertWork | RenderWork, source: StoredFile, outputs: Sequence[StoredFile]
+    ) -> HostReply:
+        choice = HostChoice(self.hosts, type, self.wait_seconds)
         with self._scratch_folder() as folder:
             signable = _signable(source, folder)
-            for host in search:
+            for host in choice:
                 attempt = folder.within(os.urandom(8).hex())
                 try:
                     reply = self._ask(host, work, signable, attempt, len(outputs))
                 except Fault as fault:
                     if fault.code in FAILURE_CAUSES or fault.code.startswith("storage_"):
                         raise
-                    search.pass_over(host, fault)
+                    choice.pass_over(host, fault)
                 else:
                     for number, output in enumerate(outputs):
                         _put_in_place(attempt, str(number), output)
                     return reply
-        raise search.failure()
+        raise choice.failure()
 
     def _ask(
         self,
         host: ConverterHost,
-        work: Convert | Render,
+        work: ConvertWork | RenderWork,
         source: tuple["BucketStore", str],
         attempt: "BucketStore",
         count: int,
-    ) -> Reply:
+    ) -> HostReply:
         """A reply that fits the work, and whose files are all in `attempt`."""
         settings, keys = self.settings, [str(number) for number in range(count)]
         seconds = 2 * settings.convert_seconds + TRANSFER_SECONDS  # a crashed conversion is tried again
-        task = Task(
+        task = HostTask(
             job=self.job,
             owner=sha256(self.owner.encode()).hexdigest(),
             slots=host.slots,
-            limits=Limits(settings.convert_seconds, settings.max_pages, settings.max_pixels),
+            limits=HostLimits(settings.convert_seconds, settings.max_pages, settings.max_pixels),
             work=work,
             source=source[0].sign(source[1], "GET", seconds),
             outputs=[attempt.sign(key, "PUT", seconds) for key in keys],
         )
-        reply = call(host, self.token, TASKS, task, Reply, seconds)
+        reply = call(host, self.token, TASKS, task, HostReply, seconds)
         if reply.code:
             raise problem_in(reply)
-        if isinstance(work, Convert):
+        if isinstance(work, ConvertWork):
             fits = reply.converted is not None and 0 < reply.converted.pages <= settings.max_pages
         else:
             fits = len(reply.pages) == len(work.pages)
@@ -107,7 +109,7 @@ class RemoteConverter:
                 folder.clear()
 
 
-def _signable(file: Stored, folder: "BucketStore") -> tuple["BucketStore", str]:
+def _signable(file: StoredFile, folder: "BucketStore") -> tuple["BucketStore", str]:
     """The file where it is, if that is a bucket, or else a copy in `folder`."""
     if isinstance(file.store, type(folder)):
         file.store.entry(file.key)  # a missing file or an outage is no fault of a host's
@@ -117,7 +119,7 @@ def _signable(file: Stored, folder: "BucketStore") -> tuple["BucketStore", str]:
     return folder, "source"
 
 
-def _put_in_place(attempt: "BucketStore", key: str, output: Stored) -> None:
+def _put_in_place(attempt: "BucketStore", key: str, output: StoredFile) -> None:
     if isinstance(output.store, type(attempt)):
         attempt.copy(key, output.store, output.key)
     else:

@@ -8,8 +8,8 @@ import msgspec
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from pluto.documents.formats import FORMATS
-from pluto.documents.messages import MAX_MESSAGE_BYTES
-from pluto.documents.remote.protocol import HEALTH, Health, Reply, checked_token, http_client
+from pluto.documents.pipes import MAX_MESSAGE_BYTES
+from pluto.documents.remote.protocol import HEALTH, HostHealth, HostReply, checked_token, http_client
 from pluto.findings import Fault, Problem, Refusal
 
 T = TypeVar("T")
@@ -47,9 +47,9 @@ class ConverterHost(BaseModel):
         return not self.types or type in self.types or FORMATS[type].family in self.types
 
 
-def host_health(host: ConverterHost, token: str) -> Health:
-    """Raises a fault that says why the host cannot be used."""
-    return call(host, token, HEALTH, None, Health, SILENT_SECONDS)
+def host_health(host: ConverterHost, token: str) -> HostHealth:
+    """Ask the host what it can do. Raises a fault that says why the host cannot be used."""
+    return call(host, token, HEALTH, None, HostHealth, SILENT_SECONDS)
 
 
 def call(host: ConverterHost, token: str, path: str, message: object, kind: type[T], seconds: float) -> T:
@@ -73,12 +73,12 @@ def call(host: ConverterHost, token: str, path: str, message: object, kind: type
     try:
         if response.is_success:
             return msgspec.json.decode(body, type=kind)
-        raise problem_in(msgspec.json.decode(body, type=Reply))
+        raise problem_in(msgspec.json.decode(body, type=HostReply))
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise Fault("converter_protocol") from None
 
 
-def problem_in(reply: Reply) -> Problem:
+def problem_in(reply: HostReply) -> Problem:
     """The problem that a host reports, if this version has words for it."""
     values = {name: value[:200] for name, value in reply.values.items()}
     problem = (Refusal if reply.refused else Fault)(reply.code or "", **values)

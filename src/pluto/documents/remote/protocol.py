@@ -11,7 +11,7 @@ from typing import Annotated
 import httpx
 from msgspec import Meta, Struct
 
-from pluto.documents.converter import Converted, Page
+from pluto.documents.converter import Converted, DrawnPage
 from pluto.findings import UsageError
 
 TASKS, HEALTH = "/v1/tasks", "/v1/health"
@@ -21,7 +21,7 @@ BEAT_SECONDS = 1  # a host at work sends a space this often, so that a frozen on
 Positive = Annotated[int, Meta(ge=1)]
 
 
-class Limits(Struct):
+class HostLimits(Struct):
     """The worker's settings of these names. A host applies its own where they are lower."""
 
     convert_seconds: Annotated[float, Meta(gt=0)]
@@ -29,48 +29,48 @@ class Limits(Struct):
     max_pixels: Positive
 
 
-class Convert(Struct, tag="convert", tag_field="do"):
-    """`outputs` is the PDF."""
+class ConvertWork(Struct, tag="convert", tag_field="do"):
+    """Convert a document. The task's one output is the PDF."""
 
     type: str
 
 
-class Render(Struct, tag="render", tag_field="do"):
-    """`outputs` are the images of `pages`, and then the thumbnail."""
+class RenderWork(Struct, tag="render", tag_field="do"):
+    """Draw pages. The task's outputs are the images of `pages`, and then the thumbnail."""
 
     pages: Annotated[list[Positive], Meta(min_length=1, max_length=1000)]
     size: Annotated[int, Meta(ge=1, le=16_383)]
     thumbnail: bool
 
 
-class Task(Struct):
+class HostTask(Struct):
     """A signed URL to GET, what to do with the file, and signed URLs to PUT."""
 
     job: Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_.:-]{0,100}\Z")]  # for the log
     owner: str
     slots: Positive  # the host is busy if it has this many tasks, whoever sent them
-    limits: Limits
-    work: Convert | Render
+    limits: HostLimits
+    work: ConvertWork | RenderWork
     source: str
     outputs: list[str]
 
     def __post_init__(self) -> None:
         work = self.work
-        if len(self.outputs) != (1 if isinstance(work, Convert) else len(work.pages) + work.thumbnail):
+        if len(self.outputs) != (1 if isinstance(work, ConvertWork) else len(work.pages) + work.thumbnail):
             raise ValueError("one URL for each output")
 
 
-class Reply(Struct, omit_defaults=True):
+class HostReply(Struct, omit_defaults=True):
     """A result, or a problem's code and values."""
 
     converted: Converted | None = None
-    pages: list[Page] = []
+    pages: list[DrawnPage] = []
     code: str | None = None
     values: dict[str, str] = {}
     refused: bool = False
 
 
-class Health(Struct):
+class HostHealth(Struct):
     """What a host can do."""
 
     types: list[str]
@@ -90,12 +90,12 @@ def checked_token(text: str) -> str:
 
 
 def http_client(silent_seconds: float) -> httpx.Client:
-    """It goes straight to the address: through no proxy, and after no redirect."""
+    """A client that uses no proxy and follows no redirect."""
     timeout = httpx.Timeout(silent_seconds, connect=min(silent_seconds, 3))
     return httpx.Client(verify=_authorities(), timeout=timeout, trust_env=False, follow_redirects=False)
 
 
 @cache
 def _authorities() -> ssl.SSLContext:
-    """The usual ones, or those in the file `SSL_CERT_FILE`."""
+    """The usual certificate authorities, or those in the file `SSL_CERT_FILE`."""
     return httpx.create_ssl_context()

@@ -13,7 +13,7 @@ SHUN_SECONDS = 30
 _shunned_until: dict[str, float] = {}  # by URL, in this process
 
 
-class Search:
+class HostChoice:
     """The hosts to try for one task: each until it fails, and a busy one again until the time is up."""
 
     def __init__(self, hosts: Sequence[ConverterHost], type: str, wait_seconds: float) -> None:
@@ -28,7 +28,7 @@ class Search:
         self._causes: dict[str, Fault] = {}
 
     def __iter__(self) -> Iterator[ConverterHost]:
-        """A host that failed lately may be slow to fail again, so it is asked only when no other is left."""
+        """The next host to ask. One that failed lately may be slow to fail again, so it comes last."""
         deadline = time.monotonic() + self._wait_seconds
         while self._left:
             trusted = [host for host in self._left if _shunned_until.get(host.url, 0) <= time.monotonic()]

@@ -20,9 +20,17 @@ from typing import Any
 
 import msgspec
 
-from pluto.documents.remote.abilities import examine
-from pluto.documents.remote.protocol import BEAT_SECONDS, HEALTH, MAX_TASK_BYTES, TASKS, Convert, Reply, Task
-from pluto.documents.remote.signed import Stores
+from pluto.documents.remote.health import check_health
+from pluto.documents.remote.protocol import (
+    BEAT_SECONDS,
+    HEALTH,
+    MAX_TASK_BYTES,
+    TASKS,
+    ConvertWork,
+    HostReply,
+    HostTask,
+)
+from pluto.documents.remote.signed_urls import AllowedStores
 from pluto.documents.remote.slots import Slots
 from pluto.documents.settings import DocumentSettings
 from pluto.findings import Fault, UsageError
@@ -33,14 +41,16 @@ SPARE_CONNECTIONS = 200  # beyond one for each slot
 def serve(
     address: tuple[str, int],
     token: str,
-    stores: Stores,
+    stores: AllowedStores,
     slots: int,
     settings: DocumentSettings,
     tls: ssl.SSLContext | None,
 ) -> None:
-    """Until interrupted. Tasks that are running then are dropped, and their callers go to another host."""
+    """Serve until interrupted. Running tasks are then dropped, and their callers go to another host."""
     with TemporaryDirectory(prefix="pluto-converter-", ignore_cleanup_errors=True) as folder:
-        host = _Host(address, token, stores, Slots(slots, settings, stores, Path(folder)), settings, tls)
+        host = _HostServer(
+            address, token, stores, Slots(slots, settings, stores, Path(folder)), settings, tls
+        )
         with host, suppress(KeyboardInterrupt):
             _log("listening", address=address[0], port=host.server_address[1], tls=bool(tls), slots=slots)
             host.serve_forever()
@@ -57,7 +67,7 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
     return context
 
 
-class _Host(ThreadingTCPServer):
+class _HostServer(ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     request_queue_size = 128
     stopped = False
@@ -66,36 +76,36 @@ class _Host(ThreadingTCPServer):
         self,
         address: tuple[str, int],
         token: str,
-        stores: Stores,
+        stores: AllowedStores,
         slots: Slots,
         settings: DocumentSettings,
         tls: ssl.SSLContext | None,
     ) -> None:
         self.stores, self.slots, self._tls = stores, slots, tls
-        self.health = examine(settings, stores.addresses, slots.count)
+        self.health = check_health(settings, stores.addresses, slots.count)
         self._password = sha256(f"Bearer {token}".encode()).digest()
         self._connections = threading.Semaphore(slots.count + SPARE_CONNECTIONS)
         self.address_family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
         try:
-            super().__init__(address, _Call)
+            super().__init__(address, _RequestHandler)
         except OSError as error:
             raise Fault(
                 "converter_listen", address=address[0], port=address[1], cause=error.strerror
             ) from None
 
     def admits(self, authorization: str) -> bool:
-        """Digests are compared, so that the time tells nothing of the token, not even its length."""
+        """Whether the token is right. Digests are compared, so the time does not even tell its length."""
         return hmac.compare_digest(sha256(authorization.encode()).digest(), self._password)
 
     def verify_request(self, request: Any, client_address: Any) -> bool:
         return self._connections.acquire(blocking=False)
 
     def finish_request(self, request: Any, client_address: Any) -> None:
-        """This runs in the connection's own thread, where a slow handshake holds up nobody."""
+        """Handle a connection in its own thread, where a slow handshake holds up nobody."""
         try:
-            request.settimeout(_Call.timeout)
+            request.settimeout(_RequestHandler.timeout)
             with self._tls.wrap_socket(request, server_side=True) if self._tls else request as connection:
-                _Call(connection, client_address, self)
+                _RequestHandler(connection, client_address, self)
         finally:
             self._connections.release()
 
@@ -103,8 +113,8 @@ class _Host(ThreadingTCPServer):
         _log("connection_lost", error=type(sys.exception()).__name__)
 
 
-class _Call(BaseHTTPRequestHandler):
-    server: _Host
+class _RequestHandler(BaseHTTPRequestHandler):
+    server: _HostServer
     timeout = 10
     disable_nagle_algorithm = True
 
@@ -124,22 +134,25 @@ class _Call(BaseHTTPRequestHandler):
         if not fits:
             return self._decline(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "converter_protocol")
         try:
-            task = msgspec.json.decode(body, type=Task)
+            task = msgspec.json.decode(body, type=HostTask)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             return self._decline(HTTPStatus.BAD_REQUEST, "converter_protocol")
         if not all(map(self.server.stores.allow, (task.source, *task.outputs))):
             return self._decline(HTTPStatus.FORBIDDEN, "converter_foreign_url", job=task.job)
-        if isinstance(task.work, Convert) and task.work.type not in self.server.health.types:
+        if isinstance(task.work, ConvertWork) and task.work.type not in self.server.health.types:
             return self._decline(HTTPStatus.UNPROCESSABLE_ENTITY, "converter_lacks_type", job=task.job)
         if running := self.server.slots.start(task):
             return self._follow(task, running)
         self._begin(HTTPStatus.SERVICE_UNAVAILABLE)  # not logged: callers ask again and again
-        self.wfile.write(msgspec.json.encode(Reply(code="converter_busy")))
+        self.wfile.write(msgspec.json.encode(HostReply(code="converter_busy")))
         return None
 
-    def _follow(self, task: Task, running: Future[Reply]) -> None:
+    def _follow(self, task: HostTask, running: Future[HostReply]) -> None:
         began = time.monotonic()
-        about = {"job": task.job, "work": task.work.type if isinstance(task.work, Convert) else "page images"}
+        about = {
+            "job": task.job,
+            "work": task.work.type if isinstance(task.work, ConvertWork) else "page images",
+        }
         _log("started", **about)
         running.add_done_callback(
             lambda done: _log(
@@ -164,7 +177,7 @@ class _Call(BaseHTTPRequestHandler):
     def _decline(self, status: HTTPStatus, code: str, **about: str) -> None:
         _log("declined", code=code, caller=self.client_address[0], **about)
         self._begin(status)
-        self.wfile.write(msgspec.json.encode(Reply(code=code)))
+        self.wfile.write(msgspec.json.encode(HostReply(code=code)))
 
     def _begin(self, status: HTTPStatus) -> None:
         self.send_response_only(status)
@@ -174,7 +187,7 @@ class _Call(BaseHTTPRequestHandler):
         self.end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The standard lines quote what the caller sent."""
+        """Log nothing: the standard lines quote what the caller sent."""
 
 
 def _log(event: str, **fields: object) -> None:

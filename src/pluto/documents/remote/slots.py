@@ -8,12 +8,12 @@ from queue import Empty, SimpleQueue
 
 from msgspec.structs import asdict
 
-from pluto.documents.converter import Stored
+from pluto.documents.converter import StoredFile
+from pluto.documents.formats.refusals import too_large
 from pluto.documents.local import LocalConverter, stop_warm_converter
-from pluto.documents.remote.protocol import Convert, Reply, Task
-from pluto.documents.remote.signed import Stores
+from pluto.documents.remote.protocol import ConvertWork, HostReply, HostTask
+from pluto.documents.remote.signed_urls import AllowedStores
 from pluto.documents.settings import DocumentSettings
-from pluto.documents.unpacking import too_large
 from pluto.findings import Refusal, as_problem
 from pluto.pipeline import FolderStore
 
@@ -21,36 +21,36 @@ IDLE_SECONDS = 120  # after which nothing of a slot's last document is left, in 
 
 
 class Slots:
-    """Takes a task at once or not at all: the queue is the workers'."""
+    """A host's slots. A task starts at once or is declined: only the workers keep a queue."""
 
-    def __init__(self, count: int, settings: DocumentSettings, stores: Stores, folder: Path) -> None:
+    def __init__(self, count: int, settings: DocumentSettings, stores: AllowedStores, folder: Path) -> None:
         self.count = count
         self._lock = threading.Lock()
-        self._idle = [_Slot(self, settings, stores, folder / str(number)) for number in range(count)]
+        self._idle = [_SlotThread(self, settings, stores, folder / str(number)) for number in range(count)]
 
     @property
     def running(self) -> int:
         return self.count - len(self._idle)
 
-    def start(self, task: Task) -> Future[Reply] | None:
-        """In a slot that is warm for the owner, or else in the one that has been idle longest."""
+    def start(self, task: HostTask) -> Future[HostReply] | None:
+        """Start the task in a slot that is warm for its owner, or else in the longest idle one. None if busy."""
         with self._lock:
             if self.running >= min(self.count, task.slots):
                 return None
             slot = next((slot for slot in reversed(self._idle) if slot.owner == task.owner), self._idle[0])
             self._idle.remove(slot)
-        reply: Future[Reply] = Future()
+        reply: Future[HostReply] = Future()
         slot.tasks.put((task, reply))
         return reply
 
-    def release(self, slot: "_Slot") -> None:
+    def release(self, slot: "_SlotThread") -> None:
         with self._lock:
             self._idle.append(slot)
 
 
-class _Slot:
-    def __init__(self, slots: Slots, settings: DocumentSettings, stores: Stores, folder: Path) -> None:
-        self.tasks: SimpleQueue[tuple[Task, Future[Reply]]] = SimpleQueue()
+class _SlotThread:
+    def __init__(self, slots: Slots, settings: DocumentSettings, stores: AllowedStores, folder: Path) -> None:
+        self.tasks: SimpleQueue[tuple[HostTask, Future[HostReply]]] = SimpleQueue()
         self.owner: str | None = None
         self._settings, self._stores = settings, stores
         self._folder, self._outputs = FolderStore(folder), FolderStore(folder / "out")
@@ -68,12 +68,14 @@ class _Slot:
                 reply = self._run(task)
             except Exception as error:
                 problem = as_problem(error)
-                reply = Reply(code=problem.code, values=problem.values, refused=isinstance(problem, Refusal))
+                reply = HostReply(
+                    code=problem.code, values=problem.values, refused=isinstance(problem, Refusal)
+                )
             shutil.rmtree(self._outputs.root, ignore_errors=True)
             slots.release(self)
             future.set_result(reply)
 
-    def _run(self, task: Task) -> Reply:
+    def _run(self, task: HostTask) -> HostReply:
         if task.owner != self.owner:
             self._forget()
             self.owner = task.owner
@@ -81,25 +83,25 @@ class _Slot:
             name: min(value, getattr(self._settings, name)) for name, value in asdict(task.limits).items()
         }
         converter = LocalConverter(self._settings.model_copy(update=lowest), task.owner)
-        outputs = [Stored(self._outputs, str(number)) for number in range(len(task.outputs))]
-        if isinstance(work := task.work, Convert):
+        outputs = [StoredFile(self._outputs, str(number)) for number in range(len(task.outputs))]
+        if isinstance(work := task.work, ConvertWork):
             source = self._fetch(task.source, "max_document_mb")
-            reply = Reply(converted=converter.convert(source, work.type, outputs[0]))
+            reply = HostReply(converted=converter.convert(source, work.type, outputs[0]))
         else:
             source = self._fetch(task.source, "convert_memory_mb")  # the largest PDF that a converter makes
             images = dict(zip(work.pages, outputs, strict=False))
             thumbnail = outputs[-1] if work.thumbnail else None
-            reply = Reply(pages=converter.render(source, work.size, images, thumbnail))
+            reply = HostReply(pages=converter.render(source, work.size, images, thumbnail))
         for url, (store, key) in zip(task.outputs, outputs, strict=True):
             self._stores.send(url, store.path(key))
         return reply
 
-    def _fetch(self, url: str, setting: str) -> Stored:
+    def _fetch(self, url: str, setting: str) -> StoredFile:
         limit, held, self._held = getattr(self._settings, setting), self._held, ""
         self._folder.root.mkdir(exist_ok=True)
         file = self._folder.path("source")
         self._held = self._stores.fetch(url, file, limit << 20, too_large(setting, limit), held)
-        return Stored(self._folder, file.name)
+        return StoredFile(self._folder, file.name)
 
     def _forget(self) -> None:
         self.owner, self._held = None, ""

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pluto.documents.converter import Page
-from pluto.documents.folding import ALIKE
+from pluto.documents.converter import DrawnPage
+from pluto.documents.search.folding import ALIKE
 from pluto.findings import Lang
 from pluto.results import DocumentsSummary, render_page
 
 HERE = Path(__file__).parent
 
 
-class Entry(NamedTuple):
+class ListedDocument(NamedTuple):
     """One file of a folder."""
 
     name: str
@@ -22,12 +22,12 @@ class Entry(NamedTuple):
     summary: DocumentsSummary
 
 
-def viewer_page(summary: DocumentsSummary, pages: Sequence[Page], lang: Lang) -> bytes:
+def viewer_page(summary: DocumentsSummary, pages: Sequence[DrawnPage], lang: Lang) -> bytes:
     scripts = _script("flip.js", "viewer.js")
     return render_page(HERE / "viewer.html", lang, summary=summary, pages=pages, alike=ALIKE, **scripts)
 
 
-def folder_page(name: str, entries: Sequence[Entry], lang: Lang) -> bytes:
+def folder_page(name: str, entries: Sequence[ListedDocument], lang: Lang) -> bytes:
     return render_page(HERE / "folder.html", lang, name=name, entries=entries, **_script("flip.js"))
 
 

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 import olefile
 
-from pluto.documents.unpacking import MALFORMED, damaged, too_large
+from pluto.documents.formats.refusals import MALFORMED, damaged, too_large
 from pluto.findings import Refusal
 from pluto.text import HEAD_BYTES, file_type
 
@@ -71,7 +71,7 @@ def _open_compound(source: Path) -> None:
 
 
 def _is_encrypted(compound: olefile.OleFileIO, suffix: str) -> bool:
-    """msoffcrypto can tell too, but only of files that it parses in full, which are fewer than LibreOffice's."""
+    """Whether the file's header says so. msoffcrypto can tell only of files that it parses in full."""
 
     def start(name: str) -> bytes:
         return bytes(compound.openstream(name).read(64)) if compound.exists(name) else b""
@@ -106,7 +106,7 @@ def _decrypt(source: Path) -> None:
 
 
 def _check_rtf(source: Path) -> None:
-    """A whole document closes every group that it opens."""
+    """Refuse an RTF file that is cut short, and so leaves a group open."""
     text = source.read_bytes()
     plain = re.sub(rb"\\[\\{}]", b"", text)
     # Raw binary data and Shift_JIS can hold bytes that look like braces.

@@ -60,7 +60,7 @@ def test_the_scan_comes_before_the_type(clamd, preview, out):
     summary = preview(MARKER, clamd=clamd)
     assert (summary.status, summary.code, summary.scanned) == ("refused", "infected", True)
     assert "Pluto.Marker" in summary.message
-    assert [path.name for path in out.iterdir()] == ["summary.json"]
+    assert sorted(path.name for path in out.iterdir()) == [".pluto-files", "summary.json"]
 
 
 def test_the_summary_says_whether_it_was_scanned(clamd, preview):

@@ -1,4 +1,4 @@
-"""What the readers of zip and compound files share."""
+"""The refusals `damaged` and `too_large`, and the exceptions that mean a malformed file."""
 
 import lzma
 import struct

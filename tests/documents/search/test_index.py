@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pluto.documents import SearchIndex, search
-from pluto.documents.folding import fold
+from pluto.documents import SearchIndex
+from pluto.documents.search import index as search
+from pluto.documents.search.folding import search_fold
 from tests.documents.samples import write
 
 
@@ -131,6 +132,8 @@ ALPHABET = "請求書ｶカﾞaAß1１ \n\"'*-^:(\\\0\u3099𠮷"
 @given(st.lists(st.text(ALPHABET, max_size=12), min_size=1, max_size=4), st.text(ALPHABET, max_size=3))
 def test_it_agrees_with_a_scan(tmp_path_factory, pages, query):
     index = SearchIndex.of_folder(result(tmp_path_factory.getbasetemp() / "scan", *pages))
-    words = [word for word in map(fold, query.split()) if word]
-    expected = [n for n, page in enumerate(pages, 1) if words and all(word in fold(page) for word in words)]
+    words = [word for word in map(search_fold, query.split()) if word]
+    expected = [
+        n for n, page in enumerate(pages, 1) if words and all(word in search_fold(page) for word in words)
+    ]
     assert [hit.page for hit in index.search(query, 9)] == expected

@@ -17,8 +17,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from pluto.documents.folding import fold, sieve, snippet
 from pluto.documents.job import KIND
+from pluto.documents.search.folding import prefilter, search_fold, snippet
 from pluto.pipeline import in_blocks
 from pluto.results import SUMMARY
 from pluto.results.manifest import MANIFEST, PREVIOUS
@@ -36,7 +36,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS page USING fts5(characters, columnsize=0, tok
 """
 
 
-class Hit(NamedTuple):
+class SearchHit(NamedTuple):
     """One page that has every word of the query."""
 
     folder: Path
@@ -54,7 +54,7 @@ class SearchIndex:
 
     @classmethod
     def of_folder(cls, results: Path) -> Self:
-        """A single document needs no file."""
+        """The index of a folder of results. That of a single document needs no file."""
         single = (results / "text.txt").is_file() and (results / SUMMARY).is_file()
         return cls(results, None if single else results / f".pluto-{INDEX_SUFFIX}")
 
@@ -72,9 +72,9 @@ class SearchIndex:
         with self._connect() as database:
             self._apply(database, self._changes(database))
 
-    def search(self, query: str, limit: int) -> list[Hit]:
+    def search(self, query: str, limit: int) -> list[SearchHit]:
         """The first `limit` pages that match: the documents indexed last come first."""
-        words = [word for word in map(fold, query.split()) if word]
+        words = [word for word in map(search_fold, query.split()) if word]
         # A folder without results is left as it is: it may be the wrong one.
         if not words or not (any(_finished(str(self.results), b"")) or (self.file and self.file.exists())):
             return []
@@ -99,20 +99,22 @@ class SearchIndex:
         self._apply(database, changes)
         return unindexed
 
-    def _read(self, keys: list[bytes], words: list[str]) -> Iterator[Hit]:
-        sieves = [sieve(word) for word in words] if keys else []
+    def _read(self, keys: list[bytes], words: list[str]) -> Iterator[SearchHit]:
+        filters = [prefilter(word) for word in words] if keys else []
         for key in keys:
             whole = _text(f"{self.results}/{os.fsdecode(key)}")
-            if not all(one.search(whole) for one in sieves):
+            if not all(one.search(whole) for one in filters):
                 continue
             folder = self.results / os.fsdecode(key)
             if not (name := _document_name(folder)):
                 continue
             for page, text in enumerate(_pages(whole), 1):
-                if all(one.search(text) for one in sieves) and all(word in fold(text) for word in words):
-                    yield Hit(folder, name, page, snippet(text, words[0]))
+                if all(one.search(text) for one in filters) and all(
+                    word in search_fold(text) for word in words
+                ):
+                    yield SearchHit(folder, name, page, snippet(text, words[0]))
 
-    def _look_up(self, database: sqlite3.Connection, words: list[str], limit: int) -> Iterator[Hit]:
+    def _look_up(self, database: sqlite3.Connection, words: list[str], limit: int) -> Iterator[SearchHit]:
         phrases = " AND ".join('"{}"'.format(" ".join(word).replace('"', '""')) for word in words)
         rows = database.execute(
             f"SELECT folder, name, hit.rowid & {(1 << PAGE_BITS) - 1} FROM"
@@ -125,7 +127,7 @@ class SearchIndex:
             texts = _pages(_text(folder))
             for _, name, from_end in pages:
                 if (page := len(texts) - from_end) > 0:  # unless it has just been removed
-                    yield Hit(folder, name, page, snippet(texts[page - 1], words[0]))
+                    yield SearchHit(folder, name, page, snippet(texts[page - 1], words[0]))
 
     def _connect(self) -> closing[sqlite3.Connection]:
         if self.file is None:
@@ -167,7 +169,7 @@ class SearchIndex:
         id = database.execute("INSERT INTO result VALUES (NULL, ?, ?, ?)", (key, stamp, name)).lastrowid or 0
         # Pages count from the end, so that one pass down the row ids gives late documents and early pages first.
         pages = enumerate(reversed(_pages(_text(folder)) if name else []))
-        rows = ((id << PAGE_BITS | from_end, " ".join(fold(text))) for from_end, text in pages)
+        rows = ((id << PAGE_BITS | from_end, " ".join(search_fold(text))) for from_end, text in pages)
         database.executemany("INSERT INTO page (rowid, characters) VALUES (?, ?)", rows)
 
 
@@ -178,7 +180,7 @@ def _open(file: Path | str) -> sqlite3.Connection:
 
 
 def _private_copy(file: Path) -> sqlite3.Connection:
-    """For a user who may not write the index: what it lacks is then made up in memory, in each search."""
+    """A copy in memory, for a user who may not write the index. Each search then adds what it lacks."""
     database = _open(":memory:")
     with (
         suppress(sqlite3.DatabaseError),
@@ -209,7 +211,7 @@ def _finished(folder: str, key: bytes) -> Iterator[tuple[bytes, str]]:
 
 
 def _document_name(folder: Path) -> str | None:
-    """None for whatever is not a document's result."""
+    """The document's file name, or None if the folder is not a document's result."""
     with suppress(OSError, ValueError, AttributeError):
         summary = json.loads((folder / SUMMARY).read_bytes())
         if summary.get("kind") == KIND:

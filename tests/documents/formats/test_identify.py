@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from pluto.documents import FORMATS
-from pluto.documents.identify import identify
+from pluto.documents.formats.identify import identify
 from pluto.findings import Refusal
 from tests.documents.samples import docx, fodt, pdf, picture, write, zipped
 

@@ -4,8 +4,8 @@ import re
 import zipfile
 from pathlib import Path
 
-from pluto.documents.iwork import iwork_type
-from pluto.documents.unpacking import MALFORMED, damaged
+from pluto.documents.formats.iwork import iwork_type
+from pluto.documents.formats.refusals import MALFORMED, damaged
 from pluto.findings import Refusal
 from pluto.text import file_type
 
@@ -57,7 +57,7 @@ def identify(path: Path) -> str:
 
 
 def locked_type(identified: str | None, name: str) -> str | None:
-    """Encryption hides which program wrote a newer Office file or an iWork file, so there the name must tell."""
+    """The type of a locked file. Encryption hides that of newer Office and iWork files, so their name decides."""
     possible = {"xlsx": ("docx", "xlsx", "xlsb", "pptx"), None: ("pages", "numbers", "key")}
     if identified not in possible:
         return identified

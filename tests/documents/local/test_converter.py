@@ -115,7 +115,7 @@ def test_the_converter_stays_warm_for_one_owner_only(office, preview, monkeypatc
     assert not any(map(running, second))
 
     before = descendants(os.getpid())
-    monkeypatch.setattr("pluto.documents.local.TASKS_PER_WORKER", 2)
+    monkeypatch.setattr("pluto.documents.local.converter.TASKS_PER_PROCESS", 2)
     preview(pdf("見本"), owner="b")
     assert descendants(os.getpid()).keys() != before.keys()
 

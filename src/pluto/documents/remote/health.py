@@ -5,16 +5,16 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
-from pluto.documents.bubblewrap import bubblewrap_version
 from pluto.documents.formats import FORMATS
-from pluto.documents.remote.protocol import Health
+from pluto.documents.programs.bubblewrap import bubblewrap_version
+from pluto.documents.programs.soffice import find_soffice, soffice_version
+from pluto.documents.remote.protocol import HostHealth
 from pluto.documents.settings import DocumentSettings
-from pluto.documents.soffice import find_soffice, soffice_version
 from pluto.findings import Fault
 
 
-def examine(settings: DocumentSettings, stores: list[str], slots: int) -> Health:
-    """Raises a fault if the sandbox or one of the site's commands could not run."""
+def check_health(settings: DocumentSettings, stores: list[str], slots: int) -> HostHealth:
+    """The host's types and programs. Raises a fault if the sandbox or one of the site's commands could not run."""
     programs = {name: version(name) for name in ("pluto-atena", "pypdfium2", "pillow")}
     if settings.sandbox != "none":
         programs["bubblewrap"] = bubblewrap_version()
@@ -30,4 +30,4 @@ def examine(settings: DocumentSettings, stores: list[str], slots: int) -> Health
         for type, format in FORMATS.items()
         if not format.filters or type in commands or "libreoffice" in programs
     ]
-    return Health(types, programs, commands, stores, settings.sandbox, slots)
+    return HostHealth(types, programs, commands, stores, settings.sandbox, slots)

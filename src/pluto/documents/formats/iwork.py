@@ -1,4 +1,4 @@
-"""Looks into the zip files of Pages, Numbers and Keynote."""
+"""Tells Pages, Numbers and Keynote files apart by their zip members."""
 
 import gzip
 import io
@@ -40,7 +40,7 @@ def iwork_type(archive: zipfile.ZipFile) -> str | None:
 
 
 def _new_type(archive: zipfile.ZipFile, document: str) -> str:
-    """Since 2013, all three programs write the same kinds of member."""
+    """The type of a file from 2013 or later, when all three programs write the same kinds of member."""
     if any(re.search(r"Index/(Master|Template)?Slide", name) for name in archive.namelist()):
         return "key"
     with archive.open(document) as member:

@@ -20,7 +20,7 @@ def find_soffice() -> Path | None:
 
 
 def soffice_version() -> str:
-    """Raises a fault that says what to install."""
+    """LibreOffice's version. Raises a fault that says what to install."""
     if program := find_soffice():
         with suppress(subprocess.SubprocessError):
             return subprocess.check_output([program, "--version"], text=True, timeout=60).strip()
@@ -28,7 +28,7 @@ def soffice_version() -> str:
 
 
 class Soffice:
-    """A running LibreOffice. It has no time limit of its own: it ends with the worker that started it."""
+    """A running LibreOffice. It has no time limit of its own: it ends with the process that started it."""
 
     def __init__(self, program: str, home: Path) -> None:
         self._request = home / "request"
@@ -52,7 +52,7 @@ class Soffice:
         raise Fault("crashed")
 
     def convert(self, source: Path, type: str, pdf: Path, last_page: int) -> bool:
-        """False if LibreOffice cannot read the document."""
+        """Write the PDF. Gives False if LibreOffice cannot read the document."""
         lines = (source.as_uri(), pdf.as_uri(), "|".join(FORMATS[type].filters), f"1-{last_page}")
         self._request.write_text("\n".join(lines) + "\n")
         answer = b""

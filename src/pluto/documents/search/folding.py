@@ -8,13 +8,15 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
+from pluto.text import fold_tight, fold_width
+
 ALIKE: dict[str, str] = tomllib.loads(Path(__file__).with_name("alike.toml").read_text("utf-8"))
 USUAL_FORM = {other: usual for usual, others in ALIKE.items() for other in others}
 UNUSUAL = re.compile(f"[{''.join(USUAL_FORM)}]")
 # Control characters, the soft hyphen, zero-width characters and variation selectors.
 UNSEEN = re.compile("[\x00-\x1f\x7f\xad\u200b-\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 CONTEXT = 30  # characters on each side of a match
-SIEVE_LETTERS = 8
+PREFILTER_LETTERS = 8
 # Folding gives a kana or kanji only from these. In a pattern, a list of the other rare characters would be slow.
 TABULATED = (range(0x3400), range(0xA000, 0xAC00), range(0xF900, 0x10000))
 RARE_JAPANESE = (range(0x1F200, 0x1F300), range(0x2F800, 0x2FA20))
@@ -23,9 +25,9 @@ BMP_END = "\uffff"
 JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
-def fold(text: str) -> str:
-    """Without differences of width, case and white space, or between characters that look alike."""
-    text = UNSEEN.sub("", "".join(unicodedata.normalize("NFKC", text).casefold().split()))
+def search_fold(text: str) -> str:
+    """The text without differences of width, case and white space, or between characters that look alike."""
+    text = UNSEEN.sub("", fold_tight(text))
     return UNUSUAL.sub(lambda other: USUAL_FORM[other[0]], text)
 
 
@@ -35,16 +37,16 @@ def snippet(text: str, word: str) -> str:
     spaced = re.compile(f"(?: |{UNSEEN.pattern})*".join(characters), re.IGNORECASE)
     text = " ".join(text.split())
     if not (match := spaced.search(text)):
-        text = unicodedata.normalize("NFKC", text)
+        text = fold_width(text)
         match = spaced.search(text)
     start, end = match.span() if match else (0, 0)
     start, end = max(0, start - CONTEXT), end + CONTEXT
     return ("…" if start else "") + text[start:end].strip() + ("…" if end < len(text) else "")
 
 
-def sieve(word: str) -> re.Pattern[str]:
-    """Matches every text that has the folded `word` once folded, and few others, far faster than folding."""
-    letters, changed, pattern = _letters(word)[:SIEVE_LETTERS], _changed_characters(), ""
+def prefilter(word: str) -> re.Pattern[str]:
+    """A pattern that matches every text whose fold has `word`, and few others. It is far faster than folding."""
+    letters, changed, pattern = _letters(word)[:PREFILTER_LETTERS], _changed_characters(), ""
     nothing = _one_of(character for character, its in changed.items() if not its)
     for place, letter in reversed(list(enumerate(letters))):
         forms = [character for character, its in changed.items() if letter in its]
@@ -75,6 +77,6 @@ def _letters(folded: str) -> str:
 def _changed_characters() -> dict[str, str]:
     """Each character that is not its own letter → the letters that it folds to."""
     characters, apart = [*map(chr, chain(*TABULATED, *RARE_JAPANESE)), *USUAL_FORM], "\ue000"
-    folded = unicodedata.normalize("NFKD", fold(apart.join(characters))).split(apart)
+    folded = unicodedata.normalize("NFKD", search_fold(apart.join(characters))).split(apart)
     pairs = zip(characters, folded, strict=True)
     return {one: _letters(its) for one, its in pairs if its != one or unicodedata.combining(one)}

@@ -13,7 +13,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import IO
 
-from pluto.documents.unpacking import MALFORMED
+from pluto.documents.formats.refusals import MALFORMED
 from pluto.findings import Fault, Refusal
 
 CHUNK_BYTES = 1 << 16
@@ -28,7 +28,7 @@ NOT_A_VIRUS = ("Heuristics.Limits.Exceeded", "Heuristics.Encrypted")
 
 
 def scan(path: Path, socket: Path) -> None:
-    """Raises the refusal `infected` or `unscannable`, or the fault `scanner_down`."""
+    """Scan a file. Raises the refusal `infected` or `unscannable`, or the fault `scanner_down`."""
     with path.open("rb") as file:
         size = path.stat().st_size
         _judge(_verdict(_chunks(file), socket))
@@ -36,7 +36,7 @@ def scan(path: Path, socket: Path) -> None:
         daemon.must_read(size)
         # If it keeps silent about its limits, it may also have stopped after so many members or bytes.
         least_bytes = min(size, LARGE_MEMBER_BYTES) if daemon.reports_limits else 1
-        _Members(daemon, least_bytes).scan(file, MAX_DEPTH)
+        _MemberScan(daemon, least_bytes).scan(file, MAX_DEPTH)
 
 
 def clamd_version(socket: Path) -> str:
@@ -68,14 +68,14 @@ def _judge(verdict: str) -> None:
 
 @dataclass
 class _Daemon:
-    """What one run of clamd has shown of its settings, which it cannot be asked for."""
+    """A running clamd's size limits, found by probes because it cannot be asked for them."""
 
     socket: Path
     reports_limits: bool
     read_bytes: int = 0  # the most that it has been seen to read
 
     def must_read(self, size: int) -> None:
-        """A silent daemon's "OK" counts only if it finds the probe in a stream of that size."""
+        """Refuse a file of this size unless clamd reports its limits, or finds the probe in a stream as large."""
         if self.reports_limits or size <= self.read_bytes:
             return
         # Each probe is an alert in clamd's log, so the first try leaves room for the files to come.
@@ -101,8 +101,8 @@ def _daemon_since(socket: Path, started: int) -> _Daemon:
 
 
 @dataclass
-class _Members:
-    """clamd skips a zip member above its size limit in silence, but objects to a stream of that size."""
+class _MemberScan:
+    """Scans zip members one by one: clamd skips an oversized member in silence, but objects to such a stream."""
 
     daemon: _Daemon
     least_bytes: int  # smaller members were read with the file
@@ -129,7 +129,7 @@ class _Members:
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
-    """As much as can be read. The reader that comes next names a locked or damaged file as such."""
+    """A member's bytes, as far as they can be read. A locked or damaged file is refused later, by its reader."""
     with suppress(*MALFORMED), archive.open(entry) as member:
         yield from _chunks(member)
 

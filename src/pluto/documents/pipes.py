@@ -1,4 +1,4 @@
-"""What passes through the pipes between Pluto and its worker: JSON and files, each behind its length."""
+"""The messages between Pluto and its converter process: JSON and files, each preceded by its length."""
 
 import io
 import struct
@@ -6,15 +6,15 @@ from typing import IO, TypeVar
 
 import msgspec
 
-from pluto.documents.converter import Converted, Page
+from pluto.documents.converter import Converted, DrawnPage
 
 T = TypeVar("T")
 LENGTH = struct.Struct(">Q")
 MAX_MESSAGE_BYTES = 256 << 20
 
 
-class Convert(msgspec.Struct, tag=True):
-    """The document follows. The reply is followed by the PDF."""
+class ConvertRequest(msgspec.Struct, tag=True):
+    """Asks for a PDF of the document that follows. The reply is followed by the PDF."""
 
     format: str
     command: list[str]  # the site's own converter, if it has one for the type
@@ -23,8 +23,8 @@ class Convert(msgspec.Struct, tag=True):
     max_pixels: int
 
 
-class Render(msgspec.Struct, tag=True):
-    """The PDF follows unless the worker `has_pdf`. The reply is followed by the images, then the thumbnail."""
+class RenderRequest(msgspec.Struct, tag=True):
+    """Asks for pages of the PDF, which follows unless `has_pdf`. The images, then the thumbnail, follow the reply."""
 
     pages: list[int]
     size: int
@@ -32,11 +32,11 @@ class Render(msgspec.Struct, tag=True):
     has_pdf: bool
 
 
-class Reply(msgspec.Struct):
+class ProcessReply(msgspec.Struct):
     """A result, or a problem's code and values."""
 
     converted: Converted | None = None
-    pages: list[Page] = []
+    pages: list[DrawnPage] = []
     code: str | None = None
     values: dict[str, str] = {}
 
@@ -60,7 +60,7 @@ def send_file(pipe: IO[bytes], file: IO[bytes]) -> None:
 
 
 def receive_file(pipe: IO[bytes], file: IO[bytes], limit: float = float("inf")) -> None:
-    """Raises EOFError if the other side has ended or talks nonsense."""
+    """Copy the next file from the pipe. Raises EOFError if the other side has ended or is over `limit`."""
     head = pipe.read(LENGTH.size)
     if len(head) < LENGTH.size or (size := LENGTH.unpack(head)[0]) > limit:
         raise EOFError

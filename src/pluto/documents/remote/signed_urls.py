@@ -20,15 +20,15 @@ STORE = re.compile(rf"{ORIGIN}(/[^?#]*)?")
 SIGNED = re.compile(rf"{ORIGIN}{PATH}\?(?=.*X-Amz-Signature=){PARAMETER}(&{PARAMETER})*", re.ASCII)
 
 
-class Stores:
-    """Each address is an endpoint, with a bucket and a prefix if the host is to keep to them."""
+class AllowedStores:
+    """The stores that a host may call. Each address is an endpoint, perhaps with a bucket and a prefix."""
 
     def __init__(self, addresses: Iterable[str]) -> None:
         self.addresses = [_folder_address(address) for address in addresses]
         self._http = http_client(SILENT_SECONDS)
 
     def allow(self, url: str) -> bool:
-        """The origin is compared as it is written, so no parser can be talked into another host."""
+        """Whether the URL is signed and under a store. Its origin is compared as written, with no parser."""
         if not (found := SIGNED.fullmatch(url)):
             return False
         path = unquote(found["path"])
@@ -59,7 +59,7 @@ class Stores:
 
 @contextmanager
 def _reaching() -> Iterator[None]:
-    """httpx's own errors quote the URL."""
+    """Turn httpx's errors, which quote the URL, into faults that do not."""
     try:
         yield
     except httpx.HTTPStatusError as error:
@@ -69,7 +69,7 @@ def _reaching() -> Iterator[None]:
 
 
 def _folder_address(text: str) -> str:
-    """In the form of a signed URL: a host in small letters, no default port. It ends with a slash."""
+    """The address as signed URLs write it: a host in small letters, no default port, and a last slash."""
     try:
         if STORE.fullmatch(text):
             url = httpx.URL(text)

@@ -1,4 +1,4 @@
-"""Starts the process that opens documents, holds it to its time, and ends it with all that it started."""
+"""The converter process, which opens documents: its start, its time limit and its end."""
 
 import os
 import shutil
@@ -18,10 +18,10 @@ from typing import IO
 
 import msgspec
 
-from pluto.documents.bubblewrap import SCRATCH, end_sandbox, sandbox_command
+from pluto.documents.programs.bubblewrap import SCRATCH, end_sandbox, sandbox_command
 from pluto.findings import Fault
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 LIBRARIES = (
     "PIL",
     "msgspec",
@@ -37,7 +37,7 @@ LIBRARIES = (
 START_SECONDS = 60
 
 
-class Worker:
+class ConverterProcess:
     """One process, with a folder of its own. Files reach it through its pipes only."""
 
     def __init__(self, memory_mb: int, sandboxed: bool, readable: Iterable[Path] = ()) -> None:
@@ -71,7 +71,7 @@ class Worker:
 
     @contextmanager
     def task(self, seconds: float) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        """The pipes to and from the worker. Whatever interrupts the exchange ends the worker."""
+        """The pipes to and from the process. Whatever interrupts the exchange ends the process."""
         assert self._process.stdin
         assert self._process.stdout
         late = threading.Event()
@@ -95,7 +95,7 @@ class Worker:
             timer.join()
 
     def _await_start(self, sandboxed: bool) -> None:
-        """The worker sends one byte once it is ready."""
+        """The process sends one byte once it is ready."""
         assert self._process.stderr
         with self.task(START_SECONDS) as (_, replies):
             if not replies.read(1):
@@ -105,7 +105,7 @@ class Worker:
 
 
 def _library_folders() -> list[Path]:
-    """Only these are shown to the worker: the rest of `sys.path` can be anybody's working folder."""
+    """The folders of `LIBRARIES`. The rest of `sys.path` stays hidden: it can be anybody's working folder."""
     origins = (spec.origin for spec in map(find_spec, LIBRARIES) if spec and spec.origin)
     return list(dict.fromkeys(Path(origin).resolve().parents[1] for origin in origins))
 

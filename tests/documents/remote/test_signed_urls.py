@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pluto.documents.remote.signed import Stores
+from pluto.documents.remote.signed_urls import AllowedStores
 
 QUERY = "?X-Amz-Credential=id%2F20260101&X-Amz-Signature=ab12"
-STORES = Stores(["https://S3.example.test:443/work/", "http://127.0.0.1:8333/b/作業"])
+STORES = AllowedStores(["https://S3.example.test:443/work/", "http://127.0.0.1:8333/b/作業"])
 
 
 @pytest.mark.parametrize(

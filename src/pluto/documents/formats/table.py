@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 
 class Format(NamedTuple):
-    """`filters` are LibreOffice's names for the readers to try, in order."""
+    """One type of document. `filters` are LibreOffice's names for the readers to try, in order."""
 
     family: Literal["pdf", "image", "office", "iwork"]
     filters: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""One module for each outside program, with a probe that `pluto doctor` uses too."""
