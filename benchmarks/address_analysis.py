@@ -14,7 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from pluto.address import AddressOptions, Analyzer, address_key
-from pluto.address.postal.areas import Kind
+from pluto.address.postal.areas import AreaKind
 from pluto.address.postal.store import load_index
 from pluto.findings import Level
 
@@ -32,8 +32,8 @@ def speed(file):
     analyzer = Analyzer(AddressOptions())
     print(f"{'loading the index':24}{(time.process_time() - started) * 1e3:7.0f} ms")
     usual = microseconds(analyzer.analyze, rows)
-    full = microseconds(analyzer._analyze, rows[::10])
-    print(f"{'a row':24}{usual:7.1f} µs\n{'without the short way':24}{full:7.1f} µs, {full / usual:.0f}×")
+    full = microseconds(analyzer._general_path, rows[::10])
+    print(f"{'a row':24}{usual:7.1f} µs\n{'without the fast path':24}{full:7.1f} µs, {full / usual:.0f}×")
     print(f"{'its key':24}{microseconds(address_key, [(analyzer.analyze(*row),) for row in rows]):7.1f} µs")
 
 
@@ -56,7 +56,7 @@ def outcomes(rows):
         yield "nothing taken for a remark", not got.remarks
         if code:
             yield "published code passes without a warning", not is_loud(got)
-        area = next((area for area in index.areas(code) if area.kind == Kind.TOWN), None)
+        area = next((area for area in index.areas(code) if area.kind == AreaKind.TOWN), None)
         if area is None:
             continue
         yield "missing code recovered", analyze(text).postal_code == code

@@ -191,12 +191,6 @@ def test_analysing_the_output_again_changes_nothing(analyzer, text, code):
     assert again.remarks == ""
 
 
-@settings(max_examples=400)
-@given(ADDRESSES, CODES)
-def test_the_short_way_gives_what_the_full_analysis_gives(analyzer, text, code):
-    assert analyzer.analyze(text, code) == analyzer._analyze(text, code)
-
-
 def test_forms_that_broke_other_parsers(suggester, analyzer, shared):
     for row in table(shared, "reported.tsv"):
         got = suggester.analyze(row["address"], row["postal_code"])

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from pluto.address.postal import bundled, store
-from pluto.address.postal.rows import PostalData, Row
+from pluto.address.postal.rows import PostalData, PostalRow
 from pluto.cli.main import pluto
 
 PREFECTURES = [f"架{chr(0x4E2D + 2 * n)}県".encode("cp932", "replace").decode("cp932") for n in range(200)]
@@ -47,7 +47,9 @@ def site(tmp_path, monkeypatch):
                 zipfile.ZipInfo(f"{name}.CSV".upper(), (2020, 5, 29, 0, 0, 0)), text.encode("cp932")
             )
     old = PostalData(
-        "2026-01", [Row("9990001", "架空県", "見本市", "本町")], [Row("9998501", "架空県", "見本市", "本町")]
+        "2026-01",
+        [PostalRow("9990001", "架空県", "見本市", "本町")],
+        [PostalRow("9998501", "架空県", "見本市", "本町")],
     )
     monkeypatch.setattr(bundled, "read_bundled", lambda: old)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:

@@ -4,6 +4,7 @@ from pluto.address.analyzer import Analyzer
 from pluto.address.folding import fold_name
 from pluto.address.identity import address_key, lot_key, room_key
 from pluto.address.options import AddressOptions
+from pluto.address.postal_data import PostalStatus, lookup, postal_status, update_postal_data
 from pluto.address.result import Address, Candidate
 
 __all__ = [
@@ -11,8 +12,12 @@ __all__ = [
     "AddressOptions",
     "Analyzer",
     "Candidate",
+    "PostalStatus",
     "address_key",
     "fold_name",
+    "lookup",
     "lot_key",
+    "postal_status",
     "room_key",
+    "update_postal_data",
 ]

@@ -5,21 +5,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pluto.address.barcode import barcode_data
-from pluto.address.clean import clean, set_apart
-from pluto.address.code import read_code
-from pluto.address.columns import join_columns
+from pluto.address.cleaning import CleanedText, clean, clean_building, join_columns, remarks_text
 from pluto.address.extenders import choose_extender
-from pluto.address.flaws import SPOILT, flaws
+from pluto.address.fast_path import FastPath
 from pluto.address.lines import write_lines
 from pluto.address.lot import in_digits
+from pluto.address.lot_checks import NO_BARCODE, check_lot
 from pluto.address.options import AddressOptions
-from pluto.address.place import find_place
+from pluto.address.place import KnownPlace, find_place
 from pluto.address.postal.store import load_index
-from pluto.address.remarks import gist
+from pluto.address.postal_code import read_code
 from pluto.address.result import Address
-from pluto.address.split import one_line, split
-from pluto.address.tidy import Tidy
-from pluto.address.verify import verify
+from pluto.address.split import AddressParts, one_line, split
+from pluto.address.verify import CodeVerdict, verify
 from pluto.findings import Finding
 
 LONGEST_ADDRESS = 500
@@ -32,49 +30,54 @@ class Analyzer:
         self._extend = choose_extender(options)
         self._index = load_index()
         self._apply = options.repair == "apply"
-        self._tidy = Tidy(self._index, apply=self._apply).read
+        self._fast_path = FastPath(self._index, apply=self._apply).read
         self._keep_lines = options.keep_lines
         self.postal_data = self._index.tables.date
 
     def analyze(self, text: str, postal_code: str = "") -> Address:
         """Check, repair, split and clean one address."""
-        return self._tidy(text, postal_code) or self._analyze(text, postal_code)
+        return self._fast_path(text, postal_code) or self._general_path(text, postal_code)
 
     def analyze_lines(self, lines: Sequence[str], postal_code: str = "") -> Address:
-        """The same for an address that stands in several columns."""
+        """Check, repair, split and clean an address that stands in several columns."""
         if len(lines) == 1:
-            return self._tidy(lines[0], postal_code) or self._analyze(lines[0], postal_code)
+            return self._fast_path(lines[0], postal_code) or self._general_path(lines[0], postal_code)
         keep = self._keep_lines and bool(lines)
         text, findings = join_columns(lines[:-1] if keep else lines)
-        address = self._analyze(text, postal_code, lines[-1]) if keep else self.analyze(text, postal_code)
+        address = (
+            self._general_path(text, postal_code, lines[-1]) if keep else self.analyze(text, postal_code)
+        )
         return replace(address, findings=findings + address.findings) if findings else address
 
-    def _analyze(self, written: str, postal_code: str, own_line2: str | None = None) -> Address:
+    def _general_path(self, written: str, postal_code: str, own_line2: str | None = None) -> Address:
         if len(written) + len(own_line2 or "") > LONGEST_ADDRESS:
-            whole = one_line(f"{written} {own_line2 or ''}")
-            too_long = Finding("address_too_long", f"{whole[:40]}…")
-            return Address(read_code(postal_code)[0], line1=whole, findings=(too_long,))
-        text, cut, given, findings = clean(self._index, written, postal_code, own_line2)
-        if not text:
-            return Address(
-                given.unrepaired, remarks=gist(findings), findings=(*findings, Finding("address_missing"))
-            )
+            return _too_long(f"{written} {own_line2 or ''}", postal_code)
+        cleaned = clean(self._index, written, postal_code, own_line2)
+        if not cleaned.text:
+            return _missing(cleaned)
+        place, parts = self._find_and_split(cleaned)
+        verdict = verify(cleaned.given, place, parts)
+        return self._assemble(cleaned, place, parts, verdict)
 
-        place = find_place(self._index, text, given)
-        parts = split(text, place.end, self._extend)
-        # Set apart, what follows the lot may turn out to be a remark, or more of the lot.
-        while cut is None and (apart := set_apart(parts, findings)):
-            text = apart
-            place = find_place(self._index, text, given)
+    def _find_and_split(self, cleaned: CleanedText) -> tuple[KnownPlace, AddressParts]:
+        """The place and the parts. Once cleaned, what follows the lot may turn out to be more of the lot."""
+        text: str | None = cleaned.text
+        while text:
+            place = find_place(self._index, text, cleaned.given)
             parts = split(text, place.end, self._extend)
-        verdict = verify(given, place, parts)
-        lines = write_lines(place.repaired, parts, cut, apply=self._apply)
-        faults = flaws(place, parts, verdict.area, lines)
+            text = clean_building(parts, cleaned.findings) if cleaned.cut is None else None
+        return place, parts
 
-        code = verdict.code if self._apply else given.unrepaired
-        area = verdict.area
+    def _assemble(
+        self, cleaned: CleanedText, place: KnownPlace, parts: AddressParts, verdict: CodeVerdict
+    ) -> Address:
+        """Writes the lines and the barcode, and gathers the findings of every step."""
+        text, area = parts.text, verdict.area
+        lines = write_lines(place.repaired, parts, cleaned.cut, apply=self._apply)
+        faults = check_lot(place, parts, area, lines)
+        code = verdict.code if self._apply else cleaned.given.unrepaired
         barcode = ""
-        if area and area.code == code and not any(fault.code in SPOILT for fault in faults):
+        if area and area.code == code and not any(fault.code in NO_BARCODE for fault in faults):
             barcode = barcode_data(area, f"{parts.aza} {in_digits(parts.lot)}{text[parts.lot_end :]}")
         return Address(
             code,
@@ -82,11 +85,20 @@ class Analyzer:
             one_line(text[place.end if place.city else 0 : parts.lot_start]),
             parts.plain_lot,
             parts.building,
-            lines.first,
-            lines.second,
-            lines.lot_start,
+            *lines,
             barcode,
-            gist(findings),
-            (*findings, *place.findings, *verdict.findings, *faults),
+            remarks_text(cleaned.findings),
+            (*cleaned.findings, *place.findings, *verdict.findings, *faults),
             verdict.candidates,
         )
+
+
+def _too_long(text: str, postal_code: str) -> Address:
+    whole = one_line(text)
+    finding = Finding("address_too_long", f"{whole[:40]}…")
+    return Address(read_code(postal_code)[0], line1=whole, findings=(finding,))
+
+
+def _missing(cleaned: CleanedText) -> Address:
+    findings = (*cleaned.findings, Finding("address_missing"))
+    return Address(cleaned.given.unrepaired, remarks=remarks_text(findings), findings=findings)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def own_folder(*, lasting: bool) -> Path:
-    """What the user supplied must outlive a cleared cache; what can be made again need not."""
+    """The user's data folder for lasting files, or the cache folder for those that can be made again."""
     if chosen := os.environ.get("PLUTO_CACHE_DIR"):
         return Path(chosen)
     import platformdirs
@@ -14,7 +14,7 @@ def own_folder(*, lasting: bool) -> Path:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Whole or not at all, so processes that write the same file at once need no lock."""
+    """Writes a file whole or not at all, so processes that write the same file at once need no lock."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}")
     try:

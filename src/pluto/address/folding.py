@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pluto.address.characters import DASHES, SELECTORS, arabic
+from pluto.text import fold_width
 
 VARIANTS = Path(__file__).with_name("variants.txt")
 FIRST_NUMBER = 0xF0000  # In a key a whole number is one private-use character, so 1 is no prefix of 12.
@@ -29,7 +30,7 @@ _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 K = TypeVar("K")
 
 
-class _Memo(dict[K, str]):
+class _FoldTable(dict[K, str]):
     """A table that fills itself, up to a size that no list of real addresses reaches."""
 
     def __init__(self, compute: Callable[[K], str]) -> None:
@@ -51,7 +52,7 @@ def _usual_forms() -> dict[int, str]:
 def _fold_character(code: int) -> str:
     if re.match(_BLANK, chr(code)):
         return ""
-    return unicodedata.normalize("NFKC", chr(code)).translate(_usual_forms()).casefold().replace(" ", "")
+    return fold_width(chr(code)).translate(_usual_forms()).casefold().replace(" ", "")
 
 
 def _fold_token(token: str) -> str:
@@ -68,8 +69,8 @@ def _fold_token(token: str) -> str:
     return core
 
 
-_CHARACTERS = _Memo(_fold_character)
-_TOKENS = _Memo(_fold_token)
+_CHARACTERS = _FoldTable(_fold_character)
+_TOKENS = _FoldTable(_fold_token)
 
 
 def fold_name(text: str) -> str:
@@ -88,7 +89,7 @@ def is_number(character: str) -> bool:
     return character >= "\U000f0000"
 
 
-class Folded:
+class FoldedText:
     """The start of an address as a place key, with the way back from the key to the text."""
 
     __slots__ = ("key", "offsets", "text")

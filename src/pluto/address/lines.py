@@ -3,27 +3,33 @@
 import re
 from typing import NamedTuple
 
-from pluto.address.split import Parts, one_line
+from pluto.address.split import AddressParts, one_line
 
 # A space between two numbers, or between Latin words, is never stray.
 _STRAY = r"(?<![\dA-Za-z,\s]){0}++|{0}++(?![\dA-Za-z])"
 _STRAY_SPACE, _STRAY_BREAK = re.compile(_STRAY.format(r"\s")), re.compile(_STRAY.format(r"[\r\n]"))
 
 
-class Lines(NamedTuple):
+class AddressLines(NamedTuple):
+    """What is printed, and where the lot begins in the first line."""
+
     first: str
     second: str
     lot_start: int
 
 
-def write_lines(repaired: str, parts: Parts, cut: int | None, *, apply: bool) -> Lines:
-    """`repaired` stands for the known place name. `cut` is where the customer's own line 2 begins."""
+def write_lines(repaired: str, parts: AddressParts, cut: int | None, *, apply: bool) -> AddressLines:
+    """The two lines. `repaired` stands for the known place name; `cut` is where the customer's own line 2 begins."""
     text, place_end, lot_start, lot_end = parts[:4]
     place = repaired if apply else text[:place_end]
     through_lot = _close_up(place + text[place_end:lot_end], apply)
     start = len(through_lot) - len(_close_up(text[lot_start:lot_end], apply))
     if cut is None:
-        return Lines(through_lot, parts.building, start) if through_lot else Lines(parts.building, "", 0)
+        return (
+            AddressLines(through_lot, parts.building, start)
+            if through_lot
+            else AddressLines(parts.building, "", 0)
+        )
 
     if cut >= place_end:
         first = _close_up(place + text[place_end : min(cut, lot_end)], apply) + text[lot_end:cut]
@@ -31,7 +37,7 @@ def write_lines(repaired: str, parts: Parts, cut: int | None, *, apply: bool) ->
     else:  # The customer's line 2 begins inside the place name, unless a repair has rewritten that.
         head, _, tail = place.rpartition("\n")
         first, second = _close_up(head or tail, apply), (tail if head else "") + text[place_end:]
-    return Lines(one_line(first), one_line(second), min(start, len(one_line(first))))
+    return AddressLines(one_line(first), one_line(second), min(start, len(one_line(first))))
 
 
 def _close_up(text: str, apply: bool) -> str:

@@ -1,9 +1,9 @@
 """The grammar of lot numbers (丁目, 番地, 号), and their one spelling."""
 
 import re
-import unicodedata
 
 from pluto.address.characters import DASHES, KANJI, KATAKANA, LATIN, NUMERALS, UNREADABLE, arabic
+from pluto.text import fold_width
 
 _END = r"(?=[\s(（]|$)"
 _DASH = rf"\s*+[{DASHES}~〜～のノ之{UNREADABLE}]++\s*+"
@@ -63,6 +63,19 @@ LOT = re.compile(
     rf"{_SPACED}|(?:{_ORDINAL})?(?:{_SECTION})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}"
 )
 
+_ODD_LOT = re.compile(
+    rf"""^[0０{DASHES}]+$  # 0-0-0, to get past a form
+      | 丁目\s*\d+丁目  # from two columns
+    """,
+    re.VERBOSE,
+)
+_ODD_SEQUEL = re.compile(
+    rf"""(?<=\d)[一_＿=＝→]\d  # 1一2一3: something else typed for a dash
+      | [{DASHES}][○×✕]++(?!\w)  # 1-2-×
+    """,
+    re.VERBOSE,
+)
+_CUT_SHORT = re.compile(rf"\d+(?:(?:丁目|[{DASHES}])\d+)?[{DASHES}]")  # 1-2-
 _SPACE = re.compile(r"\s*")
 _NUMERALS = re.compile(_NUMERAL)
 _PARTS = re.compile(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
@@ -78,9 +91,16 @@ def in_digits(lot: str) -> str:
     """The lot with Arabic digits for its kanji numerals."""
     if lot.isascii():
         return lot
-    return _NUMERALS.sub(lambda numeral: arabic(numeral[0]), unicodedata.normalize("NFKC", lot))
+    return _NUMERALS.sub(lambda numeral: arabic(numeral[0]), fold_width(lot))
 
 
 def plain_lot(lot: str) -> str:
     """1-2-3 for 一丁目２番３号. What tells lots apart besides numbers stays: 3-北-2."""
     return "-".join(_PARTS.findall(in_digits(lot).upper()))
+
+
+def is_doubtful(text: str, start: int, end: int) -> bool:
+    """Whether the lot `text[start:end]` is surely not what was meant, although nothing says what was."""
+    return bool(
+        _ODD_LOT.search(text[start:end]) or _ODD_SEQUEL.match(text, end) or _CUT_SHORT.fullmatch(text, start)
+    )

@@ -15,7 +15,7 @@ _WRAPPED = re.compile(r"[(（【\[［]([^(（【\[［)）】\]］]*)[)）】\]�
 _SPACES = re.compile(r"\s{2,}|[^\S 　]")
 
 
-class Parts(NamedTuple):
+class AddressParts(NamedTuple):
     """An address in its parts. Without a lot, its start and its end are the end of the place name."""
 
     text: str
@@ -28,12 +28,14 @@ class Parts(NamedTuple):
     building: str
 
 
-def split(text: str, place_end: int, extend: Extender) -> Parts:
-    """A lot must follow the known place name; where none does, the extender says where that name really ends."""
+def split(text: str, place_end: int, extend: Extender) -> AddressParts:
+    """The parts of an address. Where no lot follows the known place name, the extender says where that name ends."""
     start, end = _find_lot(text, place_end, extend)
     lot = text[start:end]
     building = _building_line(text[end:]) if end < len(text) else ""
-    return Parts(text, place_end, start, end, text[place_end:start].strip(), lot, plain_lot(lot), building)
+    return AddressParts(
+        text, place_end, start, end, text[place_end:start].strip(), lot, plain_lot(lot), building
+    )
 
 
 def lot_at(text: str, start: int) -> re.Match[str] | None:

@@ -3,52 +3,52 @@
 from typing import NamedTuple
 
 from pluto.address.barcode import PO_BOX, is_shared_box_code
-from pluto.address.code import Given
 from pluto.address.folding import place_key
-from pluto.address.place import Place
-from pluto.address.postal.areas import Area, Kind
+from pluto.address.place import KnownPlace
+from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.address.postal.index import City
-from pluto.address.postal.notes import Spot, best_areas, fit, floor_area, rules_out
+from pluto.address.postal.notes import Whereabouts, best_areas, fit, floor_area, rules_out
+from pluto.address.postal_code import GivenCode
 from pluto.address.result import Candidate
-from pluto.address.split import Parts
+from pluto.address.split import AddressParts
 from pluto.findings import Finding
 
 _MOST_CANDIDATES = 5
 
 
-class Verdict(NamedTuple):
+class CodeVerdict(NamedTuple):
     """The code to print. `area` is what it means, if the address bears that out."""
 
     code: str
-    area: Area | None
+    area: PostalArea | None
     findings: tuple[Finding, ...] = ()
     candidates: tuple[Candidate, ...] = ()
 
 
-def verify(given: Given, place: Place, parts: Parts) -> Verdict:
-    """Keeps a code that the address bears out, replaces one where there is one answer, and else doubts."""
+def verify(given: GivenCode, place: KnownPlace, parts: AddressParts) -> CodeVerdict:
+    """The code to print: the given one if the address bears it out, else the only one that fits, else candidates."""
     text = parts.text[: parts.lot_end] or parts.text
-    spot = Spot(place.street, parts.aza, parts.lot, parts.plain_lot, parts.building)
+    where = Whereabouts(place.street, parts.aza, parts.lot, parts.plain_lot, parts.building)
     if given.areas and given.areas[0].is_business:
-        if agrees := _at_business(given.areas, place, spot):
+        if agrees := _at_business(given.areas, place, where):
             return _kept(given, agrees)
         if not given.padded:
             doubt = _doubt("business_code_elsewhere", given, text, given.areas + place.areas)
             return doubt._replace(area=given.areas[0])
     if not given.areas and is_shared_box_code(given.unrepaired) and PO_BOX.search(parts.text):
-        box = Area(given.code, "", "", "", Kind.PO_BOX)
-        return Verdict(given.code, box, (Finding("po_box_unlisted", given.code),))
+        box = PostalArea(given.code, "", "", "", AreaKind.PO_BOX)
+        return CodeVerdict(given.code, box, (Finding("po_box_unlisted", given.code),))
     if place.areas:
-        return _in_town(given, place.areas, spot, text)
+        return _in_town(given, place.areas, where, text)
     if place.city:
-        return _in_city(given, place.city, place.near, spot, text)
-    if given.areas and spot.lot and not given.padded:
+        return _in_city(given, place.city, place.near, where, text)
+    if given.areas and where.lot and not given.padded:
         return _doubt("address_mismatch", given, text, given.areas + place.near)
     return _doubt("address_unknown", given, text, place.near + given.areas)
 
 
-def _at_business(businesses: list[Area], place: Place, spot: Spot) -> Area | None:
-    """JIGYOSYO spells towns in its own way, often with 字 names, so one name need only hold the other."""
+def _at_business(businesses: list[PostalArea], place: KnownPlace, where: Whereabouts) -> PostalArea | None:
+    """The business that lies at this place. JIGYOSYO adds 字 names to towns, so one name need only hold the other."""
     named = place.names[2]
     for area in businesses:
         if not (place.city and place.city.has(area)):
@@ -56,21 +56,21 @@ def _at_business(businesses: list[Area], place: Place, spot: Spot) -> Area | Non
         if not place.areas or area.town == named:
             return area
         town = place_key(area.town)
-        if town in place_key(spot.street + named + spot.aza + spot.lot) or place_key(named) in town:
+        if town in place_key(where.street + named + where.aza + where.lot) or place_key(named) in town:
             return area
     return None
 
 
-def _in_town(given: Given, areas: list[Area], spot: Spot, text: str) -> Verdict:
+def _in_town(given: GivenCode, areas: list[PostalArea], where: Whereabouts, text: str) -> CodeVerdict:
     own = next((area for area in areas if area.code == given.code), None)
     if len(areas) == 1:
         return _kept(given, own) if own else replaced(given, areas[0])
-    floor = floor_area(areas, spot.building)
-    if own and own.kind == Kind.FLOOR:
+    floor = floor_area(areas, where.building)
+    if own and own.kind == AreaKind.FLOOR:
         return replaced(given, floor) if floor and floor != own else _kept(given, own)
-    best = best_areas(areas, spot)
+    best = best_areas(areas, where)
     codes = {area.code for area in best}
-    if own and (own.code in codes or len(codes) > 1 or not _is_elsewhere(own, best[0], spot)):
+    if own and (own.code in codes or len(codes) > 1 or not _is_elsewhere(own, best[0], where)):
         return _kept(given, own)
     if floor or len(codes) == 1:
         return replaced(given, floor or best[0])
@@ -79,40 +79,42 @@ def _in_town(given: Given, areas: list[Area], spot: Spot, text: str) -> Verdict:
     return _doubt("postal_code_ambiguous", given, text, best)
 
 
-def _is_elsewhere(own: Area, best: Area, spot: Spot) -> bool:
-    return rules_out(own, spot) or (fit(best, spot) > 1 and not fit(own, spot))
+def _is_elsewhere(own: PostalArea, best: PostalArea, where: Whereabouts) -> bool:
+    return rules_out(own, where) or (fit(best, where) > 1 and not fit(own, where))
 
 
-def _in_city(given: Given, city: City, near: list[Area], spot: Spot, text: str) -> Verdict:
-    """No listed town follows the city."""
+def _in_city(
+    given: GivenCode, city: City, near: list[PostalArea], where: Whereabouts, text: str
+) -> CodeVerdict:
+    """The verdict where no listed town follows the city."""
     townless = city.areas("")
-    direct = [area for area in townless if area.kind == Kind.DIRECT]
-    catch_all = [area for area in townless if area.kind == Kind.CATCH_ALL]
-    if not (spot.aza or spot.lot or spot.building):
+    direct = [area for area in townless if area.kind == AreaKind.DIRECT]
+    catch_all = [area for area in townless if area.kind == AreaKind.CATCH_ALL]
+    if not (where.aza or where.lot or where.building):
         return _doubt("address_incomplete", given, text, given.areas)
-    if direct and (not spot.aza or not catch_all or any(area.code == given.code for area in direct)):
-        return _in_town(given, direct, spot, text)
+    if direct and (not where.aza or not catch_all or any(area.code == given.code for area in direct)):
+        return _in_town(given, direct, where, text)
     if catch_all and given.code == catch_all[0].code:
         return _unlisted(given, text, near)
     same_city = any(map(city.has, given.areas))
     # The code's town under another city's name leaves open which of the two is wrong.
-    named = any(area.town and place_key(area.town) in place_key(spot.aza) for area in given.areas)
+    named = any(area.town and place_key(area.town) in place_key(where.aza) for area in given.areas)
     if same_city or (given.areas and not given.padded and (named or near or not catch_all)):
         return _doubt("town_unknown" if same_city else "address_mismatch", given, text, given.areas + near)
     doubt = _doubt("town_unknown", given, text, near + catch_all)
     if near or not catch_all:
         return doubt
     verdict = replaced(given, catch_all[0])
-    return verdict._replace(findings=(*verdict.findings, doubt.findings[0])) if spot.aza else verdict
+    return verdict._replace(findings=(*verdict.findings, doubt.findings[0])) if where.aza else verdict
 
 
-def _is_catch_all(given: Given, area: Area) -> bool:
+def _is_catch_all(given: GivenCode, area: PostalArea) -> bool:
     """Whether the given code is the catch-all of this area's municipality."""
-    return any(each.kind == Kind.CATCH_ALL and each[1:3] == area[1:3] for each in given.areas)
+    return any(each.kind == AreaKind.CATCH_ALL and each[1:3] == area[1:3] for each in given.areas)
 
 
-def _unlisted(given: Given, text: str, near: list[Area]) -> Verdict:
-    """The catch-all stays, as no other code is sure."""
+def _unlisted(given: GivenCode, text: str, near: list[PostalArea]) -> CodeVerdict:
+    """The verdict that keeps a catch-all code, as no other is sure."""
     kept, candidates = _kept(given, given.areas[0]), _candidates(near)
     finding = Finding("town_unlisted", text, _listed(candidates))
     return kept._replace(findings=(*kept.findings, finding), candidates=candidates)
@@ -122,12 +124,12 @@ def _listed(candidates: tuple[Candidate, ...]) -> str:
     return " / ".join(map(str, candidates))
 
 
-def _kept(given: Given, area: Area) -> Verdict:
+def _kept(given: GivenCode, area: PostalArea) -> CodeVerdict:
     findings = (Finding("postal_code_zeros", given.written, given.code),) if given.padded else ()
-    return Verdict(given.code, area, findings)
+    return CodeVerdict(given.code, area, findings)
 
 
-def replaced(given: Given, area: Area) -> Verdict:
+def replaced(given: GivenCode, area: PostalArea) -> CodeVerdict:
     """The verdict where the address means this area, and the given code does not."""
     if not given.written:
         code = "postal_code_missing"
@@ -138,19 +140,19 @@ def replaced(given: Given, area: Area) -> Verdict:
     else:
         code = "postal_code_mismatch"
     candidates = _candidates([area, *given.areas]) if code == "postal_code_mismatch" else ()
-    return Verdict(area.code, area, (Finding(code, given.written, area.code),), candidates)
+    return CodeVerdict(area.code, area, (Finding(code, given.written, area.code),), candidates)
 
 
-def _doubt(code: str, given: Given, text: str, areas: list[Area]) -> Verdict:
-    """Nothing is changed, and nothing is vouched for."""
+def _doubt(code: str, given: GivenCode, text: str, areas: list[PostalArea]) -> CodeVerdict:
+    """The verdict that changes nothing and gives candidates."""
     candidates = _candidates(areas)
     findings: tuple[Finding, ...] = (Finding(code, text, _listed(candidates)),)
     if given.written and (given.padded or not given.areas):
         findings += (Finding("postal_code_unusable", given.written),)
-    return Verdict(given.unrepaired, None, findings, candidates)
+    return CodeVerdict(given.unrepaired, None, findings, candidates)
 
 
-def _candidates(areas: list[Area]) -> tuple[Candidate, ...]:
+def _candidates(areas: list[PostalArea]) -> tuple[Candidate, ...]:
     distinct = list(dict.fromkeys(areas))[:_MOST_CANDIDATES]
     return tuple(
         Candidate(*area[:4], area.note if len(area.note) < 40 else f"{area.note[:39]}…") for area in distinct

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from pluto.address.postal.bundled import bundled_date
-from pluto.address.postal.store import install, load_index
+from pluto.address import postal_status
+from pluto.address.postal.store import install
 from pluto.address.postal.update import JAPAN_POST, update_from_files, update_from_urls
 from pluto.cli.options import lang_option
-from pluto.findings import Lang, phrase
+from pluto.findings import Lang
 
 
 @click.group()
@@ -26,7 +26,7 @@ def postal() -> None:
 @lang_option
 def status(lang: Lang) -> None:
     """Show the date, source and size of the postal data in use."""
-    _show_status(lang)
+    click.echo(postal_status().describe(lang))
 
 
 @postal.command()
@@ -55,13 +55,4 @@ def update(files: tuple[Path, ...], urls: tuple[str, ...], bundled: bool, lang: 
         update_from_files(files)
     else:
         update_from_urls(urls or JAPAN_POST)
-    _show_status(lang)
-
-
-def _show_status(lang: Lang) -> None:
-    tables = load_index().tables
-    source = phrase("postal.installed" if tables.installed else "postal.bundled", lang)
-    counts = {"towns": f"{tables.town_rows:,}", "businesses": f"{tables.business_rows:,}"}
-    click.echo(phrase("postal.status", lang, date=tables.date, source=source, **counts))
-    if tables.installed and bundled_date() > tables.date:
-        click.echo(phrase("postal.bundled_is_newer", lang, date=bundled_date()))
+    click.echo(postal_status().describe(lang))

@@ -1,8 +1,8 @@
 """The whole national data, there and back."""
 
-from pluto.address.postal.areas import Kind
+from pluto.address.postal.areas import AreaKind
 from pluto.address.postal.build import build_tables
-from pluto.address.postal.index import Index
+from pluto.address.postal.index import PostalIndex
 from pluto.address.postal.japan_post import read_file
 from pluto.address.postal.store import load_index
 from pluto.findings import Level
@@ -15,7 +15,7 @@ def codes(index):
 def test_every_town_passes_with_its_code_and_a_sole_code_is_found_from_its_town(analyzer):
     index = load_index()
     areas = [area for code in codes(index) for area in index.areas(code)]
-    towns = [area for area in areas if area.kind in (Kind.TOWN, Kind.DIRECT) and not area.note]
+    towns = [area for area in areas if area.kind in (AreaKind.TOWN, AreaKind.DIRECT) and not area.note]
     assert len(towns) > 110_000
     wrong, unfound = [], []
     for area in towns:
@@ -42,5 +42,5 @@ def test_both_editions_and_the_bundled_data_give_the_same_index(shared):
     tables = build_tables(wide, installed=True)
     assert tables == build_tables(narrow._replace(date=wide.date), installed=True)
     # The bundled data is of another month, so a few rows have really changed.
-    ours, bundled = Index(tables), load_index()
+    ours, bundled = PostalIndex(tables), load_index()
     assert sum(ours.areas(code) != bundled.areas(code) for code in codes(ours)) < 60

@@ -1,8 +1,8 @@
 import pytest
 
 from pluto.address.lot import plain_lot
-from pluto.address.postal.areas import Area
-from pluto.address.postal.notes import Spot, fit
+from pluto.address.postal.areas import PostalArea
+from pluto.address.postal.notes import Whereabouts, fit
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,8 @@ from pluto.address.postal.notes import Spot, fit
 def test_a_note_holds_some_lots_and_not_others(note, inside, outside):
     def fits(text):
         aza, _, lot = text.rpartition(":")
-        return bool(fit(Area("000-0000", "", "", "", note=note), Spot("", aza, lot, plain_lot(lot), "")))
+        return bool(
+            fit(PostalArea("000-0000", "", "", "", note=note), Whereabouts("", aza, lot, plain_lot(lot), ""))
+        )
 
     assert (fits(inside), fits(outside)) == (True, False)

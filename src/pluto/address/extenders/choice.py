@@ -10,7 +10,7 @@ Extender = Callable[[str, int], int]
 
 
 def choose_extender(options: AddressOptions) -> Extender:
-    """The two extras are imported only when they are chosen."""
+    """The extender that the options name. The two extras are imported only when they are chosen."""
     match options.extender:
         case "none":
             return lambda text, start: start
@@ -19,10 +19,10 @@ def choose_extender(options: AddressOptions) -> Extender:
         case "heuristic":
             return heuristic.extend
         case "morph":
-            from pluto.address.extenders.morph import Morph
+            from pluto.address.extenders.morph import MorphExtender
 
-            return Morph().extend
+            return MorphExtender().extend
         case "learned":
-            from pluto.address.extenders.learned import Learned
+            from pluto.address.extenders.learned import LearnedExtender
 
-            return Learned(options.extender_model).extend
+            return LearnedExtender(options.extender_model).extend

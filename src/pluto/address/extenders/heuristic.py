@@ -65,7 +65,7 @@ def _first_lot(text: str, start: int) -> re.Match[str] | None:
 
 
 def _is_unmistakable(lot: re.Match[str]) -> bool:
-    """No room number has these units, or three parts, so the words before it are a place after all."""
+    """Whether a number is surely a lot: no room number has these units, or three parts."""
     return bool(_LOT_LIKE.search(lot[0])) or len(re.findall(r"\d+", lot[0])) > 2
 
 

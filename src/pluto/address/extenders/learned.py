@@ -1,6 +1,5 @@
 """Extends a place name with a character CRF, and holds what training and tagging share."""
 
-import unicodedata
 import zlib
 from pathlib import Path
 from types import ModuleType
@@ -8,13 +7,14 @@ from types import ModuleType
 from pluto.address.characters import NUMERALS
 from pluto.address.folders import own_folder
 from pluto.findings import UsageError
+from pluto.text import fold_width
 
 PLACE, LOT, BUILDING = "P", "L", "B"
 _HEADER = b"pluto extender 1\n"  # Raise the number whenever `features` changes.
 _WINDOW = 100
 
 
-class Learned:
+class LearnedExtender:
     """A model from `pluto train`."""
 
     def __init__(self, path: Path | None) -> None:
@@ -43,7 +43,7 @@ def default_model() -> Path:
 
 
 def wrap(model: bytes) -> bytes:
-    """CRFsuite trusts its file, and crashes on a damaged one, so a checksum goes in front."""
+    """The model with a checksum in front, as CRFsuite crashes on a damaged file."""
     return _HEADER + zlib.crc32(model).to_bytes(4) + model
 
 
@@ -62,7 +62,7 @@ def features(text: str) -> list[list[str]]:
 def _plain(character: str) -> str:
     if character.isdecimal():
         return "0"
-    return unicodedata.normalize("NFKC", character)[0] if character.isprintable() else " "
+    return fold_width(character)[0] if character.isprintable() else " "
 
 
 def _script(character: str) -> str:

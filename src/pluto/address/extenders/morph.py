@@ -6,7 +6,7 @@ from pluto.findings import UsageError
 _WINDOW = 100
 
 
-class Morph:
+class MorphExtender:
     """Holds the dictionary, which takes a moment to open."""
 
     def __init__(self) -> None:
@@ -41,5 +41,5 @@ class Morph:
 
 
 def _is_loanword(word: str) -> bool:
-    """Such as ハイツ or Tower, which names a building far more often than a place."""
+    """Whether a word is like ハイツ or Tower, and so names a building far more often than a place."""
     return word.isascii() or all("ァ" <= character <= "ー" for character in word)

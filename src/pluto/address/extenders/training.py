@@ -27,7 +27,9 @@ _ROOMS = ("", "", "{}0{}", "{}0{}号室", "{}階", " {}F", "A棟{}0{}", "第{}")
 _HEADERS = (("line1", "line2"), ("住所1", "住所2"))
 
 
-class Example(NamedTuple):
+class LabelledAddress(NamedTuple):
+    """An address to learn from, in its three parts."""
+
     place: str
     lot: str
     building: str
@@ -50,8 +52,8 @@ def train(lists: Sequence[Path], out: Path, made_up: int = MADE_UP) -> int:
     return len(corrected)
 
 
-def _made_up() -> Iterator[Example]:
-    """Other towns' names stand in for 字 names and for the names of buildings."""
+def _made_up() -> Iterator[LabelledAddress]:
+    """Endless made-up addresses. Other towns' names stand in for 字 names and for the names of buildings."""
     chance = random.Random(1)
     pick = chance.choice
     places = [place.split(FIELD) for place in load_index().tables.simple.values()]
@@ -66,10 +68,10 @@ def _made_up() -> Iterator[Example]:
         name, kind = pick(places)[2], pick(HOUSES + INSTITUTIONS)
         room = pick(_ROOMS).format(chance.randint(1, 9), chance.randint(1, 9))
         building = pick(("", "", " ")) + pick((name + kind, name + kind, kind + name)) + room
-        yield Example(place, number, building if chance.random() < 0.5 else "")
+        yield LabelledAddress(place, number, building if chance.random() < 0.5 else "")
 
 
-def _corrected(path: Path) -> list[Example]:
+def _corrected(path: Path) -> list[LabelledAddress]:
     rows = read_table(path)
     columns = next(filter(None, map(_columns, islice(rows, 20))), None)
     examples = []
@@ -89,9 +91,9 @@ def _columns(header: list[str]) -> list[int] | None:
     return next(([names.index(name) for name in pair] for pair in _HEADERS if set(pair) <= set(names)), None)
 
 
-def _example(line1: str, line2: str) -> Example | None:
-    """The lot is the longest one that ends line 1."""
+def _example(line1: str, line2: str) -> LabelledAddress | None:
+    """A corrected row as an example. Its lot is the longest one that ends line 1."""
     start = next((at for at in range(1, len(line1)) if lot.LOT.fullmatch(line1, at)), None)
     if start is None:
         return None
-    return Example(line1[:start], line1[start:], f" {line2}" if re.match(r"\d", line2) else line2)
+    return LabelledAddress(line1[:start], line1[start:], f" {line2}" if re.match(r"\d", line2) else line2)

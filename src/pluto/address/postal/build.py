@@ -6,25 +6,27 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from pluto.address.folding import is_number, place_key
-from pluto.address.postal.areas import Area, Kind, business_area, town_areas, without_county
-from pluto.address.postal.index import AREA, ENTRY, FIELD, Tables, name_entry
-from pluto.address.postal.rows import PostalData, Row
+from pluto.address.postal.areas import AreaKind, PostalArea, business_area, town_areas, without_county
+from pluto.address.postal.index import AREA, ENTRY, FIELD, IndexTables, name_entry
+from pluto.address.postal.rows import PostalData, PostalRow
 
 _GRID = re.compile("(?<=[\U000f0000-\U000ffffd])条(?=[東西南北]$)")  # 北3条西, which people shorten to 北3西
 _WARD = re.compile("(.+市)(.+区)")
 
 
-def build_tables(data: PostalData, *, installed: bool) -> Tables:
-    """The result does not depend on the order of the rows."""
-    rows: dict[tuple[str, str], list[Row]] = {}
+def build_tables(data: PostalData, *, installed: bool) -> IndexTables:
+    """The tables of this data, whatever the order of its rows."""
+    rows: dict[tuple[str, str], list[PostalRow]] = {}
     for row in data.towns:
         rows.setdefault((row.prefecture, row.city), []).append(row)
     businesses = _respelt(data.businesses, rows)
     for area in businesses:
         rows.setdefault((area.prefecture, area.city), [])
-    tables = Tables(data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {}, {}, b"")
-    codes: dict[str, list[Area]] = defaultdict(list)
-    self_contained: set[Area] = set()
+    tables = IndexTables(
+        data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {}, {}, b""
+    )
+    codes: dict[str, list[PostalArea]] = defaultdict(list)
+    self_contained: set[PostalArea] = set()
     for number, (prefecture, city) in enumerate(sorted(rows)):
         areas = sorted(town_areas(rows[prefecture, city]))
         towns = _by_key(areas)
@@ -48,8 +50,8 @@ def build_tables(data: PostalData, *, installed: bool) -> Tables:
     return tables
 
 
-def _respelt(businesses: list[Row], cities: Iterable[tuple[str, str]]) -> list[Area]:
-    """JIGYOSYO has 須惠町 where KEN_ALL has 須恵町."""
+def _respelt(businesses: list[PostalRow], cities: Iterable[tuple[str, str]]) -> list[PostalArea]:
+    """The businesses' areas, with cities spelt as in KEN_ALL: JIGYOSYO has 須惠町 for 須恵町."""
     spelling = {(prefecture, place_key(city)): city for prefecture, city in cities}
     rows = (
         row._replace(city=spelling.get((row.prefecture, place_key(row.city)), row.city)) for row in businesses
@@ -58,13 +60,13 @@ def _respelt(businesses: list[Row], cities: Iterable[tuple[str, str]]) -> list[A
 
 
 def _names(city: str) -> list[str]:
-    """In full, without the county, and for a ward either half alone."""
+    """The ways to name a city: in full, without the county, and for a ward either half alone."""
     ward = _WARD.fullmatch(city)
     return list(dict.fromkeys((city, without_county(city), *(ward.groups() if ward else ()))))
 
 
-def _by_key(areas: list[Area]) -> dict[str, list[Area]]:
-    towns: dict[str, list[Area]] = {}
+def _by_key(areas: list[PostalArea]) -> dict[str, list[PostalArea]]:
+    towns: dict[str, list[PostalArea]] = {}
     for area in areas:
         towns.setdefault(place_key(area.town), []).append(area)
     for key in [key for key in towns if "条" in key]:
@@ -74,20 +76,20 @@ def _by_key(areas: list[Area]) -> dict[str, list[Area]]:
     return towns
 
 
-def _pack(towns: dict[str, list[Area]]) -> bytes:
-    def pack(areas: list[Area]) -> str:
+def _pack(towns: dict[str, list[PostalArea]]) -> bytes:
+    def pack(areas: list[PostalArea]) -> str:
         return AREA.join(FIELD.join((area.code, *area[3:])) for area in areas)
 
     return ENTRY.join(f"{key}{ENTRY}{pack(areas)}" for key, areas in towns.items()).encode("utf-16-le")
 
 
-def _self_contained(towns: dict[str, list[Area]]) -> Iterable[Area]:
+def _self_contained(towns: dict[str, list[PostalArea]]) -> Iterable[PostalArea]:
     """The towns that have no other code, and whose name with a number is no other town (東光, 東光1条)."""
     stems = {key[:end] for key in towns for end in range(1, len(key)) if _may_begin_lot(key[end:])}
     for key, (area, *more) in towns.items():
         if (
             not more
-            and area.kind == Kind.TOWN
+            and area.kind == AreaKind.TOWN
             and not area.note
             and key not in stems
             and not is_number(key[-1])

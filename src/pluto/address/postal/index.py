@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import msgspec
 
-from pluto.address.postal.areas import Area
+from pluto.address.postal.areas import PostalArea
 
 FIELD, AREA, ENTRY = "\t", "|", "\n"
 _CODE_BITS = 0xFFFFFF
@@ -15,7 +15,7 @@ LONGEST_CITY, LONGEST_TOWN = 12, 24
 _before_digit = re.compile("[0-9０-９]").split
 
 
-class Tables(msgspec.Struct):
+class IndexTables(msgspec.Struct):
     """The index as it is stored."""
 
     date: str
@@ -40,15 +40,15 @@ class Tables(msgspec.Struct):
 
 
 def name_entry(name: str, code: str) -> int:
-    """Sorts by a hash of a town's full name, and carries its code."""
+    """A number that sorts by a hash of a town's full name, and carries its code."""
     return zlib.crc32(name.encode(errors="replace")) << 24 | int(code.replace("-", ""))
 
 
 @lru_cache(maxsize=8192)
-def _unpack_areas(prefecture: str, city: str, packed: str) -> list[Area]:
-    """Callers share the list, and must not change it."""
+def _unpack_areas(prefecture: str, city: str, packed: str) -> list[PostalArea]:
+    """The areas in a town's entry. Callers share the list, and must not change it."""
     rows = (row.split(FIELD) for row in packed.split(AREA) if row)
-    return [Area(code, prefecture, city, town, kind, note) for code, town, kind, note in rows]
+    return [PostalArea(code, prefecture, city, town, kind, note) for code, town, kind, note in rows]
 
 
 class City:
@@ -59,7 +59,7 @@ class City:
         self.name = name
         self._packed = packed
 
-    def has(self, area: Area) -> bool:
+    def has(self, area: PostalArea) -> bool:
         return area.city == self.name and area.prefecture == self.prefecture
 
     def unpack(self) -> list[str]:
@@ -71,7 +71,7 @@ class City:
         entries = iter(self.unpack())
         return dict(zip(entries, entries, strict=True))
 
-    def areas(self, key: str) -> list[Area]:
+    def areas(self, key: str) -> list[PostalArea]:
         """The areas of the town with this key."""
         return _unpack_areas(self.prefecture, self.name, self.towns.get(key, ""))
 
@@ -83,32 +83,34 @@ class City:
         ]
 
 
-class Index:
+class PostalIndex:
     """The whole national data."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: IndexTables) -> None:
         self.tables = tables
         self._names = memoryview(tables.names).cast("Q")
         self._cities = [City(*city) for city in tables.cities]
         self._by_name = {(city.prefecture, city.name): city for city in self._cities}
 
-    def areas(self, code: str) -> list[Area]:
+    def areas(self, code: str) -> list[PostalArea]:
         """What a code means; nothing if it is unknown."""
         if place := self.tables.simple.get(code):
-            return [Area(code, *place.split(FIELD))]
-        return [Area(code, *row.split(FIELD)) for row in self.tables.others.get(code, "").split(AREA) if row]
+            return [PostalArea(code, *place.split(FIELD))]
+        return [
+            PostalArea(code, *row.split(FIELD)) for row in self.tables.others.get(code, "").split(AREA) if row
+        ]
 
-    def sole_area(self, text: str) -> Area | None:
+    def sole_area(self, text: str) -> PostalArea | None:
         """The town with one code whose full name, in exactly Japan Post's spelling, is all before the first digit."""
         name = _before_digit(text, 1)[0]
         if area := self.tables.sharing.get(name):
-            return Area(*area.split(FIELD))
+            return PostalArea(*area.split(FIELD))
         at = bisect_left(self._names, name_entry(name, "000-0000"))
         digits = f"{self._names[at % len(self._names)] & _CODE_BITS:07}"
         areas = self.areas(f"{digits[:3]}-{digits[3:]}")
         return areas[0] if areas[0].name == name else None
 
-    def city_of(self, area: Area) -> City:
+    def city_of(self, area: PostalArea) -> City:
         return self._by_name[area.prefecture, area.city]
 
     def prefecture_at(self, key: str, start: int) -> tuple[str, int]:
@@ -132,7 +134,7 @@ class Index:
 
     @cached_property
     def _nationwide(self) -> dict[str, str]:
-        """Few lists need this. A character stands for each city, which takes a third of the memory of lists."""
+        """Town key → its cities, a character for each, which takes a third of the memory of lists."""
         cities: dict[str, str] = {}
         for number, city in enumerate(self._cities):
             mark = chr(number)

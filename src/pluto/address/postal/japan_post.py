@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pluto.address.postal.rows import PostalData, Row
+from pluto.address.postal.rows import PostalData, PostalRow
 from pluto.findings import Refusal
 from pluto.tables import read_table
 
@@ -50,10 +50,10 @@ def _read_csv(path: Path, name: str, day: date) -> PostalData:
     towns, businesses = [], []
     for line, cells in enumerate(_cells(path, name), 1):
         if len(cells) == _TOWN_COLUMNS and _CODE.fullmatch(cells[2]) and _are_names(cells[6:9]):
-            towns.append(Row(cells[2], sys.intern(cells[6]), sys.intern(cells[7]), cells[8]))
+            towns.append(PostalRow(cells[2], sys.intern(cells[6]), sys.intern(cells[7]), cells[8]))
         elif len(cells) == _BUSINESS_COLUMNS and _CODE.fullmatch(cells[7]) and _are_names(cells[3:6]):
             businesses.append(
-                Row(cells[7], sys.intern(cells[3]), sys.intern(cells[4]), cells[5], cells[10] == "1")
+                PostalRow(cells[7], sys.intern(cells[3]), sys.intern(cells[4]), cells[5], cells[10] == "1")
             )
         elif any(cells):
             raise Refusal("postal_file_unknown", name=name, line=line)
@@ -75,8 +75,8 @@ def _are_names(cells: list[str]) -> bool:
     return bool(cells[0] and cells[1] and _NAMES.fullmatch("".join(cells)))
 
 
-def _rejoined(rows: Iterable[Row]) -> Iterator[Row]:
-    """The Shift_JIS edition continues a long note over several rows; only its open bracket shows that."""
+def _rejoined(rows: Iterable[PostalRow]) -> Iterator[PostalRow]:
+    """Joins the rows over which the Shift_JIS edition continues a long note; only its open bracket shows that."""
     begun = ""
     for row in rows:
         town = begun + row.town

@@ -1,13 +1,13 @@
 """Chooses among a town's codes by Japan Post's notes: ranges of 丁目 and 番地, 字 names, streets, floors."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from pluto.address.characters import NUMERALS, arabic
 from pluto.address.folding import place_key
-from pluto.address.postal.areas import Area, Kind
+from pluto.address.postal.areas import AreaKind, PostalArea
+from pluto.text import fold_width
 
 _MOST_CHOME = 50
 _ENDLESS = (10**9,)
@@ -20,7 +20,7 @@ _FLOOR = re.compile(rf"(?<![\d下])(?<!(?<!タワー)B)(\d{{1,3}}|[{NUMERALS}]{{
 _REST = ("", "その他", "次のビルを除く")
 
 
-class Spot(NamedTuple):
+class Whereabouts(NamedTuple):
     """What an address says besides its town."""
 
     street: str
@@ -37,14 +37,14 @@ class Spot(NamedTuple):
 
     @property
     def has_chome(self) -> bool | None:
-        """None where bare numbers leave it open."""
+        """Whether the lot begins with a 丁目; None where bare numbers leave it open."""
         if "丁" in self.lot or "町目" in self.lot:
             return True
         return None if () < self.numbers < (_MOST_CHOME,) and not re.match(r"\d+番", self.lot) else False
 
 
-class _Names(NamedTuple):
-    """The keys of a spot's names."""
+class _NameKeys(NamedTuple):
+    """The keys of an address's names."""
 
     street: str
     after_town: str
@@ -52,13 +52,13 @@ class _Names(NamedTuple):
     """Those inside the lot: the 南 of 7丁目南3番."""
 
     def hold(self, name: str) -> bool:
-        """A short name counts only directly after the town: 原 is not in 大原, nor 本町 in 本町ビル."""
+        """Whether the name is written. A short one counts only right after the town: 原 is not in 大原."""
         if name in self.sides or name in self.street:
             return True
         return name in self.after_town if len(name) > 3 else self.after_town.startswith(name)
 
 
-class _Item(NamedTuple):
+class _NoteItem(NamedTuple):
     """One entry of a note: a name, a range of lots, or a range within a name."""
 
     name: str
@@ -67,60 +67,60 @@ class _Item(NamedTuple):
     chome: bool = False
     unit: str = ""
     """One that the lot must have, such as 区."""
-    unless: "tuple[_Item, ...]" = ()
+    unless: "tuple[_NoteItem, ...]" = ()
 
-    def fit(self, names: _Names, spot: Spot) -> int:
-        """0 if the spot is outside; otherwise the more exact the entry, the higher."""
-        if not names.hold(self.name) or any(item.fit(names, spot) for item in self.unless):
+    def fit(self, names: _NameKeys, where: Whereabouts) -> int:
+        """0 if the address is outside; otherwise the more exact the entry, the higher."""
+        if not names.hold(self.name) or any(item.fit(names, where) for item in self.unless):
             return 0
         if not self.high:
             return 1 + 4 * len(self.name)
-        numbers = spot.numbers
-        if not numbers or self.unit not in spot.lot or spot.has_chome is (not self.chome):
+        numbers = where.numbers
+        if not numbers or self.unit not in where.lot or where.has_chome is (not self.chome):
             return 0
         inside = self.low <= numbers[: len(self.low)] and numbers[: len(self.high)] <= self.high
         return inside * (1 + 4 * len(self.name) + max(len(self.low), 1) + (self.low == self.high))
 
 
-def best_areas(areas: list[Area], spot: Spot) -> list[Area]:
-    """The areas of one town that suit the spot equally well. A high-rise's floors are left out."""
-    areas = [area for area in areas if area.kind != Kind.FLOOR]
+def best_areas(areas: list[PostalArea], where: Whereabouts) -> list[PostalArea]:
+    """The areas of one town that suit the address equally well. A high-rise's floors are left out."""
+    areas = [area for area in areas if area.kind != AreaKind.FLOOR]
     if len(areas) < 2:
         return areas
-    fits = [fit(area, spot) for area in areas]
+    fits = [fit(area, where) for area in areas]
     if best := max(fits):
         return [area for area, each in zip(areas, fits, strict=True) if each == best]
-    return [area for area in areas if area.note in _REST] or _by_crossing(areas, spot) or areas
+    return [area for area in areas if area.note in _REST] or _by_crossing(areas, where) or areas
 
 
-def fit(area: Area, spot: Spot) -> int:
-    """How exactly the area's note names the spot; 0 if it does not."""
+def fit(area: PostalArea, where: Whereabouts) -> int:
+    """How exactly the area's note names the address; 0 if it does not."""
     if area.note in _REST:
         return 0
     if area.note in ("丁目", "番地", "大字", "大字、番地"):
-        chome = len(spot.numbers) > 2 if spot.has_chome is None else spot.has_chome
+        chome = len(where.numbers) > 2 if where.has_chome is None else where.has_chome
         return int(chome == (area.note == "丁目"))
-    after_town = _street_key(spot.aza + spot.lot + spot.building)
-    names = _Names(_street_key(spot.street), after_town, spot.plain_lot.split("-"))
-    return max((item.fit(names, spot) for item in _items(area.note)), default=0)
+    after_town = _street_key(where.aza + where.lot + where.building)
+    names = _NameKeys(_street_key(where.street), after_town, where.plain_lot.split("-"))
+    return max((item.fit(names, where) for item in _items(area.note)), default=0)
 
 
-def rules_out(area: Area, spot: Spot) -> bool:
-    """Whether the spot is surely not in this area. Names never are: people leave 字 names and streets out."""
-    if area.note in _REST or not spot.numbers or fit(area, spot):
+def rules_out(area: PostalArea, where: Whereabouts) -> bool:
+    """Whether the address is surely not in this area. Names never are: people leave 字 names and streets out."""
+    if area.note in _REST or not where.numbers or fit(area, where):
         return False
     return all(item.high and not item.name for item in _items(area.note))
 
 
-def note_names(area: Area) -> list[str]:
+def note_names(area: PostalArea) -> list[str]:
     """The keys of the places that a note names."""
     return [] if area.note in _REST else [item.name for item in _items(area.note) if item.name]
 
 
-def floor_area(areas: list[Area], building: str) -> Area | None:
+def floor_area(areas: list[PostalArea], building: str) -> PostalArea | None:
     """The area of the high-rise floor that `building` names, if it has a code of its own."""
-    floors = [area for area in areas if area.kind == Kind.FLOOR]
-    floor = floors and _FLOOR.search(unicodedata.normalize("NFKC", building).upper())
+    floors = [area for area in areas if area.kind == AreaKind.FLOOR]
+    floor = floors and _FLOOR.search(fold_width(building).upper())
     if not floor:
         return None
     number = floor[1] if floor[1].isdecimal() else arabic(floor[1])
@@ -141,11 +141,11 @@ def _street_key(text: str) -> str:
     return _DIRECTION.sub("", place_key(text))
 
 
-def _by_crossing(areas: list[Area], spot: Spot) -> list[Area]:
-    """Kyoto's notes do not list every way to give a crossing, so settle for the same two streets."""
-    written = _street_key(spot.street)
+def _by_crossing(areas: list[PostalArea], where: Whereabouts) -> list[PostalArea]:
+    """The areas whose notes have the same two streets, as Kyoto's do not list every way to give a crossing."""
+    written = _street_key(where.street)
 
-    def lists_crossing(area: Area) -> bool:
+    def lists_crossing(area: PostalArea) -> bool:
         crossings = re.findall("([^、]+?)通([^、]+?)(?:[上下]る|[東西]入)", area.note)
         return any(_street_key(one) in written and _street_key(other) in written for one, other in crossings)
 
@@ -153,12 +153,12 @@ def _by_crossing(areas: list[Area], spot: Spot) -> list[Area]:
 
 
 @lru_cache(maxsize=4096)
-def _items(note: str) -> tuple[_Item, ...]:
+def _items(note: str) -> tuple[_NoteItem, ...]:
     if note.endswith("を除く"):
-        return (_Item("", unless=_items(note.removesuffix("を除く"))),)
-    items: list[_Item] = []
+        return (_NoteItem("", unless=_items(note.removesuffix("を除く"))),)
+    items: list[_NoteItem] = []
     for text in _ITEM.findall(note.replace("及び", "、")):
-        items.append(_item(text, items[-1] if items else _Item("")))
+        items.append(_item(text, items[-1] if items else _NoteItem("")))
     for at in range(len(items) - 2, -1, -1):  # In 1、2丁目 the unit comes last.
         if (
             items[at + 1].chome
@@ -169,19 +169,19 @@ def _items(note: str) -> tuple[_Item, ...]:
     return tuple(items)
 
 
-def _item(text: str, previous: _Item) -> _Item:
+def _item(text: str, previous: _NoteItem) -> _NoteItem:
     bare = _QUOTED.sub("", text)
     numbered = _NUMBERED.fullmatch(bare)
     if not numbered or "通" in bare:
-        item = _Item(_street_key(bare))
+        item = _NoteItem(_street_key(bare))
     else:
         name, span = _street_key(numbered[1]), numbered[2]
-        item = _Item(
+        item = _NoteItem(
             name, *_bounds(span), chome="丁目" in span, unit="".join(re.findall("[区条線]", span)[:1])
         )
         if not name and len(previous.low) > 1 and previous.chome and not item.chome:  # 2丁目863、1451番地
             chome = previous.low[:1]
-            item = _Item(previous.name, chome + item.low, chome + item.high, chome=True)
+            item = _NoteItem(previous.name, chome + item.low, chome + item.high, chome=True)
         elif not name and previous.high:  # 前川原232〜244、311
             item = item._replace(name=previous.name)
     exceptions = [inner for inner, other in _QUOTED.findall(text) if other or inner.endswith("を除く")]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Row(NamedTuple):
+class PostalRow(NamedTuple):
     """A line of KEN_ALL, whose `town` still has its note in it, or of JIGYOSYO."""
 
     code: str
@@ -17,5 +17,5 @@ class PostalData(NamedTuple):
     """All that an index is built from."""
 
     date: str
-    towns: list[Row]
-    businesses: list[Row]
+    towns: list[PostalRow]
+    businesses: list[PostalRow]

@@ -11,7 +11,7 @@ import msgspec
 from pluto.address.folders import own_folder, write_whole
 from pluto.address.folding import VARIANTS
 from pluto.address.postal import bundled
-from pluto.address.postal.index import Index, Tables
+from pluto.address.postal.index import IndexTables, PostalIndex
 from pluto.address.postal.rows import PostalData
 from pluto.findings import Fault
 
@@ -19,7 +19,7 @@ _FORMAT = 1
 _KEPT_INDEXES = 3  # Several installations may share the cache.
 
 
-def load_index() -> Index:
+def load_index() -> PostalIndex:
     """The index of the current data, built first if need be."""
     return _load(_index_path())
 
@@ -52,12 +52,12 @@ def install(data: PostalData | None) -> None:
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path) -> Index:
+def _load(path: Path) -> PostalIndex:
     with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-        return Index(msgspec.msgpack.decode(path.read_bytes(), type=Tables))
+        return PostalIndex(msgspec.msgpack.decode(path.read_bytes(), type=IndexTables))
     packed = _compile(current_data(), installed=_installed_path().exists())
     _cache(path, packed)
-    return Index(msgspec.msgpack.decode(packed, type=Tables))
+    return PostalIndex(msgspec.msgpack.decode(packed, type=IndexTables))
 
 
 def _compile(data: PostalData, *, installed: bool) -> bytes:
@@ -67,7 +67,7 @@ def _compile(data: PostalData, *, installed: bool) -> bytes:
 
 
 def _cache(path: Path, packed: bytes) -> None:
-    """A cache that cannot be written only costs time."""
+    """Stores the index if it can: a cache that cannot be written only costs time."""
     with suppress(OSError):
         write_whole(path, packed)
         for old in sorted(path.parent.glob("postal-*.index"), key=os.path.getmtime)[:-_KEPT_INDEXES]:
@@ -75,12 +75,12 @@ def _cache(path: Path, packed: bytes) -> None:
 
 
 def _installed_path() -> Path:
-    """An update is kept as rows, outside the cache, so that any later Pluto can index it again."""
+    """The file of an update. It holds rows, outside the cache, so that any later Pluto can index it again."""
     return own_folder(lasting=True) / f"postal-update-{_FORMAT}.msgpack"
 
 
 def _index_path() -> Path:
-    """Named after the data and the code that make the index."""
+    """The file of the index, named after the data and the code that make the index."""
     installed = _installed_path()
     source = (installed if installed.exists() else bundled.database()).stat()
     stamp = zlib.crc32(f"{source.st_size} {source.st_mtime_ns}".encode())

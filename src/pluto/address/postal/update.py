@@ -17,7 +17,7 @@ _PATIENCE_SECONDS = 60
 
 
 def update_from_files(paths: Sequence[Path]) -> None:
-    """Of several files of a kind the newest counts. A kind that is not among them keeps its present rows."""
+    """Installs the newest file of each kind. A kind that is not among them keeps its present rows."""
     files = sorted(
         (data for path in paths for data in read_file(path)), key=lambda data: data.date, reverse=True
     )
@@ -28,7 +28,7 @@ def update_from_files(paths: Sequence[Path]) -> None:
 
 
 def update_from_urls(urls: Sequence[str]) -> None:
-    """Nothing changes unless every download succeeds."""
+    """Downloads and installs the files. Nothing changes unless every download succeeds."""
     with TemporaryDirectory() as folder:
         update_from_files([_download(url, Path(folder, str(number))) for number, url in enumerate(urls)])
 

@@ -135,7 +135,7 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
     return rest.strip(), sorted(findings, key=lambda finding: text.find(finding.found))
 
 
-def gist(findings: Iterable[Finding]) -> str:
+def remarks_text(findings: Iterable[Finding]) -> str:
     """The remarks among these findings, on one line."""
     return " ".join(
         word for each in findings if each.code.startswith("remark_") for word in each.suggested.split()
@@ -152,7 +152,7 @@ def _begins_as_address(note: str) -> bool:
 
 
 def _is_placeholder(word: re.Match[str]) -> bool:
-    """But the dash of 1 - 2 is none, nor the None of Maison None."""
+    """Whether a word only fills an empty field. The dash of 1 - 2 does not, nor the None of Maison None."""
     if not _PLACEHOLDER.fullmatch(word[0]):
         return False
     before, after = word.string[: word.start()], word.string[word.end() :]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from pluto.address.characters import UNREADABLE
-from pluto.address.folding import Folded, is_number, place_key
-from pluto.address.locate import lot_follows
+from pluto.address.folding import FoldedText, is_number, place_key
+from pluto.address.place.matches import lot_follows
 from pluto.address.postal.areas import without_county
 from pluto.address.postal.index import LONGEST_TOWN, City
 
@@ -15,12 +15,12 @@ _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  
 
 
 def loose(name: str) -> str:
-    """Without what people leave out: 霞関 for 霞が関, 山下 for 山下町; and 佐佐木 for 佐々木."""
+    """A name without what people leave out: 霞関 for 霞が関, 山下 for 山下町; and 佐佐木 for 佐々木."""
     return _OPTIONAL.sub("", _DITTO.sub(r"\1\1", name) if "々" in name else name)
 
 
 def distance(one: str, other: str) -> int:
-    """0, 1, or 2 for anything more. Two characters swapped count as one mistake."""
+    """The number of mistakes between two names: 0, 1, or 2 for more. Two characters swapped count as one mistake."""
     if abs(len(one) - len(other)) > 1:
         return 2
     from rapidfuzz.distance import OSA
@@ -42,7 +42,7 @@ def is_slip(written: str, town: str) -> bool:
 
 
 def is_akin(written: str, city: City) -> bool:
-    """篠山市 for 丹波篠山市, 岩手郡滝沢村 for 滝沢市, or one mistake."""
+    """Whether a name is much like the city's: 篠山市 for 丹波篠山市, 岩手郡滝沢村 for 滝沢市, or one mistake."""
     name = place_key(without_county(city.name))
     stem = written[written.find("郡") + 1 : -1]
     return (len(stem) > 1 and stem in name) or (len(name) > 2 and distance(written, place_key(city.name)) < 2)
@@ -56,7 +56,7 @@ def merged_names(written: str) -> Iterator[str]:
             yield written[: unit.start()] + joint + written[unit.end() :]
 
 
-def name_ends(folded: Folded, start: int) -> list[int]:
+def name_ends(folded: FoldedText, start: int) -> list[int]:
     """Where a town's name may end: before a lot, a space, a bracket or 字, and at the end of the text."""
     ends = []
     for end in range(start + 1, min(len(folded.key), start + LONGEST_TOWN) + 1):

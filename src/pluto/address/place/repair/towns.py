@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pluto.address.characters import UNREADABLE
-from pluto.address.folding import Folded, is_number, place_key
-from pluto.address.locate import Reading, Repair, lot_follows
-from pluto.address.postal.areas import Area, Kind
+from pluto.address.folding import FoldedText, is_number, place_key
+from pluto.address.place.matches import Match, Repair, lot_follows
+from pluto.address.place.repair.likeness import distance, is_slip, loose, name_ends
+from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.address.postal.notes import note_names
-from pluto.address.repair.likeness import distance, is_slip, loose, name_ends
 
 # A marked 字 name, or a mark of lots (甲12, イ12), is no part of a town's name.
 _IS_APART = re.compile(r"\s|[大小]?字|[甲乙丙丁戊ぁ-んァ-ン][\d\s字部]").match
 
 
-def town_of_code(folded: Folded, given: list[Area], readings: list[Reading]) -> Iterator[Reading]:
+def town_of_code(folded: FoldedText, given: list[PostalArea], matches: list[Match]) -> Iterator[Match]:
     """The code's own town, spelt loosely, with one mistake, or by a name from its note."""
     key = folded.key
-    for city, start, area in ((each.city, each.city_end, area) for each in readings for area in given):
-        if area.kind not in (Kind.TOWN, Kind.FLOOR) or not city.has(area):
+    for city, start, area in ((each.city, each.city_end, area) for each in matches for area in given):
+        if area.kind not in (AreaKind.TOWN, AreaKind.FLOOR) or not city.has(area):
             continue
         town = place_key(area.town)
-        found = Reading(city, start, start, start, city.areas(town))
+        found = Match(city, start, start, start, city.areas(town))
         for end in name_ends(folded, start):
             if _has_other_number(key[start:end], town):
                 continue
@@ -37,50 +37,48 @@ def town_of_code(folded: Folded, given: list[Area], readings: list[Reading]) -> 
         )
         if ends_alike and distance(key[start:end], town) == 1 and not _has_other_number(key[start:end], town):
             yield replace(found, town_end=end, repair=Repair.TOWN_CHARACTER)
-        if area.kind == Kind.TOWN and any(key.startswith(name, start) for name in note_names(area)):
+        if area.kind == AreaKind.TOWN and any(key.startswith(name, start) for name in note_names(area)):
             yield replace(found, areas=[area])
 
 
 def _has_other_number(written: str, town: str) -> bool:
-    """A repair must never swallow a number, which may be the lot's, nor put one in."""
+    """Whether a repair would swallow a number, which may be the lot's, or put one in."""
     missing = set(town) - set(written) if len(town) > len(written) else set()
     return any(map(is_number, missing | (set(written) - set(town))))
 
 
-def parted_town(folded: Folded, readings: list[Reading]) -> Iterator[Reading]:
-    """福武甲, written as 福武字蔵ノ尾甲162: a 字 name stands between a town and the mark of its lots."""
+def parted_town(folded: FoldedText, matches: list[Match]) -> Iterator[Match]:
+    """Matches a town that has a 字 name before the mark of its lots: 福武字蔵ノ尾甲162 is in 福武甲."""
     key = folded.key
-    for reading in readings:
-        city, start = reading.city, reading.city_end
+    for match in matches:
+        city, start = match.city, match.city_end
         for end in name_ends(folded, start)[-1:]:
             for middle in range(end - 2, start, -1):
                 if key[end - 1] in "甲乙丙丁戊" and (areas := city.areas(key[start:middle] + key[end - 1])):
-                    yield Reading(city, start, start, end, areas)
+                    yield Match(city, start, start, end, areas)
 
 
-def longer_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
-    """The towns that the reading's town, with the unmarked name after it, may be a misspelling of."""
-    rest = folded.text[folded.offsets[reading.town_end] :]
-    if _IS_APART(rest) or reading.town_start != reading.city_end or lot_follows(folded, reading.town_end):
+def longer_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
+    """The towns that the match's town, with the unmarked name after it, may be a misspelling of."""
+    rest = folded.text[folded.offsets[match.town_end] :]
+    if _IS_APART(rest) or match.town_start != match.city_end or lot_follows(folded, match.town_end):
         return
-    if any(
-        folded.key.startswith(name, reading.town_end) for area in reading.areas for name in note_names(area)
-    ):
+    if any(folded.key.startswith(name, match.town_end) for area in match.areas for name in note_names(area)):
         return
-    longer = [near for near in near_towns(folded, reading) if near.town_end > reading.town_end]
+    longer = [near for near in near_towns(folded, match) if near.town_end > match.town_end]
     spelt = [near for near in longer if near.repair == Repair.NONE]  # 上屋敷町 for 上屋敷
     yield from spelt
     for near in [] if spelt else longer:
         written, town = folded.key[near.town_start : near.town_end], place_key(near.areas[0].town)
-        if near.areas != reading.areas and distance(written, town) == 1:
+        if near.areas != match.areas and distance(written, town) == 1:
             yield replace(near, repair=Repair.DOUBTFUL) if set(written).isdisjoint(UNREADABLE) else near
 
 
-def near_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
-    """The towns of the reading's city that are spelt loosely, are one mistake away, or hold the written name."""
-    city, start = reading.city, reading.city_end
+def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
+    """The towns of the match's city that are spelt loosely, are one mistake away, or hold the written name."""
+    city, start = match.city, match.city_end
     # To infer the ward from a town that is itself inferred would be a guess.
-    mendable = reading.names_city(folded.key)
+    mendable = match.names_city(folded.key)
     for end in name_ends(folded, start):
         written = folded.key[start:end]
         if len(written) < 2:
@@ -94,4 +92,4 @@ def near_towns(folded: Folded, reading: Reading) -> Iterator[Reading]:
                 repair = Repair.DOUBTFUL
             else:
                 continue
-            yield Reading(city, start, start, end, city.areas(town), repair)
+            yield Match(city, start, start, end, city.areas(town), repair)

@@ -11,7 +11,7 @@ _LONGEST_REPEAT = 24
 
 
 def join_columns(cells: Iterable[str]) -> tuple[str, tuple[Finding, ...]]:
-    """A line break stands where one column's end must not run into the next."""
+    """The cells as one text, without repeats. A line break stands where one must not run into the next."""
     text = ""
     findings: tuple[Finding, ...] = ()
     for cell in cells:

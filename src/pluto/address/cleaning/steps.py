@@ -1,14 +1,14 @@
-"""Takes out of an address all that is not printed with it, and settles which postal code was given."""
+"""The steps of cleaning: invisible characters, a postal code, the country, labels and remarks go."""
 
 import re
 from typing import NamedTuple
 
-from pluto.address.code import Given, read_code, take_code
+from pluto.address.cleaning.remarks import take_remarks
 from pluto.address.dates import date_for_lot
-from pluto.address.flaws import is_doubtful
-from pluto.address.postal.index import Index
-from pluto.address.remarks import take_remarks
-from pluto.address.split import Parts
+from pluto.address.lot import is_doubtful
+from pluto.address.postal.index import PostalIndex
+from pluto.address.postal_code import GivenCode, read_code, take_code
+from pluto.address.split import AddressParts
 from pluto.findings import Finding
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
@@ -27,16 +27,18 @@ _LISTED_PLACE = re.compile(r"[^\d,、，/／]+[都道府県郡市区町村][,、
 _may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
 
 
-class Cleaned(NamedTuple):
+class CleanedText(NamedTuple):
+    """An address with only what is printed."""
+
     text: str
     cut: int | None
     """Where the customer's own line 2 begins, if their split is kept."""
-    given: Given
+    given: GivenCode
     findings: list[Finding]
 
 
-def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> Cleaned:
-    """With `own_line2`, the text is that of the columns before it."""
+def clean(index: PostalIndex, text: str, postal_code: str, own_line2: str | None) -> CleanedText:
+    """The text to print, the given code, and what was taken out. `own_line2` is a last column to keep apart."""
     findings: list[Finding] = []
     text = _drop(_INVISIBLE, text, findings).strip()
     given = _given(index, postal_code.strip())
@@ -56,10 +58,10 @@ def clean(index: Index, text: str, postal_code: str, own_line2: str | None) -> C
         own_line2, more = take_remarks(_drop(_INVISIBLE, own_line2, findings).strip())
         cut = len(text) or None
         text, remarks = f"{text}\n{own_line2}".strip(), remarks + more
-    return Cleaned(text, cut, given, findings + remarks)
+    return CleanedText(text, cut, given, findings + remarks)
 
 
-def set_apart(parts: Parts, findings: list[Finding]) -> str | None:
+def clean_building(parts: AddressParts, findings: list[Finding]) -> str | None:
     """The text without the punctuation and remarks that cling to its building, if there are any."""
     if parts.lot_end == len(parts.text) or date_for_lot(parts.text, parts.place_end):
         return None
@@ -79,7 +81,7 @@ def set_apart(parts: Parts, findings: list[Finding]) -> str | None:
 
 
 def _unwrapped(text: str, findings: list[Finding]) -> str:
-    """Without what stands round the place name, or between its units."""
+    """The text without quotes and labels round the place name, or commas between its units."""
     rest = text
     if lead := _LEAD.match(rest):
         rest = rest[lead.end() :]
@@ -92,14 +94,14 @@ def _unwrapped(text: str, findings: list[Finding]) -> str:
     return rest
 
 
-def _given(index: Index, written: str) -> Given:
+def _given(index: PostalIndex, written: str) -> GivenCode:
     if not written:
-        return Given("", "", False, [])
+        return GivenCode("", "", False, [])
     code = f"{written[:3]}-{written[3:]}" if len(written) == 7 else written
     if areas := index.areas(code):
-        return Given(written, code, False, areas)
+        return GivenCode(written, code, False, areas)
     code, padded = read_code(written)
-    return Given(written, code, padded, index.areas(code))
+    return GivenCode(written, code, padded, index.areas(code))
 
 
 def _drop(

@@ -1,5 +1,5 @@
 """Reads an address that has a mistake in it, where there is one good answer, or else lists the near ones."""
 
-from pluto.address.repair.steps import repair
+from pluto.address.place.repair.steps import repair
 
 __all__ = ["repair"]

@@ -1,12 +1,12 @@
 """Reads a postal code as people and spreadsheets write it."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from pluto.address.characters import DASHES
-from pluto.address.postal.areas import Area
-from pluto.address.postal.index import Index
+from pluto.address.postal.areas import PostalArea
+from pluto.address.postal.index import PostalIndex
+from pluto.text import fold_width
 
 _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
@@ -14,7 +14,7 @@ _IN_TEXT = re.compile(rf"{_MARK}{_SEVEN}|^{_SEVEN}(?![番号])|(?<=\s)(?P<last>\
 _NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
 
 
-class Given(NamedTuple):
+class GivenCode(NamedTuple):
     """The postal code that came with the address."""
 
     written: str
@@ -22,17 +22,17 @@ class Given(NamedTuple):
     """As 123-4567; empty if what was written is no code."""
     padded: bool
     """Whether leading zeros were restored."""
-    areas: list[Area]
+    areas: list[PostalArea]
 
     @property
     def unrepaired(self) -> str:
-        """Restored zeros are a guess until the address bears them out."""
+        """The code, unless zeros were restored: they are a guess until the address bears them out."""
         return "" if self.padded else self.code
 
 
 def read_code(written: str) -> tuple[str, bool]:
     """The code as 123-4567, or "" if it is none, and whether leading zeros had to be restored."""
-    digits = _NOISE.sub("", unicodedata.normalize("NFKC", written.strip()))
+    digits = _NOISE.sub("", fold_width(written.strip()))
     if not (digits.isascii() and digits.isdecimal() and 5 <= len(digits) <= 7):
         return "", False
     # A number loses its zeros, but has no hyphen: 154-002 has lost something else.
@@ -42,7 +42,7 @@ def read_code(written: str) -> tuple[str, bool]:
     return f"{code[:3]}-{code[3:]}", len(digits) < 7
 
 
-def take_code(index: Index, text: str) -> tuple[str, str]:
+def take_code(index: PostalIndex, text: str) -> tuple[str, str]:
     """The text without a postal code that stands in it, and that code as written."""
     found = _IN_TEXT.search(text)
     if not found:

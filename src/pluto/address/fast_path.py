@@ -1,23 +1,22 @@
-"""The short way for the great majority: a town as Japan Post spells it, a plain lot, perhaps a plain building.
+"""The fast path for the great majority: a town as Japan Post spells it, a plain lot, perhaps a plain building.
 
-It gives exactly what the full analysis would, or nothing.
+It gives exactly what the general path would, or nothing.
 """
 
 import re
-from unicodedata import normalize
 
 from pluto.address.barcode import display_number
 from pluto.address.characters import DASHES, KANJI, LATIN, NUMERALS
-from pluto.address.code import Given
+from pluto.address.cleaning import may_have_remark
 from pluto.address.dates import date_for_lot
-from pluto.address.flaws import is_doubtful
-from pluto.address.lot import in_digits, plain_lot
-from pluto.address.postal.index import FIELD, Index
-from pluto.address.remarks import may_have_remark
+from pluto.address.lot import in_digits, is_doubtful, plain_lot
+from pluto.address.postal.index import FIELD, PostalIndex
+from pluto.address.postal_code import GivenCode
 from pluto.address.result import Address, Candidate
 from pluto.address.split import lot_at
 from pluto.address.verify import replaced
 from pluto.findings import Finding
+from pluto.text import fold_width
 
 _NUMBER = "([0-9０-９]{1,4}+)"
 _NO_PHONE_OR_DATE = r"(?![0０]|\d{4}.\d{4}.\d{4}|(?:19|20)\d\d-[01]\d-\d\d)"
@@ -34,10 +33,10 @@ _only_words = re.compile(
 _words = re.compile(rf"(?:[ 　\n]?(?![{DASHES}])(\S+(?:[ 　]\S+)*))?").fullmatch
 
 
-class Tidy:
-    """Reads the addresses of towns that have one code."""
+class FastPath:
+    """Analyses the plain addresses of towns that have one code."""
 
-    def __init__(self, index: Index, *, apply: bool) -> None:
+    def __init__(self, index: PostalIndex, *, apply: bool) -> None:
         self._index = index
         self._simple = index.tables.simple
         self._apply = apply
@@ -58,7 +57,7 @@ class Tidy:
         return self._by_name(text, postal_code, code)
 
     def _by_name(self, text: str, written: str, code: str) -> Address | None:
-        """The code is missing, belongs elsewhere, or is shared by several towns."""
+        """Finds the town by its name, where the code is missing, belongs elsewhere, or is shared."""
         area = self._index.sole_area(text)
         if area is None:
             return None
@@ -67,7 +66,7 @@ class Tidy:
             return _address(text, start, *area[:4])
         if not self._apply or (written and code not in self._simple):
             return None
-        verdict = replaced(Given(written, code, False, self._index.areas(code)), area)
+        verdict = replaced(GivenCode(written, code, False, self._index.areas(code)), area)
         return _address(text, start, *area[:4], verdict.findings, verdict.candidates)
 
 
@@ -85,7 +84,7 @@ def _address(
         written, first, second, third, line2 = rest.groups("")
         lot = f"{first}-{second}-{third}" if third else f"{first}-{second}" if second else first
         if not lot.isascii():
-            lot = normalize("NFKC", lot)
+            lot = fold_width(lot)
         numbers = lot
         if line2:
             if may_have_remark(line2):

@@ -1,7 +1,7 @@
 import pytest
 
+from pluto.address.cleaning.remarks import take_remarks
 from pluto.address.postal.store import load_index
-from pluto.address.remarks import take_remarks
 from pluto.findings import Level
 
 LOT = "東京都世田谷区若林1-2-3"

@@ -1,0 +1,63 @@
+"""A match: one way in which the start of an address names a city and a town."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from pluto.address.folding import FoldedText, place_key
+from pluto.address.lot import LOT, skip_space
+from pluto.address.postal.areas import PostalArea
+from pluto.address.postal.index import City
+
+
+class Repair(Enum):
+    """What must change in the text for a match to hold."""
+
+    NONE = auto()
+    REPEATED = auto()
+    SHORT_PREFECTURE = auto()
+    PREFECTURE = auto()
+    CITY = auto()
+    CITY_CHARACTER = auto()
+    TOWN_CHARACTER = auto()
+    MERGED = auto()  # The old municipality's name has become part of the town's.
+    INFERRED = auto()  # No municipality is named.
+    DOUBTFUL = auto()  # Too much: the match is only a candidate.
+
+
+@dataclass(slots=True)
+class Match:
+    """One way to read the start of an address. The positions are in the folded key."""
+
+    city: City
+    city_end: int
+    town_start: int
+    town_end: int
+    areas: list[PostalArea] = field(default_factory=list)
+    """Those of the town; none if no town was found."""
+    repair: Repair = Repair.NONE
+
+    def has_code(self, given: list[PostalArea]) -> bool:
+        return bool(given) and any(area.code == given[0].code for area in self.areas)
+
+    def has_city(self, given: list[PostalArea]) -> bool:
+        return any(map(self.city.has, given))
+
+    def names_city(self, key: str) -> bool:
+        """Whether the text has the city's own name, so that it is not merely inferred."""
+        return key.endswith(place_key(self.city.name[-2:]), 0, self.city_end)
+
+
+def best_matches(matches: list[Match], given: list[PostalArea]) -> list[Match]:
+    """The matches that have a town, agree with the postal code, and explain most of the text."""
+    if len(matches) < 2:
+        return matches
+    ranks = [
+        (bool(each.areas), each.has_code(given), each.town_end, each.has_city(given)) for each in matches
+    ]
+    best = max(ranks)
+    return [match for match, rank in zip(matches, ranks, strict=True) if rank == best]
+
+
+def lot_follows(folded: FoldedText, position: int) -> bool:
+    """Whether a lot number begins at this position of the key."""
+    return bool(LOT.match(folded.text, skip_space(folded.text, folded.offsets[position])))
