@@ -1,7 +1,7 @@
 """Once: read the list and the opt-out lists, and cut them into blocks."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Raw, msgpack
@@ -38,8 +38,7 @@ def split(job: MailJob) -> Iterator[str]:
             yield part
 
     blocks, count = list[str](), 0
-    # Packed at once, the rows that wait for their block take a quarter of the memory.
-    for rows in in_blocks(map(Raw, map(msgpack.Encoder().encode, listing.rows())), ticket.block_rows):
+    for rows in _packed_blocks(listing.rows(), ticket.block_rows):
         count += len(rows)
         if job.context.max_rows is not None and count > job.context.max_rows:
             raise Refusal("rows_over_plan", limit=f"{job.context.max_rows:,}")
@@ -49,13 +48,18 @@ def split(job: MailJob) -> Iterator[str]:
     save(job.work, "source", Source(blocks, optout_blocks, listing.findings + unread, postal_data))
 
 
+def _packed_blocks(rows: Iterable[object], size: int) -> Iterator[list[Raw]]:
+    """Packed at once, the rows that wait for their block take a quarter of the memory."""
+    return in_blocks(map(Raw, map(msgpack.Encoder().encode, rows)), size, len)
+
+
 def _split_optouts(job: MailJob, number: int, path: Path, unread: list[Finding]) -> Iterator[str]:
     try:
         listings, findings = open_optouts(job.inputs.path(str(path)), path.name)
         unread += findings
         for sheet, (name, listing) in enumerate(listings):
             save(job.work, f"mappings/{number}-{sheet}", (name, listing.mapping))
-            for block, rows in enumerate(in_blocks(listing.rows(), job.ticket.block_rows), 1):
+            for block, rows in enumerate(_packed_blocks(listing.rows(), job.ticket.block_rows), 1):
                 part = f"{OPTOUT_PART}-{number}-{sheet}-{block:04}"
                 save(job.work, f"rows/{part}", rows)
                 yield part
