@@ -22,11 +22,12 @@ from service import PLUTO, TICKS, clocks, cpu_seconds, pluto
 
 from pluto.pipeline import Each, JobTicket, Once, Pipeline
 from pluto.results import SUMMARY, Summary
-from pluto.service.database import open_database, tasks
 from pluto.service.home import Home
-from pluto.service.kinds import Kind, Line
-from pluto.service.ledger import find_jobs, find_tasks
-from pluto.service.routing import MOST_PARTS
+from pluto.service.ledger.database import open_database
+from pluto.service.ledger.queries import find_jobs, find_tasks
+from pluto.service.ledger.routing import MOST_PARTS
+from pluto.service.ledger.tables import tasks
+from pluto.service.pipelines.served import LoadedPipeline, ServedPipeline
 
 HERE = Path(__file__).resolve().parent
 EMPTY_TASKS = 1000
@@ -61,13 +62,13 @@ def summarize(job):
 
 def empty_line():
     stages = (Once("split", name_parts), Each("nothing", do_nothing), Once("finish", summarize))
-    return Line(Pipeline("mail", stages), JobTicket, do_nothing)
+    return LoadedPipeline(Pipeline("mail", stages), JobTicket, do_nothing)
 
 
 def serve_empty_tasks():
     from pluto.service.server import serve
 
-    serve(Home.open(Path(os.environ["PLUTO_HOME"])), ["mail"], {"mail": Kind("mail", empty_line)})
+    serve(Home.open(Path(os.environ["PLUTO_HOME"])), ["mail"], {"mail": ServedPipeline("mail", empty_line)})
 
 
 def own_seconds(process):

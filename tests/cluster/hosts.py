@@ -12,10 +12,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from pluto.service.database import open_database
+from pluto.service.admin.status import latest_jobs
 from pluto.service.home import Home
-from pluto.service.status import latest_jobs
-from pluto.service.tenants import Tenant, add_tenant
+from pluto.service.ledger.database import open_database
+from pluto.service.tenants.tenant import Tenant, add_tenant
 from tests.cluster.roles import key_of, put
 from tests.loopback import free_port
 from tests.service.rig import ROOT, until

@@ -15,8 +15,8 @@ import psycopg
 import pytest
 
 from pluto.findings import Fault
-from pluto.service.database import tasks
-from pluto.service.ledger import find_tasks
+from pluto.service.ledger.queries import find_tasks
+from pluto.service.ledger.tables import tasks
 from tests import jobs
 from tests.cluster.hosts import Cluster
 from tests.cluster.roles import key_of, keys, put, store_with_roles

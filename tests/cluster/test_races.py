@@ -11,28 +11,32 @@ import pytest
 from pluto.address.postal import store as postal
 from pluto.findings import Fault, UsageError
 from pluto.pipeline.bucket import BucketStore
-from pluto.service import checkup
-from pluto.service.bucket import picker as picking
-from pluto.service.bucket.outbox import BucketOutbox
-from pluto.service.children import Child, Children
-from pluto.service.control import Control
-from pluto.service.database import end_transactions, heartbeats, tasks
-from pluto.service.delivery import Delivery
+from pluto.service.admin import doctor
+from pluto.service.admin.control import JobControl
 from pluto.service.home import Home
-from pluto.service.ledger import find_jobs, find_tasks
-from pluto.service.liveness import Liveness
-from pluto.service.peers import check_same_storage
-from pluto.service.picker import Picker
-from pluto.service.records import DELIVER
-from pluto.service.routing import delivery_queue
-from pluto.service.sources import Sources
-from pluto.service.tenants import Tenant, add_tenant
-from pluto.service.worker import Worker
+from pluto.service.inbox import picker as picking
+from pluto.service.inbox.bucket import BucketInbox
+from pluto.service.inbox.bucket_upload import BucketUpload
+from pluto.service.inbox.folder import FolderInbox
+from pluto.service.inbox.picker import Picker
+from pluto.service.ledger.database import end_transactions
+from pluto.service.ledger.queries import find_jobs, find_tasks
+from pluto.service.ledger.records import DELIVER
+from pluto.service.ledger.routing import delivery_queue
+from pluto.service.ledger.servers import check_same_storage
+from pluto.service.ledger.tables import heartbeats, tasks
+from pluto.service.outbox.bucket import BucketOutbox
+from pluto.service.outbox.delivery import Delivery
+from pluto.service.storage.sources import JobSources
+from pluto.service.tenants.tenant import Tenant, add_tenant
+from pluto.service.workers.pool import ChildPool, ChildProcess
+from pluto.service.workers.runner import TaskRunner
+from pluto.service.workers.watchdog import Watchdog
 from tests.cluster.roles import keys, put
 from tests.postgres import Postgres
 from tests.seaweed import ADMIN, Seaweed
+from tests.service.ledger.test_changes import Sent
 from tests.service.rig import pluto
-from tests.service.test_ledger import Sent
 from tests.service.toy import TOYS
 
 
@@ -42,7 +46,7 @@ def servers(program, tmp_path_factory):
         yield postgres, store
 
 
-class Host(Control):
+class Host(JobControl):
     """Its messages go nowhere: a test says which task runs when."""
 
     def __init__(self, root, settings):
@@ -51,21 +55,20 @@ class Host(Control):
             "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items())
         )
         super().__init__(Home.create(root), TOYS)
-        self.ledger.post, self.acme = Sent(), Tenant(self.home, "acme")
+        self.ledger.sender, self.acme = Sent(), Tenant(self.home, "acme")
         self.files = self.storage.tenants.within("acme")
-        self.delivery = Delivery(self.home, self.ledger, self.storage, TOYS, self.roster)
+        self.delivery = Delivery(self.home, self.ledger, self.storage, TOYS, self.tenant_table)
 
     def come_up(self, *queues):
-        self.liveness = Liveness(self.home, self.ledger, self.engine, queues)
-        self.pickers = [
-            picking.BucketPicker(self.roster, TOYS, self.ledger, self.storage, self.liveness.server),
-            Picker(self.home, TOYS, self.ledger, self.storage),
-        ]
+        self.watchdog = Watchdog(self.home, self.ledger, self.engine, queues)
+        table = self.tenant_table
+        inboxes = BucketInbox(table, self.storage.tenants, self.watchdog.server), FolderInbox(table)
+        self.pickers = [Picker(self.home, one, TOYS, self.ledger, self.storage.sources) for one in inboxes]
         return self
 
     def go_silent(self):
         with self.database.begin() as connection:
-            connection.execute(heartbeats.delete().where(heartbeats.c.server == self.liveness.server))
+            connection.execute(heartbeats.delete().where(heartbeats.c.server == self.watchdog.server))
 
     def pick(self, rounds=3):
         for picker in self.pickers * rounds:
@@ -82,7 +85,7 @@ class Host(Control):
         self.delivery.deliver(self.ledger.job(task.job), task)
 
     def inputs(self, job):
-        sources = Sources(self.storage.sources, job.id)
+        sources = JobSources(self.storage.sources, job.id)
         return {name: sources.files.read(name) for name in sources.names()}
 
     def pluto(self, *words):
@@ -91,7 +94,7 @@ class Host(Control):
 
 @pytest.fixture
 def new_host(servers, tmp_path, monkeypatch):
-    monkeypatch.setattr(picking, "TICK_SECONDS", 0)
+    monkeypatch.setattr(BucketInbox, "least_quiet_seconds", 0)
     monkeypatch.setenv("PGAPPNAME", "tests")  # a server sets it
     postgres, store = servers
     settings = {
@@ -116,7 +119,7 @@ def new_host(servers, tmp_path, monkeypatch):
 @pytest.fixture
 def one(new_host):
     add_tenant((host := new_host()).acme, {})
-    host.roster.publish()
+    host.tenant_table.publish()
     return host.come_up(delivery_queue(host.home.folders_name))
 
 
@@ -138,10 +141,10 @@ def once_before(monkeypatch, owner, name, event):
 
 
 STEPS = [
-    (picking.BucketUpload, "is_unchanged"),
-    (Sources, "put"),
+    (BucketUpload, "is_unchanged"),
+    (JobSources, "put_file"),
     (BucketStore, "create"),
-    (picking, "settle"),
+    (picking, "sync_commits"),
 ]
 
 
@@ -211,7 +214,7 @@ def test_a_delivery_that_wakes_does_not_deliver_again(one, other, monkeypatch, o
         one.files.clear()
 
     once_before(monkeypatch, owner, step, deliver_and_collect)
-    Worker(one.home, TOYS, one.ledger, one.delivery, {}, bool).handle(one.open_task().key)
+    TaskRunner(one.home, TOYS, one.ledger, one.delivery, {}, bool).handle(one.open_task().key)
     one.sweep()
     assert (keys(one.files), one.ledger.job(job.id).state) == ([], "done")
 
@@ -220,12 +223,12 @@ def test_a_host_with_the_same_folder_delivers_for_one_that_is_lost(one, other, n
     other.acme.folder.symlink_to(one.acme.folder)
     (one.acme.inbox("mail") / "list.csv").write_text("rows")
     job = finished_job(other)
-    one.delivery.adopt()
+    one.delivery.take_over_orphans()
     other.go_silent()
-    new_host().delivery.adopt()
+    new_host().delivery.take_over_orphans()
     assert one.open_task().queue == delivery_queue(other.home.folders_name)
-    one.delivery.adopt()
-    assert one.ledger.post[-1].queue == one.open_task().queue == delivery_queue(one.home.folders_name)
+    one.delivery.take_over_orphans()
+    assert one.ledger.sender[-1].queue == one.open_task().queue == delivery_queue(one.home.folders_name)
     one.deliver()
     assert (one.acme.out / job.id / "pages/1").read_text() == "page"
 
@@ -246,8 +249,10 @@ def test_a_task_is_not_repeated_with_other_postal_data(one, tmp_path, monkeypatc
     (job,) = one.pick()
     one.ledger.finish(one.open_task(), "split")
     task = one.open_task()
-    worker = Worker(one.home, TOYS, one.ledger, one.delivery, {task.queue: Children(1)}, bool)
-    monkeypatch.setattr(Child, "call", call := Mock(side_effect=TimeoutError))  # it begins, and never ends
+    worker = TaskRunner(one.home, TOYS, one.ledger, one.delivery, {task.queue: ChildPool(1)}, bool)
+    monkeypatch.setattr(
+        ChildProcess, "call", call := Mock(side_effect=TimeoutError)
+    )  # it begins, and never ends
     for _ in range(2):
         with pytest.raises(TimeoutError):
             worker.handle(task.key)
@@ -289,7 +294,7 @@ def test_doctor_names_the_work_that_no_server_takes(one, other):
 
 def _servers_problem(host):
     try:
-        checkup._servers(host.home)
+        doctor._servers(host.home)
     except Fault as fault:
         return fault.message("en")
     return ""
@@ -300,7 +305,7 @@ def test_any_host_can_change_and_remove_a_tenant(one, other):
     settings = one.acme.settings()
     assert other.pluto("tenant", "list").stdout.split() == ["acme", "plan=default"]
     other.pluto("tenant", "add", "acme", "--webhook", "https://hooks.example.jp/b")
-    changed = one.roster.tenant("acme").settings()
+    changed = one.tenant_table.tenant("acme").settings()
     assert (changed.webhook_url[-1], changed.webhook_secret) == ("b", settings.webhook_secret)
     assert other.pluto("tenant", "remove", "acme").returncode == 0
     assert one.pluto("tenant", "list").stdout == ""

@@ -10,10 +10,10 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from pluto.cli.main import pluto as commands
-from pluto.service.database import open_database
+from pluto.service.admin.status import find_job, latest_jobs, status_of
 from pluto.service.home import Home
-from pluto.service.status import find_job, latest_jobs, status_of
-from pluto.service.tenants import Tenant, add_tenant
+from pluto.service.ledger.database import open_database
+from pluto.service.tenants.tenant import Tenant, add_tenant
 
 ROOT = Path(__file__).resolve().parents[2]
 QUICK = {

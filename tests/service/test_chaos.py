@@ -6,11 +6,11 @@ import random
 import signal
 from contextlib import suppress
 
-from pluto.service.control import Control
+from pluto.service.admin.control import JobControl
 from tests.documents.samples import descendants, running
 from tests.loopback import free_port
 from tests.service.rig import Rig, pluto, until
-from tests.service.test_kinds import POSTING
+from tests.service.test_pipelines import POSTING
 
 QUEUES = "picker,mail,feeds,delivery"
 TICKET = "barcode = true\npresort = true\ndedupe = true\npages_per_file = 16\n"
@@ -88,6 +88,6 @@ def test_every_result_is_that_of_an_undisturbed_run(tmp_path):
             assert outcome(rig.result(name)[1], tenant, rig.home.feeds_database_url) == expected[name]
         assert len(list(rig.root.glob("tenants/*/out/*"))) == len(jobs)
         assert "servers_recovered" in [line["event"] for line in rig.log()]
-        Control(rig.home).sweep()
+        JobControl(rig.home).sweep()
         assert rig.stored() == []
     until(lambda: not any(map(running, orphans)))

@@ -11,11 +11,11 @@ import sqlalchemy as sa
 from standardwebhooks import Webhook
 
 from pluto.findings import UsageError
-from pluto.service.control import Control
+from pluto.service.admin.control import JobControl
 from pluto.service.home import Home
-from pluto.service.outbox import FolderOutbox
-from pluto.service.settings import Retention
-from pluto.service.tenants import Tenant, add_tenant
+from pluto.service.outbox.folder import FolderOutbox
+from pluto.service.settings import RetentionDays
+from pluto.service.tenants.tenant import Tenant, add_tenant
 from tests.loopback import free_port
 from tests.service.rig import Rig, pluto, until
 from tests.service.toy import TOYS
@@ -68,7 +68,7 @@ def test_a_crashing_file_fails_alone_and_can_be_retried(rig):
     assert pluto("jobs", "retry", folder.name, "--home", rig.root).returncode == 0
     assert rig.result("crash.csv")[0]["status"] == "done"
     with pytest.raises(UsageError, match="has been deleted"):
-        Control(rig.home, TOYS).retry(rig.accepted("crash.csv"))
+        JobControl(rig.home, TOYS).retry(rig.accepted("crash.csv"))
 
 
 def test_a_fault_reveals_no_row_and_a_refusal_is_not_repeated(rig):
@@ -98,7 +98,7 @@ def test_a_small_job_passes_a_large_one_which_can_be_cancelled(rig):
         'pluto_jobs_unfinished{pipeline="mail"} 1.0'
         in httpx.get(f"http://{rig.home.settings.metrics_address}").text
     )
-    Control(rig.home, TOYS).cancel(job)
+    JobControl(rig.home, TOYS).cancel(job)
     assert rig.result("large.csv")[0]["code"] == "cancelled"
     rig.drop("next.csv", PADDING)  # needs one of the processes that were waiting
     assert rig.result("next.csv")[0]["status"] == "done"
@@ -144,10 +144,10 @@ def test_deadline_and_retention(tmp_path):
         summary, folder = rig.result("late.csv")
         assert summary["code"] == "deadline_passed"
         (stray := rig.home.state / "work" / "no-such-job").mkdir(parents=True)
-        Control(rig.home, TOYS).sweep()
+        JobControl(rig.home, TOYS).sweep()
         assert (folder.exists(), stray.exists(), rig.stored()) == (True, False, ["sources"])
-        until(lambda: not Control(rig.home, TOYS).engine.taken())
-        Control(Rig(tmp_path, "[retention_days]\nmail = 1e-9\n").home, TOYS).sweep()
+        until(lambda: not JobControl(rig.home, TOYS).engine.taken())
+        JobControl(Rig(tmp_path, "[retention_days]\nmail = 1e-9\n").home, TOYS).sweep()
         assert (folder.exists(), rig.stored(), rig.jobs()) == (False, [], [])
         with rig.database.connect() as connection:
             assert connection.scalar(sa.text("SELECT count(*) FROM workflow_status")) == 0
@@ -168,14 +168,14 @@ def test_a_job_that_cannot_expire_holds_up_no_other(rig, monkeypatch):
         remove(outbox, job)
 
     monkeypatch.setattr(FolderOutbox, "remove", remove_others)
-    settings = rig.home.settings.model_copy(update={"retention_days": Retention(mail=1e-9)})
-    Control(Home(rig.root, settings), TOYS).sweep()
+    settings = rig.home.settings.model_copy(update={"retention_days": RetentionDays(mail=1e-9)})
+    JobControl(Home(rig.root, settings), TOYS).sweep()
     assert [job.id for job in rig.jobs()] == [stuck.id]
 
 
 def test_a_message_that_breaks_is_sent_again(rig):
     rig.drop("broken.csv", "wait resume\n")
-    job, engine = rig.accepted("broken.csv"), Control(rig.home, TOYS).engine
+    job, engine = rig.accepted("broken.csv"), JobControl(rig.home, TOYS).engine
     until(lambda: rig.notes(job.id))
     engine.abandon([message.id for message in engine.taken() if message.key.stage == "shout"])
     until(lambda: rig.status(job)["stages"][-1]["cause"] == "message_lost")

@@ -6,15 +6,17 @@ import pytest
 
 from pluto.findings import UsageError
 from pluto.service.home import Home
-from pluto.service.settings import Plan, Settings
+from pluto.service.settings import ServiceSettings, TenantPlan
 
 
 def test_each_commented_value_is_the_default(tmp_path):
     secret = Home.create(tmp_path).settings.webhook_secret
     file = tmp_path / "pluto.toml"
     file.write_text(re.sub(r"(?m)^# (\w+ = )", r"\1", file.read_text()))
-    assert all(name in file.read_text() for name in Settings.model_fields)
-    assert Home.create(tmp_path).settings == Settings(webhook_secret=secret, plans={"default": Plan()})
+    assert all(name in file.read_text() for name in ServiceSettings.model_fields)
+    assert Home.create(tmp_path).settings == ServiceSettings(
+        webhook_secret=secret, plans={"default": TenantPlan()}
+    )
 
 
 def test_the_environment_wins(tmp_path, monkeypatch):

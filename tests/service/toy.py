@@ -11,7 +11,7 @@ from pluto.findings import Refusal
 from pluto.pipeline import Each, JobTicket, Once, Pipeline, in_blocks, load, save
 from pluto.results import SUMMARY, Summary
 from pluto.service.home import Home
-from pluto.service.kinds import Kind, Line
+from pluto.service.pipelines.served import LoadedPipeline, ServedPipeline
 
 
 class Ticket(JobTicket):
@@ -69,10 +69,10 @@ def context(home, job):
 
 def line():
     stages = (Once("split", split), Each("shout", shout), Once("join", join))
-    return Line(Pipeline("mail", stages), Ticket, context)
+    return LoadedPipeline(Pipeline("mail", stages), Ticket, context)
 
 
-TOYS = {"mail": Kind("mail", line, (".csv",))}
+TOYS = {"mail": ServedPipeline("mail", line, (".csv",))}
 
 if __name__ == "__main__":
     from pluto.service.server import serve

@@ -7,7 +7,7 @@ import click
 
 from pluto.cli.options import lang_option
 from pluto.findings import Lang
-from pluto.service.checkup import check_up
+from pluto.service.admin.doctor import run_checks
 
 
 @click.command()
@@ -24,7 +24,7 @@ def doctor(root: Path | None, lang: Lang) -> None:
       pluto doctor --home /srv/pluto
     """
     failed = False
-    for name, verdict, detail in check_up(root, lang):
+    for name, verdict, detail in run_checks(root, lang):
         click.echo(f"{verdict:8} {name:12} {detail}")
         failed |= verdict == "failed"
     sys.exit(int(failed))

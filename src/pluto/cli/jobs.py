@@ -43,16 +43,16 @@ def jobs(
     if (len(words) != 2) if acting else (len(words) > 1):
         raise click.UsageError(phrase("service.one_job", lang))
     home = Home.open(root)
-    from pluto.service.database import in_words, open_database
-    from pluto.service.status import find_job, latest_jobs, status_of
+    from pluto.service.admin.status import find_job, latest_jobs, status_of
+    from pluto.service.ledger.database import database_errors_as_faults, open_database
 
     database = open_database(home)
-    with in_words(home):
+    with database_errors_as_faults(home):
         if acting:
-            from pluto.service.control import Control
+            from pluto.service.admin.control import JobControl
 
             action, job_id = words
-            getattr(Control(home), action)(find_job(database, job_id))
+            getattr(JobControl(home), action)(find_job(database, job_id))
             click.echo(phrase(f"service.{action}", lang, job=job_id))
         elif words:
             status = status_of(database, find_job(database, words[0]))

@@ -6,8 +6,8 @@ import click
 
 from pluto.cli.init import home_option
 from pluto.service.home import Home
-from pluto.service.routing import DELIVERY, PICKER
-from pluto.service.tenants import INBOXES
+from pluto.service.ledger.routing import DELIVERY, PICKER
+from pluto.service.tenants.tenant import INBOXES
 
 QUEUES = (PICKER, *INBOXES, DELIVERY)
 
@@ -38,7 +38,8 @@ def serve(root: Path, queues: list[str]) -> None:
       pluto serve --home home --queues mail,delivery
     """
     home = Home.open(root)
-    from pluto.service import database, server
+    from pluto.service import server
+    from pluto.service.ledger.database import database_errors_as_faults
 
-    with database.in_words(home):
+    with database_errors_as_faults(home):
         server.serve(home, queues)

@@ -9,8 +9,9 @@ import click
 from pluto.cli.init import home_option
 from pluto.cli.options import lang_option
 from pluto.findings import Lang, UsageError, phrase
-from pluto.service import keys, sftp, tenants
 from pluto.service.home import Home
+from pluto.service.tenants import keys, sftp
+from pluto.service.tenants.tenant import Tenant, add_tenant, find_tenant, new_tenant, remove_tenant
 
 KEY_BYTES = 1 << 16
 
@@ -48,15 +49,15 @@ def add(
     lang: Lang,
 ) -> None:
     """Make a tenant's folders. For a tenant that exists, change what the options name."""
-    from pluto.service.roster import in_step
+    from pluto.service.tenants.tenant_table import synced_with_cluster
 
-    new = tenants.new_tenant(Home.open(root), name)
+    new = new_tenant(Home.open(root), name)
     public = [one for text in given for one in keys.parse_keys(_key_text(text))]
     if with_sftp:
         sftp.check_possible(new)
     changes = {"plan": plan, "webhook_url": webhook}
-    with in_step(new):
-        tenants.add_tenant(new, {key: value for key, value in changes.items() if value is not None})
+    with synced_with_cluster(new):
+        add_tenant(new, {key: value for key, value in changes.items() if value is not None})
     click.echo(phrase("service.tenant_ready", lang, name=name, folder=new.folder))
     if public:
         keys.add_keys(new, public)
@@ -64,7 +65,7 @@ def add(
         click.echo(phrase("service.webhook_secret", lang, file=new.settings_file))
     if with_sftp:
         sftp.add_account(new)
-        tenants.add_tenant(new, {"sftp": True})
+        add_tenant(new, {"sftp": True})
         sftp.write_snippet(new.home)
         click.echo(phrase("service.sftp_ready", lang, file=sftp.snippet_file(new.home)))
         if not keys.keys_of(new):
@@ -75,7 +76,7 @@ def add(
 @home_option
 def list_(root: Path) -> None:
     """List the tenants, with their plans and the fingerprints of their keys."""
-    from pluto.service.roster import known_tenants
+    from pluto.service.tenants.tenant_table import known_tenants
 
     for one in known_tenants(Home.open(root)):
         settings = one.settings()
@@ -90,14 +91,14 @@ def list_(root: Path) -> None:
 @lang_option
 def remove(name: str, root: Path, lang: Lang) -> None:
     """Remove a tenant, its account, its jobs and their sources. Its folder is set aside, not deleted."""
-    from pluto.service.control import Control
-    from pluto.service.roster import in_step
-    from pluto.service.status import latest_jobs
+    from pluto.service.admin.control import JobControl
+    from pluto.service.admin.status import latest_jobs
+    from pluto.service.tenants.tenant_table import synced_with_cluster
 
     home = Home.open(root)
-    with in_step(tenants.Tenant(home, name)):
-        old = tenants.find_tenant(home, name)
-    control, had_sftp = Control(old.home), old.settings().sftp
+    with synced_with_cluster(Tenant(home, name)):
+        old = find_tenant(home, name)
+    control, had_sftp = JobControl(old.home), old.settings().sftp
     its_jobs = latest_jobs(control.database, None, tenant=name)
     if any(job.ended is None for job in its_jobs):
         raise UsageError("tenant_busy", name=name)
@@ -105,8 +106,8 @@ def remove(name: str, root: Path, lang: Lang) -> None:
         sftp.remove_account(old)
     for job in its_jobs:
         control.forget(job)
-    folder = tenants.remove_tenant(old)
-    control.roster.forget(name)
+    folder = remove_tenant(old)
+    control.tenant_table.forget(name)
     if had_sftp:
         sftp.write_snippet(old.home)
     click.echo(phrase("service.tenant_removed", lang, name=name, folder=folder or "-"))
@@ -124,7 +125,7 @@ def key() -> None:
 def add_key(name: str, given: str, root: Path) -> None:
     """Add KEY: a public key, its file, or - for standard input. Prints its fingerprint."""
     public = keys.parse_keys(_key_text(given))
-    keys.add_keys(tenants.find_tenant(Home.open(root), name), public)
+    keys.add_keys(find_tenant(Home.open(root), name), public)
     click.echo("\n".join(one.fingerprint for one in public))
 
 
@@ -134,7 +135,7 @@ def add_key(name: str, given: str, root: Path) -> None:
 @home_option
 def remove_key(name: str, given: str, root: Path) -> None:
     """Remove KEY: a fingerprint, a comment, a public key or its file."""
-    owner = tenants.find_tenant(Home.open(root), name)
+    owner = find_tenant(Home.open(root), name)
     is_comment = given in (one.comment for one in keys.keys_of(owner))  # and may be a folder's name too
     gone = keys.remove_keys(owner, given if is_comment else _key_text(given))
     click.echo("\n".join(one.fingerprint for one in gone))

@@ -49,7 +49,7 @@ class Credentials(NamedTuple):
         return "Credentials(…)"
 
 
-class Entry(NamedTuple):
+class StoredObject(NamedTuple):
     """A stored file. Compare it whole: some servers give files that came in parts the same `etag`."""
 
     key: str
@@ -129,17 +129,17 @@ class BucketStore:
                 file.writelines(self.chunks(key))
         return copies.path(name)
 
-    def entry(self, key: str) -> Entry:
+    def entry(self, key: str) -> StoredObject:
         with self._asking(key) as s3:
             found = s3.head(self._name(key))
-        return Entry(key, found["size"], found["e_tag"] or "", found["last_modified"])
+        return StoredObject(key, found["size"], found["e_tag"] or "", found["last_modified"])
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[StoredObject]:
         """All files at any depth, by key."""
         with self._asking() as s3:
             found = s3.list(self.prefix or None).collect()
         entries = (
-            Entry(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"])
+            StoredObject(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"])
             for one in found
         )
         return sorted(entry for entry in entries if entry.key)

@@ -1,4 +1,4 @@
-"""The service's home folder: its settings, and where everything in it lies."""
+"""The service's home folder: its settings, and the paths inside it."""
 
 import os
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from pluto.findings import UsageError
-from pluto.service.settings import Settings, new_secret, read_settings
+from pluto.service.settings import ServiceSettings, new_secret, read_settings
 
 SETTINGS = "pluto.toml"
 FOLDERS_ID = ".id"
@@ -14,10 +14,10 @@ FOLDERS_ID = ".id"
 
 @dataclass(frozen=True)
 class Home:
-    """Only `state` and the tenants' folders are written while the service runs."""
+    """A folder that `pluto init` made. A running service writes only in `state` and the tenants' folders."""
 
     root: Path
-    settings: Settings
+    settings: ServiceSettings
 
     @classmethod
     def open(cls, root: Path) -> Self:
@@ -27,7 +27,7 @@ class Home:
 
     @classmethod
     def create(cls, root: Path) -> Self:
-        """Make what is missing. Settings that exist are kept."""
+        """Make whatever is missing of a home. Settings that exist are kept."""
         try:
             for folder in (root, root / "tenants", root / "tenants.d"):
                 folder.mkdir(0o755, parents=True, exist_ok=True)
@@ -51,7 +51,7 @@ class Home:
 
     @property
     def tenant_settings(self) -> Path:
-        """Outside the tenants' own folders, which they can read."""
+        """The folder of the tenants' settings and keys. It lies outside their own folders, which they can read."""
         return self.root / "tenants.d"
 
     @property
@@ -73,8 +73,13 @@ class Home:
         return self.settings.storage_url.lower().startswith("s3:")
 
     @property
+    def storage_name(self) -> str:
+        """The storage as hosts compare it: without an endpoint or a mount point, which may differ."""
+        return self.settings.storage_url.rstrip("/") if self.uses_bucket else "file:"
+
+    @property
     def folders_name(self) -> str:
-        """In a cluster, what the tenants' folders here are called by all the hosts that have them."""
+        """The name of this `tenants` folder in a cluster, the same on every host that mounts it. Else empty."""
         if not self.is_cluster:
             return ""
         file = self.tenants / FOLDERS_ID
@@ -82,11 +87,11 @@ class Home:
 
     @property
     def copies(self) -> Path:
-        """Of files in buckets, by area and job."""
+        """The folder for local copies of files in buckets, by area and job."""
         return self.state / "copies"
 
     def hand_to_service(self, path: Path, *, writable: bool) -> None:
-        """The service runs as the owner of `state`, which must be able to use what root makes."""
+        """Give a file that root has made to the service's account, which is the owner of `state`."""
         if os.geteuid() == 0:
             owner = self.state.stat()
             os.chown(path, owner.st_uid if writable else -1, owner.st_gid, follow_symlinks=False)

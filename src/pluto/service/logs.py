@@ -10,7 +10,7 @@ import structlog
 from pluto.findings import Problem
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
-bound = structlog.contextvars.bound_contextvars
+log_context = structlog.contextvars.bound_contextvars
 
 
 def start_logging() -> None:
@@ -21,14 +21,14 @@ def start_logging() -> None:
             structlog.processors.TimeStamper(fmt="iso", key="time"),
             structlog.processors.JSONRenderer(),
         ],
-        logger_factory=lambda *_: _Stderr(),
+        logger_factory=lambda *_: _StderrLogger(),
     )
-    logging.basicConfig(level=logging.WARNING, handlers=[_LibraryLines()], force=True)
+    logging.basicConfig(level=logging.WARNING, handlers=[_LibraryLogHandler()], force=True)
     logging.captureWarnings(True)
 
 
-def described(error: BaseException) -> dict[str, object]:
-    """Fields for a log line. An exception's own text is left out, because it can quote a row or a name."""
+def error_fields(error: BaseException) -> dict[str, object]:
+    """An error as fields of a log line. Its own text is left out, because that can quote a row or a name."""
     if isinstance(error, Problem):
         return {"code": error.code}
     frames = traceback.extract_tb(error.__traceback__)[-8:]
@@ -40,7 +40,7 @@ def described(error: BaseException) -> dict[str, object]:
     return fields | {"at": [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]}
 
 
-class _Stderr:
+class _StderrLogger:
     def info(self, line: str) -> None:
         try:
             sys.stderr.write(line + "\n")
@@ -51,9 +51,9 @@ class _Stderr:
     debug = warning = error = info
 
 
-class _LibraryLines(logging.Handler):
+class _LibraryLogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
-        # Only the engine is known to see nothing but ids.
+        # Only DBOS's text is logged: it sees nothing but ids, whereas another library may quote a tenant.
         text = record.getMessage().partition("\n")[0] if record.name == "dbos" else None
-        log.warning("library", logger=record.name, text=text, **(described(error) if error else {}))
+        log.warning("library", logger=record.name, text=text, **(error_fields(error) if error else {}))

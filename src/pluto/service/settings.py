@@ -1,4 +1,4 @@
-"""What the operator decides, from `pluto.toml` and `PLUTO_*` variables."""
+"""The operator's settings, from `pluto.toml` and `PLUTO_*` variables."""
 
 import base64
 import math
@@ -23,11 +23,13 @@ WebhookSecret = Annotated[
 ]
 
 
-class Table(BaseModel):
+class SettingsTable(BaseModel):
+    """A TOML table in which an unknown key is an error."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class Plan(Table):
+class TenantPlan(SettingsTable):
     """A tenant's share of the workers, and the most that one of its jobs may hold."""
 
     parallel_blocks: int = Field(default=8, ge=1, le=10_000)
@@ -36,16 +38,16 @@ class Plan(Table):
     max_bytes: int = Field(default=4 << 30, ge=1)
 
 
-class Retention(Table):
-    """Days from a job's end until all that it left is deleted."""
+class RetentionDays(SettingsTable):
+    """Days from a job's end until its result, source and history are deleted."""
 
     mail: Days = 30
     documents: Days = math.inf
     feeds: Days = 30
 
 
-class Settings(Table):
-    """The commented `pluto.toml` beside this module explains each setting."""
+class ServiceSettings(SettingsTable):
+    """All of `pluto.toml`. The commented copy beside this module explains each setting."""
 
     format: Literal[1] = 1
     lang: Lang = "ja"
@@ -71,36 +73,39 @@ class Settings(Table):
     metrics_address: str = Field(default="127.0.0.1:9464", pattern=r"^(.+:\d{1,5})?$")
     webhook_url: WebhookUrl = ""
     webhook_secret: WebhookSecret = ""
-    retention_days: Retention = Field(default_factory=Retention)
-    plans: dict[str, Plan] = {}
+    retention_days: RetentionDays = Field(default_factory=RetentionDays)
+    plans: dict[str, TenantPlan] = {}
     # Each pipeline has a model for its own table, which is imported only where that pipeline runs.
     documents: dict[str, Any] = {}
     feeds: dict[str, Any] = {}
     converters: list[dict[str, Any]] = []
 
-    def plan(self, name: str) -> Plan:
+    def plan(self, name: str) -> TenantPlan:
         if name not in self.plans and name != "default":
             raise UsageError("plan_unknown", plan=name, plans=", ".join(sorted({"default", *self.plans})))
-        return self.plans.get(name) or Plan()
+        return self.plans.get(name) or TenantPlan()
 
     def outage_pause(self, tries: int) -> float:
+        """Seconds before the next try of a task that waits for an outage to end."""
         return min(self.retry_seconds * tries, LONGEST_OUTAGE_PAUSE)
 
 
-def read_settings(file: Path) -> Settings:
+def read_settings(file: Path) -> ServiceSettings:
     given = {}
-    for name in Settings.model_fields:
+    for name in ServiceSettings.model_fields:
         if (variable := f"PLUTO_{name.upper()}") in os.environ:
             given[name] = os.environ[variable]
-            validated(Settings, {name: given[name]}, f"${variable}")  # so that an error says where to look
-    settings = validated(Settings, read_toml(file) | given, file.name)
+            validated(
+                ServiceSettings, {name: given[name]}, f"${variable}"
+            )  # so that an error says where to look
+    settings = validated(ServiceSettings, read_toml(file) | given, file.name)
     if settings.webhook_url and not settings.webhook_secret:
         raise UsageError("webhook_unsigned", file=file.name)
     return settings
 
 
 def validated(model: type[ModelT], values: Mapping[str, object], file: str) -> ModelT:
-    """The operator's values as `model`. An error never quotes a value, which may be a secret."""
+    """Check the values of `file` against `model`. An error never quotes a value, which may be a secret."""
     try:
         return model.model_validate(values)
     except ValidationError as error:
@@ -108,7 +113,7 @@ def validated(model: type[ModelT], values: Mapping[str, object], file: str) -> M
         key = ".".join(map(str, first["loc"]))
         if first["type"] != "extra_forbidden":
             raise UsageError("setting_invalid", file=file, key=key, cause=first["msg"]) from None
-        known = {*model.model_fields, *Plan.model_fields, *Retention.model_fields}
+        known = {*model.model_fields, *TenantPlan.model_fields, *RetentionDays.model_fields}
         close = get_close_matches(str(first["loc"][-1]), known, 1)
         code = "setting_misspelt" if close else "setting_unknown"
         raise UsageError(code, file=file, key=key, close=", ".join(close)) from None

@@ -1,0 +1,1 @@
+"""Turns complete uploads into jobs. Start at `picker`."""

@@ -1,0 +1,65 @@
+"""An upload: one file or folder that a tenant has put in an inbox."""
+
+import os
+import stat
+from contextlib import AbstractContextManager
+from io import BufferedReader
+from pathlib import PurePosixPath
+from typing import NamedTuple, Protocol
+
+from pluto.text import encoding_of, is_litter
+
+MOST_ENTRIES = 1000
+MOST_LEVELS = 8
+TEMPORARY_ENDINGS = (".part", ".filepart", ".partial", ".tmp", ".crdownload")
+
+
+class UploadEntry(NamedTuple):
+    """A file or folder of an upload, as it was at one moment. If two are equal, it has not changed."""
+
+    path: PurePosixPath  # from the inbox, so it begins with the upload's name
+    mode: int
+    size: int
+    inode: int  # in a bucket, a hash of the ETag
+    modified: int  # nanoseconds; in a bucket, seconds
+
+    @property
+    def is_file(self) -> bool:
+        return stat.S_ISREG(self.mode)
+
+    @property
+    def is_folder(self) -> bool:
+        return stat.S_ISDIR(self.mode)
+
+
+class Upload(Protocol):
+    """An upload in a folder or in a bucket. Its methods raise `FileNotFoundError` if it has gone."""
+
+    @property
+    def name(self) -> str:
+        """Its name in the inbox."""
+
+    def entries(self) -> tuple[UploadEntry, ...]:
+        """The upload itself, and then all that is in it."""
+
+    def open(self, entry: UploadEntry) -> AbstractContextManager[BufferedReader]:
+        """Open the file that `entry` describes, never one that has taken its place."""
+
+    def is_being_written(self, entries: tuple[UploadEntry, ...]) -> bool | None:
+        """Whether a process has one of the files open for writing. None if there is no telling."""
+
+    def check_readable(self, entry: UploadEntry) -> None:
+        """Raise `PermissionError` if the file's mode keeps the picker out."""
+
+    def delete(self) -> None: ...
+
+
+def is_temporary(name: str) -> bool:
+    """Whether a client uses this name until the file is whole: WinSCP adds an ending, rsync a leading dot."""
+    return not is_litter(name) and (name.startswith(".") or name.lower().endswith(TEMPORARY_ENDINGS))
+
+
+def decoded_name(name: str | PurePosixPath) -> str:
+    """A file's name as text. Older Windows clients send it in Shift_JIS."""
+    raw = os.fsencode(name)
+    return raw.decode(encoding_of(raw) or "cp932", errors="replace")

@@ -1,0 +1,1 @@
+"""How the service runs each of the three pipelines."""

@@ -1,0 +1,110 @@
+"""The service's three pipelines: mail, documents and feeds. Each is imported only where it is needed."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pluto.service.home import SETTINGS, Home
+from pluto.service.ledger.records import JobRecord
+from pluto.service.pipelines.converters import converter_hosts, remote_converter
+from pluto.service.pipelines.served import LoadedPipeline, ServedPipeline
+from pluto.service.settings import validated
+
+if TYPE_CHECKING:
+    from pluto.documents import DocumentsContext, DocumentSettings, SearchIndex
+    from pluto.feeds import FeedSettings
+
+
+@cache
+def _mail() -> LoadedPipeline:
+    from pluto.mail import MAIL, Ticket
+
+    return LoadedPipeline(MAIL, Ticket, _mail_context, ("extender_model",))
+
+
+@cache
+def _documents() -> LoadedPipeline:
+    from pluto.documents import DOCUMENTS, DocumentSettings, DocumentsTicket, known_so_far
+
+    operators_keys = (*DocumentSettings.model_fields, "clamd")
+    return LoadedPipeline(
+        DOCUMENTS,
+        DocumentsTicket,
+        _documents_context,
+        operators_keys,
+        in_rows=False,
+        summary_so_far=known_so_far,
+    )
+
+
+@cache
+def _feeds() -> LoadedPipeline:
+    from pluto.feeds import FEEDS, FeedSettings, Ticket
+
+    return LoadedPipeline(FEEDS, Ticket, _feeds_context, (*FeedSettings.model_fields, "source", "db"))
+
+
+def _mail_context(home: Home, job: JobRecord) -> object:
+    from pluto.mail import MailContext
+
+    return MailContext(job.order.plan["max_rows"], _documents_context(home, job))
+
+
+def _documents_context(home: Home, job: JobRecord) -> "DocumentsContext":
+    from pluto.documents import DocumentsContext
+
+    settings = document_settings(home)
+    converter = remote_converter(home, job, settings)
+    return DocumentsContext(settings, owner=job.tenant, scanned=job.scanned, converter=converter)
+
+
+def _feeds_context(home: Home, job: JobRecord) -> object:
+    from pluto.feeds import FeedsContext
+
+    settings = feed_settings(home)
+    most = min(settings.max_postings, job.order.plan["max_rows"])
+    accepted = datetime.fromtimestamp(job.accepted, UTC)
+    limited = settings.model_copy(update={"max_postings": most})
+    return FeedsContext(limited, job.tenant, home.feeds_database_url, accepted)
+
+
+def search_index(home: Home, tenant: str) -> "SearchIndex":
+    from pluto.documents import SearchIndex
+
+    return SearchIndex.of_tenant(home.root, tenant)
+
+
+def document_settings(home: Home) -> "DocumentSettings":
+    from pluto.documents import DocumentSettings
+
+    return validated(DocumentSettings, home.settings.documents, f"{SETTINGS} [documents]")
+
+
+def feed_settings(home: Home) -> "FeedSettings":
+    from pluto.feeds import FeedSettings
+
+    settings = validated(FeedSettings, home.settings.feeds, f"{SETTINGS} [feeds]")
+    return settings.model_copy(update={"rules": home.root / settings.rules}) if settings.rules else settings
+
+
+def check_pipeline_settings(home: Home) -> None:
+    """Raise for a mistake in the operator's tables, so that it stops the start and reaches no tenant."""
+    converter_hosts(home)
+    if home.settings.documents:
+        document_settings(home)
+    if home.settings.feeds:
+        from pluto.feeds.rules.rulebook import read_rules
+
+        read_rules(feed_settings(home).rules)
+
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_FEEDS = (".xml", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".gz", ".zip")
+PIPELINES: Mapping[str, ServedPipeline] = {
+    "mail": ServedPipeline("mail", _mail, _TABLES, starts_warm=True),
+    "documents": ServedPipeline(
+        "documents", _documents, keeps_source=True, index=search_index, reads_addresses=False
+    ),
+    "feeds": ServedPipeline("feeds", _feeds, _FEEDS),
+}

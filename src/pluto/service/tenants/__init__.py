@@ -1,0 +1,1 @@
+"""The service's customers: their folders, settings, SSH keys and SFTP accounts."""
