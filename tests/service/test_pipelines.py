@@ -86,7 +86,7 @@ def test_mail_comes_out_as_from_the_command(rig, tmp_path):
     expected = json.loads((tmp_path / "out" / "summary.json").read_text())
     assert summary == expected | {"job": folder.name, "source": "cards", "scanned": True}
     assert sorted(path.name for path in folder.iterdir()) == sorted(
-        path.name for path in (tmp_path / "out").iterdir()
+        path.name for path in (tmp_path / "out").glob("[!.]*")
     )
     for name in (*summary["files"], "cleaned.csv", "findings.csv"):
         assert (folder / name).read_bytes() == (tmp_path / "out" / name).read_bytes()
