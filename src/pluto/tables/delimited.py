@@ -15,7 +15,6 @@ DELIMITERS = "\t,;"  # on a tie the first wins: a tab is the least likely to be 
 SAMPLE_LINES = 200
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel obeys this line and does not show it
 _OTHER_TEXT = {
-    "vCard": re.compile(r"\s*BEGIN:VCARD", re.IGNORECASE),
     "HTML/XML": re.compile(r"\s*<(?:\?xml|!doctype|html|table|meta)", re.IGNORECASE),
     "JSON": re.compile(r'\s*(?:\[\s*)?\{\s*"'),
     "RTF": re.compile(r"\{\\rtf"),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pluto.findings import Refusal, UsageError
 from pluto.tables.delimited import read_delimited
+from pluto.tables.vcard import is_vcard, read_vcards
 from pluto.text import HEAD_BYTES, file_type, fold
 
 
@@ -16,6 +17,7 @@ class Sheet(NamedTuple):
     name: str
     rows: Callable[[], Iterator[list[str]]]
     hides_rows: bool = False  # true for all sheets of an xlsx or ods file in which any does
+    of_cards: bool = False  # a vCard file: the header is made up, and a row goes by its card's number
 
 
 def read_table(path: Path, sheet: str | None = None) -> Iterator[list[str]]:
@@ -41,6 +43,8 @@ def read_sheets(path: Path, sheet: str | None = None) -> list[Sheet]:
         return [Sheet(name, partial(book.rows, name), book.hides_rows) for name in names]
     if kind:
         raise Refusal("table_wrong_type", kind=kind)
+    if is_vcard(start):
+        return [Sheet("", partial(read_vcards, path), of_cards=True)]
     if b"\0\0\0" in start:
         raise Refusal("table_binary")
     return [Sheet("", partial(read_delimited, path))]

@@ -164,6 +164,7 @@ class Chooser:
             return [column for column in loose if self.labels[column].doubt < 0] or exact or loose
 
         lines = self._without_summary(self.series("address", own("address")))
+        formatted = next(iter(own("formatted")), NONE)
         whole = [line for line in lines if mostly(self.sample.filled[line], _is_whole_address)]
         if (
             len(whole) > 1 and self.labels[whole[0]].number
@@ -188,9 +189,10 @@ class Chooser:
         return Place(
             side=side if side in _BOOK_SIDES else "",
             postal_code=self._postal_code(own("postal_code")),
-            parts=ordered,
+            parts=ordered or [("address", formatted)],
             country=next(iter(own("country")), NONE),
             kind=next(iter(own("kind")), NONE),
+            formatted=formatted,
         )
 
     def _postal_code(self, columns: list[int]) -> list[int]:

@@ -98,6 +98,7 @@ def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
             if labels[column].doubt < 0 or flags.holds_answers(sample.filled[column])
         ],
         order=next(iter(chooser.having("order")), NONE),
+        damage=next(iter(chooser.having("damage")), NONE),
         joint_at_home=has_two_sides(labels),
     )
 
@@ -147,7 +148,7 @@ def _map_cleaned(sample: Sample, labels: dict[int, Label], options: ListOptions)
     others = [column for column in range(sample.width) if column not in fixed.values()]
     carried = {column: label for column, label in labels.items() if column in others}
     labels = {
-        c: label for c, label in carried.items() if _is_joint(label) or label.field in ("print", "skip")
+        c: label for c, label in carried.items() if _is_joint(label) or label.field in ("print", "skip", "damage")
     }
     labels |= {column: Label(name) for name, column in fixed.items()}
     labels |= {fixed["line1"]: Label("address"), fixed["line2"]: Label("building")}

@@ -34,7 +34,7 @@ class Guesser:
     def run(self) -> None:
         self._resolve_choosers()
         self._doubt_headers()
-        if not self._has(*(part for part in ADDRESS_PARTS if part not in PREMISES)):
+        if not self._has("formatted", *(part for part in ADDRESS_PARTS if part not in PREMISES)):
             self._address()
         self._rest_of_address()
         if (
@@ -43,7 +43,7 @@ class Guesser:
             and len(found := self._free(_is_side)) == 1
         ):
             self._label(found[0], Label("chooser"))
-        if not self._has("postal_code"):
+        if not self._has("postal_code", "formatted"):
             self._postal_code()
         if not self._has(*NAME_FIELDS):
             self._name()

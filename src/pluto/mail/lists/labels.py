@@ -23,7 +23,8 @@ CONTACT = 2  # the doubt of 担当者
 NOTED = 3  # the doubt that a header gains if it is known only without its note
 _PUNCTUATION = re.compile(r"[^\w〒]|_")
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
-_GOOGLE_GROUP = re.compile(r"address (\d+) - (.*)")
+_GOOGLE_GROUP = re.compile(r"(?:address|住所) (\d+) - (.*)")
+_GROUP_FIELDS = {"label": "kind", "type": "kind", "種別": "kind", "formatted": "formatted", "全文": "formatted"}
 _CODE_HALVES = {"上3桁": "1", "前3桁": "1", "前半": "1", "下4桁": "2", "後4桁": "2", "後半": "2", "7桁": ""}
 
 
@@ -53,7 +54,7 @@ def label_of(header: str) -> Label | None:
     """None for a header that says nothing known. Lines after the first may be instructions."""
     text = fold(header[: 10 * LONGEST_HEADER])
     if group := _GOOGLE_GROUP.fullmatch(text):
-        label = Label("kind") if group[2] in ("label", "type") else label_of(group[2])
+        label = Label(_GROUP_FIELDS[group[2]]) if group[2] in _GROUP_FIELDS else label_of(group[2])
         return (label or Label(UNPRINTED))._replace(side=f"address {group[1]}")
     first, *rest = text.splitlines() or [""]
     if (label := _parse(text)) and label.field != UNPRINTED:
@@ -70,7 +71,7 @@ def label_of(header: str) -> Label | None:
 
 def address_sides(labels: dict[int, Label]) -> list[str]:
     """The sides that have an address of their own."""
-    fields = ("address", "city", "town", "lot")
+    fields = ("address", "city", "town", "lot", "formatted")
     return list(dict.fromkeys(label.side for label in labels.values() if label.field in fields))
 
 

@@ -73,7 +73,7 @@ class Listing:
                 _check_limits(row, printed)
             last = row
             yield row
-        if last is not None and not self._nameless:
+        if last is not None and not self._nameless and not self.sheet.of_cards:
             alone_short = not self.sheet.name and short == 1 and last_short == last[0]
             unended = alone_short and ends_in_mid_line(self._path)
             self.findings += whole_file.check_ends(
@@ -162,7 +162,7 @@ def _most_telling(problems: list[Problem]) -> Problem:
 
 
 def _filled_rows(sheet: Sheet) -> Iterator[Row]:
-    for row in enumerate(sheet.rows(), 1):
+    for row in enumerate(sheet.rows(), 0 if sheet.of_cards else 1):
         if "".join(row[1]).strip():
             yield row
 
@@ -181,7 +181,7 @@ def _check_limits(row: Row, printed: list[int]) -> None:
 
 def _once_for_each_place(rows: Iterator[Row], mapping: Mapping) -> Iterator[Row]:
     """Someone who opts out wants nothing at home and nothing at the office."""
-    columns = [{*place.postal_code, *place.columns()} for place in mapping.places]
+    columns = [{*place.postal_code, *place.text_columns()} for place in mapping.places]
     everywhere = set[int]().union(*columns)
     for number, cells in rows:
         for own in [own for own in columns if any(cells[column].strip() for column in own)] or [everywhere]:

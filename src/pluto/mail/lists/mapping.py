@@ -33,9 +33,14 @@ class Place(msgspec.Struct):
     country: int = NONE
     usual: bool = False  # plain 住所 beside 勤務先住所: no toss is needed between them
     kind: int = NONE  # a column that gives the side row by row
+    formatted: int = NONE  # the whole address as on an envelope, for rows that leave the parts empty
 
     def columns(self) -> list[int]:
         return [column for _, column in self.parts]
+
+    def text_columns(self) -> list[int]:
+        """Every column in which a row may have this address."""
+        return self.columns() + ([] if self.formatted == NONE else [self.formatted])
 
 
 class Flag(msgspec.Struct):
@@ -58,6 +63,7 @@ class Mapping(msgspec.Struct):
     chooser: int = NONE
     flags: list[Flag] = []
     order: int = NONE
+    damage: int = NONE  # what is wrong with the vCard that the row was made from
     status: int = NONE  # set only for our own cleaned.csv
     remarks: int = NONE  # likewise: what an earlier round took out of the address
     joint_at_home: bool = False  # an address book's joint names are family, and stay off a card to the office
@@ -66,7 +72,7 @@ class Mapping(msgspec.Struct):
     other_names: list[str] = []
 
     def printed_columns(self) -> list[int]:
-        places = [column for place in self.places for column in (*place.postal_code, *place.columns())]
+        places = [column for place in self.places for column in (*place.postal_code, *place.text_columns())]
         people = [column for person in (self.person, *self.joint) for column in person.columns()]
         return places + people + self.company + self.department + self.title
 

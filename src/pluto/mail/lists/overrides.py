@@ -54,7 +54,7 @@ def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample
         whole_side = label.side == "shipping"  # a shipping name goes with its address
         if (
             sides
-            and (label.field in PLACE_FIELDS or whole_side)
+            and (label.field in (*PLACE_FIELDS, "formatted") or whole_side)
             and label.side not in _companions(sides[0], before)
         ):
             labels[column] = Label(UNPRINTED)

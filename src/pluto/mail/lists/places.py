@@ -8,8 +8,9 @@ from itertools import groupby
 
 from pluto.findings import Finding
 from pluto.mail.lists import damage, shapes, words
+from pluto.mail.lists.formatted import split_formatted
 from pluto.mail.lists.labels import LOT, PREMISES, REGION
-from pluto.mail.lists.mapping import Place
+from pluto.mail.lists.mapping import NONE, Place
 from pluto.mail.lists.recipient import tidy
 
 _SEVERAL_VALUES = " ::: "  # Google Contacts
@@ -30,6 +31,11 @@ class PlaceReader:
         self._repairs = [(at, _REPAIRS[field]) for at, field in enumerate(fields) if field in _REPAIRS]
         self._fields = fields
         self._telling = [column for field, column in place.parts if field != "prefecture"]
+        self._street = [
+            column for field, column in place.parts if field not in REGION and column != place.formatted
+        ]
+        if place.formatted != NONE:
+            self._telling.append(place.formatted)
         self._main = next((at for at, field in enumerate(fields) if field not in REGION), len(fields) - 1)
         # Each column is an item, but the lot's columns make one, and so do the building's.
         kinds = [
@@ -40,12 +46,8 @@ class PlaceReader:
     @property
     def is_simple(self) -> bool:
         """Whether plain text in each column is an item of the address as it stands."""
-        return len(self._items) == len(self._fields) and {*self._fields} <= {
-            *REGION,
-            "address",
-            "lot",
-            "building",
-        }
+        fields_are_plain = {*self._fields} <= {*REGION, "address", "lot", "building"}
+        return fields_are_plain and len(self._items) == len(self._fields) and self.place.formatted == NONE
 
     def is_filled(self, cells: list[str]) -> bool:
         """A prefecture alone is a form's default, not an address."""
@@ -54,26 +56,38 @@ class PlaceReader:
     def side(self, cells: list[str]) -> str:
         return self.place.side or _side_named(cells[self.place.kind])
 
+    def is_usual(self, cells: list[str]) -> bool:
+        """Whether the address goes before the row's others. An address book marks such a one with a star."""
+        return self.place.usual or cells[self.place.kind].startswith("*")
+
     def read(self, cells: list[str], findings: list[Finding]) -> tuple[str, list[str]]:
         """The postal code, and the address in reading order."""
         codes = [cells[column].strip() for column in self.place.postal_code]
         code = f"{codes[0]:0>3}-{codes[1]:0>4}" if len(codes) == 2 and all(codes) else "".join(codes)
-        texts = [tidy(cells[column]) for column in self.columns]
+        texts, country = [tidy(cells[column]) for column in self.columns], tidy(cells[self.place.country])
+        is_formatted = tidy(cells[self.place.formatted]) and not any(tidy(cells[c]) for c in self._street)
+        if is_formatted:
+            own_code, texts, own_country = split_formatted(cells[self.place.formatted])
+            code, country = code or own_code, country or own_country
         # pandas writes 12 as 12.0 where a column has gaps.
         texts = [text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text for text in texts]
         if _SEVERAL_VALUES in (whole := " ".join([code, *texts, ""])):
             findings.append(Finding("address_several", whole.strip()))
+            country = ""
+        if not is_formatted:
+            texts = self._items_of(texts, findings)
+        if country and _is_abroad(country, code, "".join(texts)):
+            findings.append(Finding("address_abroad", country))
+            texts[-1] = f"{texts[-1]} {country}".strip()
+        return code, texts
+
+    def _items_of(self, texts: list[str], findings: list[Finding]) -> list[str]:
         for at, repair in self._repairs:
             if texts[at]:
                 texts[at] = repair(texts[at])
         if len(texts) > 1:
             self.drop_repeats(texts)
-        if len(self._items) < len(texts):
-            texts = self._merge(texts, findings)
-        if (country := tidy(cells[self.place.country])) and _is_abroad(country, code, "".join(texts)):
-            findings.append(Finding("address_abroad", country))
-            texts[-1] = f"{texts[-1]} {country}".strip()
-        return code, texts
+        return self._merge(texts, findings) if len(self._items) < len(texts) else texts
 
     def drop_repeats(self, texts: list[str]) -> None:
         """People type the whole address into 住所 although 都道府県 and 建物名 have columns."""
@@ -141,14 +155,19 @@ def choose_place(
     first = filled[0]
     if chosen:
         findings.append(Finding("chosen_address_empty", choice.strip()))
-    elif not first[0].place.usual and len(rivals := [place for place, side in filled if side != "other"]) > 1:
-        findings.append(Finding("address_not_chosen", "".join(cells[column] for column in rivals[1].columns)))
+    elif usual := [candidate for candidate in filled if candidate[0].is_usual(cells)]:
+        return usual[0]
+    elif len(rivals := [place for place, side in filled if side != "other"]) > 1:
+        other = "".join(cells[column] for column in rivals[1].columns) or cells[rivals[1].place.formatted]
+        findings.append(Finding("address_not_chosen", other))
+    elif rivals:
+        return rivals[0], rivals[0].side(cells)
     return first
 
 
 @lru_cache(maxsize=256)
 def _side_named(cell: str) -> str:
-    return words.SIDES.get(words.fold(cell), "")
+    return words.SIDES.get(words.fold(cell).lstrip("* "), "")
 
 
 @lru_cache(maxsize=256)

@@ -57,6 +57,8 @@ class RowReader:
         joint = self._joint(cells, findings) if mapping.joint and not at_office else []
 
         status = words.fold(cells[mapping.status])
+        if cells[mapping.damage] and (mapping.status == NONE or status == "held"):
+            findings.append(Finding("card_damaged", cells[mapping.damage]))
         if mapping.status == NONE:
             for flag in mapping.flags:
                 if finding := flags.judge(flag, mapping.header[flag.column], cells[flag.column]):

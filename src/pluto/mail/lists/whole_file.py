@@ -41,5 +41,5 @@ def _holds(mapping: Mapping, cells: list[str]) -> tuple[bool, bool]:
     if mapping.otherwise and all(_holds(mapping.otherwise, cells)):
         return True, True
     names = mapping.person.name_columns() or mapping.company
-    addresses = [column for place in mapping.places for column in place.columns()]
+    addresses = [column for place in mapping.places for column in place.text_columns()]
     return any(cells[column].strip() for column in names), any(cells[column].strip() for column in addresses)

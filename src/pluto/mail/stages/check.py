@@ -152,7 +152,10 @@ class _Block:
         self, index: int, recipient: Recipient, address: Address, of_layout: tuple[Finding, ...]
     ) -> None:
         worst, failing, entries = Level.INFO, False, catalogue()
-        for finding in dict.fromkeys(recipient.findings + address.findings + of_layout):
+        findings = recipient.findings
+        if not any(finding.code == "address_several" for finding in findings):  # two in one are sure to fail
+            findings += address.findings + of_layout
+        for finding in dict.fromkeys(findings):
             topic, level, _ = entries[finding.code]
             if level >= Level.WARNING:
                 if recipient.excluded:  # the list itself leaves the row out, so its faults need nobody's time
