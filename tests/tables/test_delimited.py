@@ -90,14 +90,13 @@ def test_undecodable_bytes_are_located(tmp_path, good_rows):
     ("content", "expected"),
     [
         (b"%PDF-1.7\n", ("table_wrong_type", "PDF")),
-        (b"BEGIN:VCARD\r\nN:a;b\r\n", ("table_wrong_type", "vCard")),
         (b"<html><table>", ("table_wrong_type", "HTML/XML")),
         (bytes(4096), ("table_binary",)),
         (b"a,b\n" * 500 + b"\0", ("table_binary",)),
         (b"a" * 2_000_000, ("table_line_too_long", "1,000,000")),
         (b"a,b\n" + b"a" * 200_000, ("table_cell_too_long", "2", "32,767")),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_what_is_no_table(tmp_path, content, expected):
     assert refusal(tmp_path, content) == expected

@@ -1,15 +1,15 @@
-"""Decides which rows are left out: opt-outs first, then duplicates among the rest."""
+"""Runs the selection over a job's stored blocks."""
 
 from array import array
 from itertools import compress, count
 
 from pluto.address import room_key
 from pluto.findings import Finding
-from pluto.mail.duplicates import Duplicates, Person, shared_hashes
 from pluto.mail.job import MailJob
-from pluto.mail.optouts import OptOuts
 from pluto.mail.records import Keys, Lines, Source, Status
 from pluto.mail.review import Carried
+from pluto.mail.selection import Identity, OptOuts, Selector
+from pluto.mail.selection.duplicates import shared_hashes
 from pluto.pipeline import load
 
 
@@ -28,7 +28,7 @@ class Exclusions:
             wanted = ticket.dedupe or "dedupe" not in ticket.model_fields_set
             unit = ticket.dedupe_by if "dedupe_by" in ticket.model_fields_set else carried.dedupe or "person"
             self.dedupe = unit if wanted else None
-        self._duplicates = Duplicates(self.dedupe)
+        self._selector = Selector(self.dedupe)
         self._shared = shared_hashes(
             [array("Q", load(job.work, f"keys/{block}", Keys).sorted_lots) for block in source.blocks]
         )
@@ -36,26 +36,33 @@ class Exclusions:
     def judge(self, block: str, keys: Keys) -> tuple[bytearray, list[tuple[int, Finding]]]:
         """The block's statuses, and the findings that explain them."""
         statuses, findings = bytearray(keys.statuses), list[tuple[int, Finding]]()
-
-        def note(index: int, finding: Finding | None, left_out: bool) -> None:
-            if finding:
-                findings.append((index, finding))
-            if left_out:
-                statuses[index] = Status.EXCLUDED
-
-        if self.optouts.origins:
-            entries = self.optouts.origins.keys()
-            for index, row_keys in enumerate(load(self._work, f"optout-keys/{block}", list[list[int]])):
-                if not entries.isdisjoint(row_keys):
-                    note(index, *self.optouts.judge(row_keys))
-
-        lots = array("Q", keys.lots)
-        if not self._shared.isdisjoint(lots):
+        stopped, lots = self._stopped(block), array("Q", keys.lots)
+        indexes = sorted({*compress(count(), map(self._shared.__contains__, lots)), *stopped})
+        if indexes:
             lines = load(self._work, f"lines/{block}", Lines)
-            for index in compress(count(), map(self._shared.__contains__, lots)):
-                if statuses[index] != Status.EXCLUDED and (cells := lines.cells(index))["line1"]:
-                    room = room_key(*keys.rooms.get(index, ("", cells["line2"])))
-                    names = cells["company"], cells["department"], cells["name"], lines.joint.get(index, ())
-                    person, printable = Person(lots[index], room, *names), statuses[index] == Status.PRINTED
-                    note(index, *self._duplicates.judge(lines.rows[index], person, printable))
+        for index in indexes:
+            one = _identity(index, lots[index], keys, lines)
+            if decision := self._selector.judge(one, stopped.get(index), shares_lot=one.lot in self._shared):
+                findings += [(index, finding) for finding in decision.findings]
+                if decision.left_out:
+                    statuses[index] = Status.EXCLUDED
         return statuses, findings
+
+    def _stopped(self, block: str) -> dict[int, Finding]:
+        """What the stop lists say about the block's rows, by index."""
+        entries = self.optouts.origins.keys()
+        rows = load(self._work, f"optout-keys/{block}", list[list[int]]) if entries else []
+        return {
+            index: finding
+            for index, keys in enumerate(rows)
+            if not entries.isdisjoint(keys) and (finding := self.optouts.judge(keys))
+        }
+
+
+def _identity(index: int, lot: int, keys: Keys, lines: Lines, flag: str = "") -> Identity:
+    cells, status = lines.cells(index), keys.statuses[index]
+    return Identity(
+        lines.rows[index], lot if cells["line1"] else 0, room_key(*keys.rooms.get(index, ("", cells["line2"]))),
+        cells["postal_code"], cells["company"], cells["department"], cells["name"], lines.joint.get(index, ()),
+        status == Status.HELD, status == Status.EXCLUDED, flag,
+    )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
@@ -10,10 +10,9 @@ from pluto.address import AddressOptions
 from pluto.findings import UsageError
 from pluto.layout import Design
 from pluto.mail.lists import ListOptions
+from pluto.mail.selection import Unit
 from pluto.pipeline import JobTicket, read_ticket
 from pluto.pipeline.ticket import NO_FLAG
-
-Unit = Literal["person", "household"]
 
 
 class Ticket(JobTicket, AddressOptions, ListOptions, Design):

@@ -2,12 +2,12 @@
 
 from pluto.tables.delimited import ends_in_mid_line
 from pluto.tables.guarding import csv_line, csv_lines, guard, unguard
-from pluto.tables.reading import Sheet, read_sheets, read_table
+from pluto.tables.reading import Worksheet, read_sheets, read_table
 from pluto.tables.text import LOST
 
 __all__ = [
     "LOST",
-    "Sheet",
+    "Worksheet",
     "csv_line",
     "csv_lines",
     "ends_in_mid_line",

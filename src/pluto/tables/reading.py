@@ -11,7 +11,7 @@ from pluto.tables.vcard import is_vcard, read_vcards
 from pluto.text import HEAD_BYTES, file_type, fold
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     """One table of a file; a text file has one, without a name. Each call of `rows` starts at the top."""
 
     name: str
@@ -25,7 +25,7 @@ def read_table(path: Path, sheet: str | None = None) -> Iterator[list[str]]:
     return read_sheets(path, sheet)[0].rows()
 
 
-def read_sheets(path: Path, sheet: str | None = None) -> list[Sheet]:
+def read_sheets(path: Path, sheet: str | None = None) -> list[Worksheet]:
     """The sheet with this name or number, or else all that are visible; never none."""
     try:
         with path.open("rb") as file:
@@ -40,14 +40,14 @@ def read_sheets(path: Path, sheet: str | None = None) -> list[Sheet]:
         names = [_find_sheet(sheet, book.names)] if sheet else book.visible or book.names
         if not names:
             raise Refusal("workbook_damaged")
-        return [Sheet(name, partial(book.rows, name), book.hides_rows) for name in names]
+        return [Worksheet(name, partial(book.rows, name), book.hides_rows) for name in names]
     if kind:
         raise Refusal("table_wrong_type", kind=kind)
     if is_vcard(start):
-        return [Sheet("", partial(read_vcards, path), of_cards=True)]
+        return [Worksheet("", partial(read_vcards, path), of_cards=True)]
     if b"\0\0\0" in start:
         raise Refusal("table_binary")
-    return [Sheet("", partial(read_delimited, path))]
+    return [Worksheet("", partial(read_delimited, path))]
 
 
 def _find_sheet(wanted: str, names: list[str]) -> str:

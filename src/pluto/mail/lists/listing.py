@@ -5,16 +5,15 @@ from itertools import chain, islice
 from pathlib import Path
 
 from pluto.findings import Finding, Problem, Refusal
-from pluto.mail.lists import flags, shapes, whole_file
-from pluto.mail.lists.columns import map_columns
+from pluto.mail.lists import marks, shapes, whole_file
+from pluto.mail.lists.columns.mapper import map_sample
+from pluto.mail.lists.columns.overrides import named_headers
+from pluto.mail.lists.columns.sample import SAMPLE_ROWS, ListSample, Row
 from pluto.mail.lists.mapping import NONE, Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import mark_further_items
-from pluto.mail.lists.overrides import named_headers
-from pluto.mail.lists.sample import Row, Sample
-from pluto.tables import Sheet, ends_in_mid_line, limits, read_sheets, unguard
+from pluto.tables import Worksheet, ends_in_mid_line, limits, read_sheets, unguard
 
-SAMPLE_ROWS = 1_000
 PRINTED_CELL_CHARACTERS = 1_000
 _NOT_A_LIST = ("list_empty", "address_column_missing", "name_column_missing", "column_not_found")
 
@@ -22,7 +21,7 @@ _NOT_A_LIST = ("list_empty", "address_column_missing", "name_column_missing", "c
 class Listing:
     """`findings` concern the whole file, and are complete once `rows()` has run out."""
 
-    def __init__(self, path: Path, sheet: Sheet, options: ListOptions, *, nameless: bool) -> None:
+    def __init__(self, path: Path, sheet: Worksheet, options: ListOptions, *, nameless: bool) -> None:
         self._path, self.sheet, self._nameless = path, sheet, nameless
         self._rest = _filled_rows(sheet)
         top = list(islice(self._rest, SAMPLE_ROWS))
@@ -30,9 +29,9 @@ class Listing:
             raise Refusal("list_empty")
         for row in top:
             _check_limits(row, [])
-        self._sample = sample = Sample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
+        self._sample = sample = ListSample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
         self.mapping: Mapping
-        self.mapping, self.findings = map_columns(sample, options, nameless=nameless)
+        self.mapping, self.findings = map_sample(sample, options, nameless=nameless)
         self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)
         self._top = self._recipients_above() + sample.rows
         if nameless:  # every entry of an opt-out list counts, whatever its flags say
@@ -86,7 +85,7 @@ class Listing:
         for flag in self.mapping.flags:
             rows = self._top if sample.whole else islice(_filled_rows(self.sheet), len(sample.above), None)
             data = (cells for _, cells in rows if len(cells) > flag.column and cells != sample.header_row)
-            flags.settle_blank(flag, (cells[flag.column] for cells in data))
+            marks.settle_blank(flag, (cells[flag.column] for cells in data))
 
     def _recipients_above(self) -> list[Row]:
         """Reports the other rows above the data, so that none vanishes unseen."""
@@ -161,7 +160,7 @@ def _most_telling(problems: list[Problem]) -> Problem:
     return next((problem for problem in problems if problem.code != "list_empty"), problems[0])
 
 
-def _filled_rows(sheet: Sheet) -> Iterator[Row]:
+def _filled_rows(sheet: Worksheet) -> Iterator[Row]:
     for row in enumerate(sheet.rows(), 0 if sheet.of_cards else 1):
         if "".join(row[1]).strip():
             yield row

@@ -11,7 +11,7 @@ CLEANED_COLUMNS = (
 # fmt: on
 
 
-class Person(msgspec.Struct):
+class NameColumns(msgspec.Struct):
     name: int = NONE
     surname: int = NONE
     given_name: int = NONE
@@ -24,7 +24,7 @@ class Person(msgspec.Struct):
         return self.name_columns() + ([] if self.honorific == NONE else [self.honorific])
 
 
-class Place(msgspec.Struct):
+class AddressColumns(msgspec.Struct):
     """One of a row's addresses. `side` is "home", "company", "other", or "" where the header does not say."""
 
     side: str
@@ -54,9 +54,9 @@ class Flag(msgspec.Struct):
 class Mapping(msgspec.Struct):
     header: list[str]
     named: int  # columns from this one on have no header and are not expected to hold anything
-    places: list[Place]
-    person: Person
-    joint: list[Person] = []
+    places: list[AddressColumns]
+    person: NameColumns
+    joint: list[NameColumns] = []
     company: list[int] = []
     department: list[int] = []
     title: list[int] = []
@@ -65,7 +65,7 @@ class Mapping(msgspec.Struct):
     order: int = NONE
     damage: int = NONE  # what is wrong with the vCard that the row was made from
     status: int = NONE  # set only for our own cleaned.csv
-    remarks: int = NONE  # likewise: what an earlier round took out of the address
+    remarks: int | None = None  # likewise: what an earlier round took out of the address
     joint_at_home: bool = False  # an address book's joint names are family, and stay off a card to the office
     otherwise: "Mapping | None" = None  # for rows that leave 送付先住所 empty and have a plain 住所
     others: list[int] = []
@@ -75,6 +75,22 @@ class Mapping(msgspec.Struct):
         places = [column for place in self.places for column in (*place.postal_code, *place.text_columns())]
         people = [column for person in (self.person, *self.joint) for column in person.columns()]
         return places + people + self.company + self.department + self.title
+
+    def fields(self) -> dict[int, str]:
+        """The field that each column in use holds, by the names of `--column`."""
+        person = self.person
+        fields = self.otherwise.fields() if self.otherwise else {}
+        for place in self.places:
+            fields |= dict.fromkeys(place.postal_code, "postal_code")
+            fields |= {place.country: "country", place.formatted: "address"}
+            fields |= {column: field for field, column in place.parts}
+        for field in ("company", "department", "title"):
+            fields |= dict.fromkeys(getattr(self, field), field)
+        fields |= {getattr(person, field): field for field in person.__struct_fields__}
+        fields |= {column: "joint" for other in self.joint for column in other.columns()}
+        fields |= {flag.column: "skip" if flag.skips else "print" for flag in self.flags}
+        fields |= {self.chooser: "chooser", self.order: "order"}
+        return {column: field for column, field in fields.items() if column != NONE}
 
     def describe(self) -> list[tuple[str, str]]:
         """Each field in use, with the names of its source columns."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from pluto.mail.lists.columns.sample import Row
 from pluto.mail.lists.mapping import Mapping
-from pluto.mail.lists.sample import Row
 
 # Workers see one block each, so the serial reader tells them in an extra cell. No table holds a NUL.
 REPEATS_ROW = "\0"

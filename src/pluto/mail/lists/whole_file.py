@@ -2,8 +2,8 @@
 
 from pluto.findings import Finding
 from pluto.mail.lists import shapes
+from pluto.mail.lists.columns.sample import Row
 from pluto.mail.lists.mapping import Mapping
-from pluto.mail.lists.sample import Row
 from pluto.tables import LOST
 
 ENOUGH_ROWS = 10  # complete rows, after which one odd end alone is telling

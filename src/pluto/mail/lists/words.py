@@ -1,8 +1,7 @@
-"""Loads `words.toml`, and folds text for comparing with it."""
+"""Loads the word lists of `words.toml`."""
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,11 +22,6 @@ ORGANISATIONS, UNITS, TITLES, ROLES, BUILDINGS = (
 LEGAL_FORMS: list[str] = _WORDS["legal_forms"]["written"]
 SHORT_FORMS: dict[str, str] = _WORDS["legal_forms"]["short"]
 AMBIGUOUS_FORMS: list[str] = _WORDS["legal_forms"]["ambiguous"]
-
-
-def fold(text: str) -> str:
-    """A copy for comparing, never for printing."""
-    return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import msgspec
 from xxhash import xxh3_64_intdigest
 
-from pluto.mail.optouts import OptOuts
 from pluto.mail.records import Row
-from pluto.mail.ticket import Unit
+from pluto.mail.selection import OptOuts, Unit
 
 FORMAT = "pluto-review-1"
 ROWS_SHEET, STATE_SHEET = "review", "pluto"

@@ -11,12 +11,13 @@ from xxhash import xxh3_64_intdigest
 from pluto.address import Address, lot_key
 from pluto.findings import Finding, Level, catalogue
 from pluto.layout import Addressee
-from pluto.mail import optouts, samples
+from pluto.mail import samples
 from pluto.mail.job import MailJob, analyzer, composer, press
 from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
 from pluto.mail.presort import sort_key
 from pluto.mail.records import Joint, Keys, Lines, Row, Setup, Status
 from pluto.mail.review import Corrections, fingerprint, with_joint
+from pluto.mail.selection import optouts
 from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
 from pluto.pipeline import load, save
@@ -102,7 +103,7 @@ class _Block:
         for cells in table:
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
-        if mapping.remarks >= 0:  # the list is a cleaned.csv
+        if mapping.remarks is not None:  # the list is a cleaned.csv
             for at, (cells, address) in enumerate(zip(table, addresses, strict=True)):
                 addresses[at] = replace(
                     address, remarks=f"{cells[mapping.remarks]} {address.remarks}".strip()
@@ -222,6 +223,10 @@ def _check_optouts(job: MailJob, part: str, rows: Iterable[Row]) -> None:
     for row, cells in rows:
         entry = read(cells)
         entries.enter(
-            name, row, entry, analyzer(job).analyze_lines(entry.address, entry.postal_code), job.ticket
+            name,
+            row,
+            entry,
+            analyzer(job).analyze_lines(entry.address, entry.postal_code),
+            job.ticket.suppress_by,
         )
     save(job.work, f"optouts/{part}", entries)

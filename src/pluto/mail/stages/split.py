@@ -1,6 +1,5 @@
 """Once: read the list and the opt-out lists, and cut them into blocks."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from pluto.mail.lists import Mapping, open_list, open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
 from pluto.pipeline import in_blocks, save
+from pluto.text import fold_tight
 
 OPTOUT_PART = "optout"
 
@@ -68,10 +68,10 @@ def _split_optouts(job: MailJob, number: int, path: Path, unread: list[Finding])
 
 
 def _column_of(field: str, mapping: Mapping) -> int:
-    def fold(name: str) -> str:
-        return "".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-    for names, wanted in ((mapping.header, field), (list(map(fold, mapping.header)), fold(field))):
+    for names, wanted in (
+        (mapping.header, field),
+        (list(map(fold_tight, mapping.header)), fold_tight(field)),
+    ):
         if wanted in names:
             return names.index(wanted)
     raise UsageError("field_unknown", field=field, columns=", ".join(mapping.header))

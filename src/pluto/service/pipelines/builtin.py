@@ -99,7 +99,7 @@ def check_pipeline_settings(home: Home) -> None:
         read_rules(feed_settings(home).rules)
 
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".vcf")
 _FEEDS = (".xml", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".gz", ".zip")
 PIPELINES: Mapping[str, ServedPipeline] = {
     "mail": ServedPipeline("mail", _mail, _TABLES, starts_warm=True),

@@ -33,7 +33,7 @@ _is_base64 = re.compile(r"[A-Za-z0-9+/=]+").fullmatch
 _LINE_BYTES = [name for name in ENCODINGS if name != "utf_16"]
 
 
-class Property(NamedTuple):
+class VCardLine(NamedTuple):
     """One line of a card: item1.ADR;TYPE=HOME:;;若林1-2-3. The value still has its backslash escapes."""
 
     group: str
@@ -42,8 +42,8 @@ class Property(NamedTuple):
     value: str
 
 
-class Card(NamedTuple):
-    properties: list[Property]
+class VCard(NamedTuple):
+    properties: list[VCardLine]
     damage: list[str]  # the lines that are missing, or that cannot be read
 
 
@@ -53,9 +53,9 @@ def is_vcard(head: bytes) -> bool:
     return bool(_starts_card(text.replace("\r", "\n")))
 
 
-def read_cards(path: Path, wanted: Collection[str]) -> Iterator[Card]:
+def read_cards(path: Path, wanted: Collection[str]) -> Iterator[VCard]:
     """Every card, with its `wanted` properties. A card that lacks its first or last line is still a card."""
-    card: Card | None = None
+    card: VCard | None = None
     previous, inner = "", 0
     for line in _whole_lines(path, wanted):
         mark = line.value.strip(SPACE).upper() if line.name in ("BEGIN", "END") else ""
@@ -64,13 +64,13 @@ def read_cards(path: Path, wanted: Collection[str]) -> Iterator[Card]:
         elif mark == "VCARD" and line.name == "BEGIN":
             if card:
                 yield _decoded(card, END)
-            card = Card([], [])
+            card = VCard([], [])
         elif mark == "VCARD":
             if card:
                 yield _decoded(card)
             card = None
         else:
-            card = card or Card([], [BEGIN])
+            card = card or VCard([], [BEGIN])
             if line.name in wanted or not line.name:
                 card.properties.append(line)
         previous = "" if line.name == "AGENT" and line.value.strip(SPACE) else line.name
@@ -78,7 +78,7 @@ def read_cards(path: Path, wanted: Collection[str]) -> Iterator[Card]:
         yield _decoded(card, END)
 
 
-def _whole_lines(path: Path, wanted: Collection[str]) -> Iterator[Property]:
+def _whole_lines(path: Path, wanted: Collection[str]) -> Iterator[VCardLine]:
     """Each property with its lines joined. A line that is no property has no name. Photos are never held."""
     name, parameters = "", dict[str, str]()
     parts: list[str] = []
@@ -113,7 +113,9 @@ def _whole_lines(path: Path, wanted: Collection[str]) -> Iterator[Property]:
 
 def _is_loose_text(name: str, parameters: dict[str, str], line: str) -> bool:
     """Some programs do not indent the further lines of a note or a picture."""
-    return name == "NOTE" or (parameters.get("ENCODING", "").upper() in ("B", "BASE64") and bool(_is_base64(line)))
+    return name == "NOTE" or (
+        parameters.get("ENCODING", "").upper() in ("B", "BASE64") and bool(_is_base64(line))
+    )
 
 
 def _lines(path: Path) -> Iterator[str]:
@@ -132,10 +134,10 @@ def _lines(path: Path) -> Iterator[str]:
                 yield text
 
 
-def _property(line: str) -> Property:
+def _property(line: str) -> VCardLine:
     if not (head := _head(line)):
-        return Property("", "", {}, line)
-    return Property(head[1].lower(), head[2].upper(), _read_parameters(head[3]), line[head.end() :])
+        return VCardLine("", "", {}, line)
+    return VCardLine(head[1].lower(), head[2].upper(), _read_parameters(head[3]), line[head.end() :])
 
 
 @lru_cache(maxsize=256)
@@ -149,7 +151,7 @@ def _read_parameters(text: str) -> dict[str, str]:
     return parameters
 
 
-def _decoded(card: Card, *missing: str) -> Card:
+def _decoded(card: VCard, *missing: str) -> VCard:
     values = [_bytes(line) for line in card.properties]
     undeclared = [value for line, value in zip(card.properties, values, strict=True) if not _charset(line)]
     usual = _first_valid(b"\n".join(undeclared))
@@ -165,13 +167,13 @@ def _decoded(card: Card, *missing: str) -> Card:
             parameters = {key: text.decode(_first_valid(text), "replace") for key, text in raw.items()}
         text = value.decode(charset, "replace").replace("\0", "\ufffd").rstrip("\x1a")
         if line.name:
-            properties.append(Property(line.group, line.name, parameters, text))
+            properties.append(VCardLine(line.group, line.name, parameters, text))
         else:
             damage.append(text[:SHOWN])
-    return Card(properties, damage)
+    return VCard(properties, damage)
 
 
-def _bytes(line: Property) -> bytes:
+def _bytes(line: VCardLine) -> bytes:
     value, encoding = line.value.encode("latin_1"), line.parameters.get("ENCODING", "").upper()
     if encoding == "QUOTED-PRINTABLE":
         return binascii.a2b_qp(value)
@@ -183,7 +185,7 @@ def _bytes(line: Property) -> bytes:
     return value
 
 
-def _charset(line: Property) -> str:
+def _charset(line: VCardLine) -> str:
     """The codec that the line asks for, if any. Phones say SHIFT_JIS, and write 髙 and 﨑, which only cp932 has."""
     name = line.parameters.get("CHARSET", "").lower()
     if not name or re.search("jis|31j|932", name):

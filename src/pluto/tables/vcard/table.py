@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pluto.findings import Refusal
 from pluto.tables import limits
-from pluto.tables.vcard.cards import Card, Property, read_cards
+from pluto.tables.vcard.cards import VCard, VCardLine, read_cards
 
 ADDRESSES = 3  # that have columns; any further ones share a cell
 ADDRESS_COLUMNS = ("種別", "郵便番号", "都道府県", "市区町村", "番地", "建物名", "国", "全文")
@@ -21,7 +21,14 @@ WANTED = {
     *("N", "FN", "ORG", "TITLE", "ADR", "LABEL", "X-ABLABEL", "TEL", "EMAIL", "CATEGORIES", "NOTE"),
     *(*PHONETIC, "SOUND", "SORT-STRING"),
 }
-KINDS = {"home": "自宅", "自宅": "自宅", "work": "勤務先", "勤務先": "勤務先", "会社": "勤務先", "other": "その他"}
+KINDS = {
+    "home": "自宅",
+    "自宅": "自宅",
+    "work": "勤務先",
+    "勤務先": "勤務先",
+    "会社": "勤務先",
+    "other": "その他",
+}
 LAST_PREFERENCE = 101  # PREF goes from 1 to 100
 
 _components = re.compile(r"((?:[^;\\]|\\.?)*+);", re.DOTALL).findall
@@ -54,8 +61,8 @@ def read_vcards(path: Path) -> Iterator[list[str]]:
         yield [*cells, " / ".join(card.damage) or ("" if "".join(cells).strip() else "N, FN, ADR")]
 
 
-def _cells(card: Card) -> list[str]:
-    lines: dict[str, list[Property]] = {name: [] for name in WANTED}
+def _cells(card: VCard) -> list[str]:
+    lines: dict[str, list[VCardLine]] = {name: [] for name in WANTED}
     for line in card.properties:
         lines[line.name].append(line)
 
@@ -78,13 +85,13 @@ def _cells(card: Card) -> list[str]:
     ]
 
 
-def _best(lines: list[Property]) -> str:
+def _best(lines: list[VCardLine]) -> str:
     """Version 4.0 may give a value again, as it sounds or in another script."""
     values = [line.value for line in lines if "PHONETIC" not in line.parameters and line.value.strip("; ")]
     return next(filter(_has_kanji, values), values[0] if values else "")
 
 
-def _reading(lines: dict[str, list[Property]]) -> str:
+def _reading(lines: dict[str, list[VCardLine]]) -> str:
     values = (
         ";".join(_best(lines[name]) for name in PHONETIC),
         *(line.value for line in lines["SOUND"] if "X-IRMC-N" in line.parameters.get("TYPE", "").upper()),
@@ -95,7 +102,7 @@ def _reading(lines: dict[str, list[Property]]) -> str:
     return next(filter(None, (" ".join(filter(None, _parts(value, 1))) for value in values)), "")
 
 
-def _addresses(lines: dict[str, list[Property]]) -> list[_Adr]:
+def _addresses(lines: dict[str, list[VCardLine]]) -> list[_Adr]:
     """The preferred address first, marked with a star, then the first of each other kind, then the rest."""
     names = {line.group: line.value for line in lines["X-ABLABEL"] if line.group}
     ranked: list[tuple[int, _Adr]] = []
@@ -108,7 +115,11 @@ def _addresses(lines: dict[str, list[Property]]) -> list[_Adr]:
     # A LABEL repeats the ADR of its kind, or of no kind, unless that one lacks its street.
     for line in lines["LABEL"]:
         kind, text = _kind(line, names), _text(line.value)
-        own = [at for at, (_, one) in enumerate(ranked) if not one.label and (one.kind == kind or "" in (kind, one.kind))]
+        own = [
+            at
+            for at, (_, one) in enumerate(ranked)
+            if not one.label and (one.kind == kind or "" in (kind, one.kind))
+        ]
         if own:
             rank, address = ranked[own[0]]
             ranked[own[0]] = rank, address._replace(label=text)
@@ -116,34 +127,38 @@ def _addresses(lines: dict[str, list[Property]]) -> list[_Adr]:
             ranked.append((_preference(line), _Adr(kind, label=text)))
     ranked = sorted(dict.fromkeys(ranked), key=lambda pair: pair[0])
     kinds = [address.kind for _, address in ranked]
-    addresses = [ranked[at][1] for at in sorted(range(len(kinds)), key=lambda at: kinds.index(kinds[at]) != at)]
+    addresses = [
+        ranked[at][1] for at in sorted(range(len(kinds)), key=lambda at: kinds.index(kinds[at]) != at)
+    ]
     if len(ranked) > 1 and ranked[0][0] < ranked[1][0]:
         addresses[0] = addresses[0]._replace(kind=f"* {addresses[0].kind}".strip())
     return addresses
 
 
-def _address(line: Property, kind: str) -> _Adr:
+def _address(line: VCardLine, kind: str) -> _Adr:
     box, extended, street, city, region, code, country, *_ = _parts(line.value, 7)
     label = _text(line.parameters.get("LABEL", "").replace("^n", "\n"))
     if not (city or region):  # Android and older phones put the whole address into any one of the first three
-        return _Adr(kind, code, country=country, label="\n".join(filter(None, (street, extended, box))) or label)
+        return _Adr(
+            kind, code, country=country, label="\n".join(filter(None, (street, extended, box))) or label
+        )
     if not street:
         street, extended = extended, ""
     box = f"私書箱{box}号" if box.isdecimal() else box
     return _Adr(kind, code, region, city, street, f"{extended} {box}".strip(), country, label)
 
 
-def _types(line: Property) -> list[str]:
+def _types(line: VCardLine) -> list[str]:
     return line.parameters.get("TYPE", "").lower().replace(" ", "").split(",")
 
 
-def _kind(line: Property, group_names: dict[str, str]) -> str:
+def _kind(line: VCardLine, group_names: dict[str, str]) -> str:
     """Apple names an address in a line of the same group: _$!<Work>!$_, or the user's own word."""
     words = (*_types(line), group_names.get(line.group, "").strip("_$!<> ").lower())
     return next((KINDS[word] for word in words if word in KINDS), "")
 
 
-def _preference(line: Property) -> int:
+def _preference(line: VCardLine) -> int:
     stated = line.parameters.get("PREF", "")[:3]
     return int(stated) if stated.isdecimal() else 1 if "pref" in _types(line) else LAST_PREFERENCE
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from pluto.findings import Finding
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.companies import write_out
+from pluto.mail.lists.rows.companies import write_out
+from pluto.text import fold
 
 NONE = "none"
 _FOR_ORGANISATIONS = ("御中", "各位", "殿", "行", "宛")
@@ -50,7 +51,7 @@ def read_honorific(cell: str, findings: list[Finding]) -> str:
     """What an honorific column asks for: "" for nothing in particular, or `NONE`."""
     if not cell or cell in words.HONORIFICS:
         return cell
-    folded = words.fold(cell)
+    folded = fold(cell)
     if folded in ("なし", "無し", "(なし)", "無", NONE):
         return NONE
     if folded in words.NOTHING or folded.rstrip(".") in words.ENGLISH_HONORIFICS:

@@ -7,21 +7,24 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from pluto.findings import Finding
-from pluto.mail.lists import damage, flags, honorifics, surplus, words
-from pluto.mail.lists.mapping import NONE, Mapping, Person
+from pluto.mail.lists import marks
+from pluto.mail.lists.mapping import NONE, Mapping, NameColumns
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import REPEATS_ROW
-from pluto.mail.lists.people import between_people
-from pluto.mail.lists.places import PlaceReader, choose_place
-from pluto.mail.lists.recipient import Recipient, make_recipient, tidy
-from pluto.mail.lists.shortcut import with_shortcut
+from pluto.mail.lists.rows import damage, extra_cells, honorifics
+from pluto.mail.lists.rows.fast_path import with_fast_path
+from pluto.mail.lists.rows.people import between_people
+from pluto.mail.lists.rows.places import PlaceReader, choose_place
+from pluto.mail.lists.rows.recipient import Recipient, make_recipient, tidy
+from pluto.text import fold
 
 _LEFT_OUT = ("print_flag_off", "order_item_repeated", "excluded_earlier")
 
 
 def recipient_reader(mapping: Mapping, options: ListOptions) -> Callable[[list[str]], Recipient]:
+    """A function from a row's cells to its recipient. It never raises, and threads may share it."""
     rows = RowReader(mapping, options)
-    read = with_shortcut(rows.read, mapping, options)
+    read = with_fast_path(rows.read, mapping, options)
     if mapping.otherwise is None:
         return read
     otherwise, shipping = recipient_reader(mapping.otherwise, options), rows.places[0]
@@ -56,12 +59,12 @@ class RowReader:
         at_office = mapping.joint_at_home and tidy(company + department + title)
         joint = self._joint(cells, findings) if mapping.joint and not at_office else []
 
-        status = words.fold(cells[mapping.status])
+        status = fold(cells[mapping.status])
         if cells[mapping.damage] and (mapping.status == NONE or status == "held"):
             findings.append(Finding("card_damaged", cells[mapping.damage]))
         if mapping.status == NONE:
             for flag in mapping.flags:
-                if finding := flags.judge(flag, mapping.header[flag.column], cells[flag.column]):
+                if finding := marks.judge(flag, mapping.header[flag.column], cells[flag.column]):
                     findings.append(finding)
         elif status == "printed" and not honorific.strip():
             honorific = honorifics.NONE
@@ -85,14 +88,14 @@ class RowReader:
         """What was pushed to the end, if the row's cells are not under their headers."""
         mapping = self.mapping
         extra = [cell for cell in map(tidy, cells[mapping.named :]) if cell]
-        if surplus.has_shifted(cells, mapping) if extra else surplus.may_have_shifted(cells, mapping):
+        if extra_cells.has_shifted(cells, mapping) if extra else extra_cells.may_have_shifted(cells, mapping):
             findings.append(Finding("row_shifted", ",".join(cells).rstrip(",")))
             return " ".join(extra) or tidy(cells[mapping.named - 1]) or "?"
         if extra:
             findings.append(Finding("row_has_surplus", ",".join(extra)))
         return ""
 
-    def _name(self, cells: list[str], person: Person, findings: list[Finding]) -> str:
+    def _name(self, cells: list[str], person: NameColumns, findings: list[Finding]) -> str:
         whole = cells[person.name]
         if person.surname == NONE:
             return whole.strip()
@@ -125,7 +128,7 @@ class RowReader:
                 if not findings:
                     damage.check_lot(text, findings, held_before=True)
         for flag in self.mapping.flags:
-            finding = flags.judge(flag, self.mapping.header[flag.column], cells[flag.column])
+            finding = marks.judge(flag, self.mapping.header[flag.column], cells[flag.column])
             if finding and finding.code == "print_flag_unclear":
                 findings.append(finding)
         return findings

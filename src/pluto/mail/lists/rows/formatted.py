@@ -3,7 +3,8 @@
 import re
 
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.recipient import tidy
+from pluto.mail.lists.rows.recipient import tidy
+from pluto.text import fold
 
 CODE = rf"〒?\s*\d{{3}}\s*{shapes.DASH}?\s*\d{{4}}"
 CITY = rf"{shapes.LETTER}{{1,12}}[市区町村郡]"
@@ -19,7 +20,7 @@ def split_formatted(text: str) -> tuple[str, list[str], str]:
     lines = [line for line in map(tidy, text.splitlines()) if line]
     if ":::" in text:
         return "", [" ".join(lines)], ""
-    lines = [line for line in lines if words.fold(line) not in words.JAPAN or line.isdecimal()]
+    lines = [line for line in lines if fold(line) not in words.JAPAN or line.isdecimal()]
     country = lines.pop() if len(lines) > 1 and "".join(lines).isascii() and _is_latin(lines[-1]) else ""
     code = next(filter(_is_code, lines), "") if len(lines) > 1 else ""
     if code:

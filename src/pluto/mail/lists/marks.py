@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pluto.findings import Finding
 from pluto.mail.lists.mapping import Flag
 from pluto.mail.lists.shapes import mostly
-from pluto.mail.lists.words import NEVER, NO, NOTHING, YES, fold
+from pluto.mail.lists.words import NEVER, NO, NOTHING, YES
+from pluto.text import fold
 
 _ANSWERS = YES | NO | NEVER
 

@@ -3,32 +3,11 @@
 import re
 
 from pluto.findings import UsageError
-from pluto.mail.lists.labels import (
-    ADDRESS_PARTS,
-    NAME_FIELDS,
-    OFFICE_FIELDS,
-    PLACE_FIELDS,
-    PREMISES,
-    UNPRINTED,
-    Label,
-    address_sides,
-    label_of,
-    squeeze,
-)
-from pluto.mail.lists.sample import Sample, letter
-from pluto.mail.lists.words import fold
+from pluto.mail.lists.columns.labels import UNPRINTED, ColumnLabel, address_sides, label_of, squeeze
+from pluto.mail.lists.columns.sample import ListSample, letter
+from pluto.mail.lists.fields import ADDRESS_PARTS, FIELDS, NAME_FIELDS, PLACE_FIELDS, PREMISES
+from pluto.text import fold
 
-FIELDS = (
-    *PLACE_FIELDS,
-    *OFFICE_FIELDS,
-    *NAME_FIELDS,
-    "honorific",
-    "joint",
-    "chooser",
-    "print",
-    "skip",
-    "order",
-)
 BY_USER = -1  # less doubt than any header leaves
 _SEPARATOR = re.compile("[+＋,、]")
 
@@ -39,14 +18,14 @@ def named_headers(overrides: dict[str, str]) -> set[str]:
     return {name for name in names if not re.fullmatch(r"[a-z]?|\d+", squeeze(name))}
 
 
-def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample) -> set[str]:
+def override(labels: dict[int, ColumnLabel], overrides: dict[str, str], sample: ListSample) -> set[str]:
     """Changes the labels, and returns the fields that the user has settled."""
-    chosen = {_field(key): _columns(value, sample) for key, value in overrides.items()}
+    chosen = {field_named(key): _columns(value, sample) for key, value in overrides.items()}
     before = dict(labels)
     for field, columns in chosen.items():
         for column, label in before.items():
             if _is_replaced(label, field, [before.get(column) for column in columns]):
-                labels[column] = Label(UNPRINTED)
+                labels[column] = ColumnLabel(UNPRINTED)
 
     # Naming 会社住所 chooses the company's side, so that its postal code comes along.
     sides = [before[c].side if c in before else "" for c in chosen.get("address", ())][:1]
@@ -57,27 +36,27 @@ def override(labels: dict[int, Label], overrides: dict[str, str], sample: Sample
             and (label.field in (*PLACE_FIELDS, "formatted") or whole_side)
             and label.side not in _companions(sides[0], before)
         ):
-            labels[column] = Label(UNPRINTED)
+            labels[column] = ColumnLabel(UNPRINTED)
 
     for field, columns in chosen.items():
         for number, column in enumerate(columns, 1):
             side = before[column].side if column in before and field in PLACE_FIELDS else ""
             side = sides[0] if sides and field in PLACE_FIELDS else side
             if field == "joint":
-                labels[column] = Label("name", "", number, True, BY_USER)
+                labels[column] = ColumnLabel("name", "", number, True, BY_USER)
             elif field == "name" and len(columns) == 2:
-                labels[column] = Label(NAME_FIELDS[number], doubt=BY_USER)
+                labels[column] = ColumnLabel(NAME_FIELDS[number], doubt=BY_USER)
             else:
-                labels[column] = Label(field, side, number, doubt=BY_USER)
+                labels[column] = ColumnLabel(field, side, number, doubt=BY_USER)
     return set(chosen)
 
 
-def _companions(side: str, labels: dict[int, Label]) -> set[str]:
+def _companions(side: str, labels: dict[int, ColumnLabel]) -> set[str]:
     """Columns such as 郵便番号 and お届け先名 go with any address, unless they have one of their own."""
     return {side} | {"", "shipping"}.difference(address_sides(labels))
 
 
-def _is_replaced(label: Label, field: str, chosen: list[Label | None]) -> bool:
+def _is_replaced(label: ColumnLabel, field: str, chosen: list[ColumnLabel | None]) -> bool:
     if field == "joint":
         return label.joint or (label.field in (*NAME_FIELDS, "honorific") and label.number > 1)
     if label.joint:
@@ -96,7 +75,8 @@ def _is_replaced(label: Label, field: str, chosen: list[Label | None]) -> bool:
     return label.field == field
 
 
-def _field(key: str) -> str:
+def field_named(key: str) -> str:
+    """The field that a key of `--column` stands for: its own name, or a header such as 氏名."""
     name = fold(key).replace("-", "_")
     if name in FIELDS:
         return name
@@ -106,7 +86,7 @@ def _field(key: str) -> str:
     return "joint" if label.joint else label.field
 
 
-def _columns(value: str, sample: Sample) -> list[int]:
+def _columns(value: str, sample: ListSample) -> list[int]:
     """An empty value names no column, which switches the field off."""
     if not value.strip():
         return []
@@ -114,7 +94,7 @@ def _columns(value: str, sample: Sample) -> list[int]:
     return [_column(name, sample) for name in names]
 
 
-def _headed(name: str, sample: Sample) -> list[int]:
+def _headed(name: str, sample: ListSample) -> list[int]:
     exact = [column for column, header in enumerate(sample.header) if header and header == name.strip()]
     return exact or [
         column
@@ -123,7 +103,7 @@ def _headed(name: str, sample: Sample) -> list[int]:
     ]
 
 
-def _column(name: str, sample: Sample) -> int:
+def _column(name: str, sample: ListSample) -> int:
     columns = _headed(name, sample) or [
         column
         for column in range(sample.width)

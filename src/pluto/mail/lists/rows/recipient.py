@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pluto.findings import Finding, Level
-from pluto.mail.lists import damage, honorifics, shapes, words
-from pluto.mail.lists.honorifics import Addressed
+from pluto.mail.lists import shapes, words
 from pluto.mail.lists.options import ListOptions
-from pluto.mail.lists.people import as_joint, has_note
+from pluto.mail.lists.rows import damage, honorifics
+from pluto.mail.lists.rows.honorifics import Addressed
+from pluto.mail.lists.rows.people import as_joint, has_note
 
 People = list[tuple[str, str]]  # (name, honorific)
 

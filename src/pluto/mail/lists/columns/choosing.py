@@ -4,23 +4,21 @@ from collections import defaultdict
 
 from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.guessing import is_half
-from pluto.mail.lists.labels import (
+from pluto.mail.lists.columns.guessing import is_half
+from pluto.mail.lists.columns.labels import CONTACT, ColumnLabel, address_sides, squeeze
+from pluto.mail.lists.columns.sample import ListSample
+from pluto.mail.lists.fields import (
     ADDRESS_PARTS,
-    CONTACT,
     LOT,
     NAME_FIELDS,
     OFFICE_FIELDS,
     PLACE_FIELDS,
     PREMISES,
     REGION,
-    Label,
-    address_sides,
-    squeeze,
 )
-from pluto.mail.lists.mapping import NONE, Person, Place
-from pluto.mail.lists.sample import Sample
+from pluto.mail.lists.mapping import NONE, AddressColumns, NameColumns
 from pluto.mail.lists.shapes import mostly
+from pluto.text import fold
 
 _PERSON_FIELDS = (*NAME_FIELDS, "honorific")
 _BOOK_SIDES = ("home", "company", "other")
@@ -29,13 +27,13 @@ _BOOK_SIDES = ("home", "company", "other")
 class Chooser:
     """Works on its own copy of the labels, from which it first drops the sides that are not printed."""
 
-    def __init__(self, sample: Sample, labels: dict[int, Label]) -> None:
+    def __init__(self, sample: ListSample, labels: dict[int, ColumnLabel]) -> None:
         self.sample, self.labels = sample, dict(sorted(labels.items()))
         self._keep_printed_sides()
         self._find_company_among_names()
         self._place_branches()
 
-    def places(self) -> list[Place]:
+    def places(self) -> list[AddressColumns]:
         sides = address_sides(self.labels)
         places = [self._place(side, lone=len(sides) == 1) for side in sides]
         if "company" in sides and "home" not in sides:  # 住所 beside 住所(会社)
@@ -44,7 +42,7 @@ class Chooser:
         places.sort(key=lambda place: ("", *_BOOK_SIDES).index(place.side))
         return places
 
-    def people(self) -> tuple[Person, list[Person]]:
+    def people(self) -> tuple[NameColumns, list[NameColumns]]:
         """The first person, and the joint names."""
         groups: dict[tuple[bool, int], list[int]] = defaultdict(list)
         for column, label in self.labels.items():
@@ -54,7 +52,7 @@ class Chooser:
         joint = {key: self._person(groups[key]) for key in sorted(groups)}
         second = joint.get((False, 2))
         if second and self._is_half(first) and self._is_half(second):  # 氏名1 and 氏名2 may be 姓 and 名
-            first = Person(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
+            first = NameColumns(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
         doubts = {self.labels[column].doubt for column in first.name_columns()}
         return first, [
             person
@@ -91,7 +89,7 @@ class Chooser:
             raise Refusal("columns_ambiguous", field=field, columns=self.sample.names(columns))
         return columns[0]
 
-    def _is_half(self, person: Person) -> bool:
+    def _is_half(self, person: NameColumns) -> bool:
         return person.name_columns() == [person.name] and is_half(self.sample.filled[person.name])
 
     def _keep_printed_sides(self) -> None:
@@ -143,7 +141,7 @@ class Chooser:
             if self.labels[c].doubt >= 0 and mostly(self.sample.filled[c], shapes.is_organisation)
         ]
         if len(firms) == 1 and len(names) > 1 and not self.having("company"):
-            self.labels[firms[0]] = Label("company")
+            self.labels[firms[0]] = ColumnLabel("company")
 
     def _place_branches(self) -> None:
         """施設名 is the company, or a line under it. 店舗名 beside 氏名 is more likely the sender's shop."""
@@ -153,9 +151,9 @@ class Chooser:
         has_company = any(self.sample.filled[column] for column in self.having("company"))
         for column in self.having("branch"):
             if not (self.labels[column].doubt and has_customer):
-                self.labels[column] = Label("department" if has_company else "company")
+                self.labels[column] = ColumnLabel("department" if has_company else "company")
 
-    def _place(self, side: str, *, lone: bool) -> Place:
+    def _place(self, side: str, *, lone: bool) -> AddressColumns:
         def own(field: str) -> list[int]:
             columns = self.having(field)
             exact = [column for column in columns if self.labels[column].side == side]
@@ -186,7 +184,7 @@ class Chooser:
             *(("address", column) for column in lines if column not in early),
             *((field, column) for field in PREMISES for column in parts[field]),
         ]
-        return Place(
+        return AddressColumns(
             side=side if side in _BOOK_SIDES else "",
             postal_code=self._postal_code(own("postal_code")),
             parts=ordered or [("address", formatted)],
@@ -222,31 +220,31 @@ class Chooser:
             rivals[squeeze(self.sample.name(column))].append(column)
         return [self.best(field, group) for group in rivals.values()]
 
-    def _person(self, columns: list[int]) -> Person:
+    def _person(self, columns: list[int]) -> NameColumns:
         def labelled(*fields: str) -> list[int]:
             return [column for column in columns if self.labels[column].field in fields]
 
         surname, honorific = (self.best(field, labelled(field)) for field in ("surname", "honorific"))
         if surname == NONE:  # お届け先名 without お届け先姓 is the whole name
-            return Person(self.best("name", labelled("name", "given_name")), honorific=honorific)
+            return NameColumns(self.best("name", labelled("name", "given_name")), honorific=honorific)
         given = self.best("given_name", labelled("given_name"))
         if given != NONE:
             doubt = self.labels[surname].doubt
             name = self.best(
                 "name", [column for column in labelled("name") if self.labels[column].doubt <= doubt]
             )
-            return Person(name, surname, given, honorific)
+            return NameColumns(name, surname, given, honorific)
         name = self.best("name", labelled("name"))
         if name == NONE:
-            return Person(surname, honorific=honorific)
+            return NameColumns(surname, honorific=honorific)
         pairs = [
             pair
             for pair in zip(self.sample.columns[surname], self.sample.columns[name], strict=True)
             if all(pair)
         ]
         if 2 * sum(half in whole for half, whole in pairs) >= len(pairs):
-            return Person(name, honorific=honorific)
-        return Person(NONE, surname, name, honorific)  # 名前 beside 姓 is the given name
+            return NameColumns(name, honorific=honorific)
+        return NameColumns(NONE, surname, name, honorific)  # 名前 beside 姓 is the given name
 
 
 def _is_whole_address(cell: str) -> bool:
@@ -255,4 +253,4 @@ def _is_whole_address(cell: str) -> bool:
 
 def _gist(cell: str) -> str:
     """架空 太郎 and 架空太郎様 say the same."""
-    return "".join(words.fold(cell).split()).removesuffix("様").replace("-", "")
+    return "".join(fold(cell).split()).removesuffix("様").replace("-", "")

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pluto.mail.lists import ListOptions, make_recipient
-from pluto.mail.lists.reader import RowReader
-from pluto.mail.lists.shortcut import with_shortcut
+from pluto.mail.lists.rows.fast_path import with_fast_path
+from pluto.mail.lists.rows.reader import RowReader
 from tests.mail.lists.reading import ADDRESS, CODE, HEADER, NAME, ROW, card, codes, filled, go_round, read
 
 TOWN = "東京都世田谷区若林"
@@ -181,7 +181,7 @@ def test_the_fast_path_agrees_with_the_full_one(tmp_path, header):
     mapping = read(tmp_path, header, first).mapping
     full = RowReader(mapping, ListOptions()).read
     slow_rows = []
-    fast = with_shortcut(lambda cells: slow_rows.append(cells) or full(cells), mapping, ListOptions())
+    fast = with_fast_path(lambda cells: slow_rows.append(cells) or full(cells), mapping, ListOptions())
     rows = []
 
     @settings(max_examples=400)

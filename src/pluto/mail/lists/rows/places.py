@@ -7,11 +7,13 @@ from functools import lru_cache
 from itertools import groupby
 
 from pluto.findings import Finding
-from pluto.mail.lists import damage, shapes, words
-from pluto.mail.lists.formatted import split_formatted
-from pluto.mail.lists.labels import LOT, PREMISES, REGION
-from pluto.mail.lists.mapping import NONE, Place
-from pluto.mail.lists.recipient import tidy
+from pluto.mail.lists import shapes, words
+from pluto.mail.lists.fields import LOT, PREMISES, REGION
+from pluto.mail.lists.mapping import NONE, AddressColumns
+from pluto.mail.lists.rows import damage
+from pluto.mail.lists.rows.formatted import split_formatted
+from pluto.mail.lists.rows.recipient import tidy
+from pluto.text import fold
 
 _SEVERAL_VALUES = " ::: "  # Google Contacts
 _PREFECTURES = {
@@ -25,7 +27,7 @@ _starts_with_prefecture = re.compile(rf"{shapes.PREFECTURE} ?\S{{1,7}}?[市区�
 
 
 class PlaceReader:
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: AddressColumns) -> None:
         self.place, self.columns = place, place.columns()
         fields = [field for field, _ in place.parts]
         self._repairs = [(at, _REPAIRS[field]) for at, field in enumerate(fields) if field in _REPAIRS]
@@ -167,13 +169,13 @@ def choose_place(
 
 @lru_cache(maxsize=256)
 def _side_named(cell: str) -> str:
-    return words.SIDES.get(words.fold(cell).lstrip("* "), "")
+    return words.SIDES.get(fold(cell).lstrip("* "), "")
 
 
 @lru_cache(maxsize=256)
 def _prefecture(text: str) -> str:
     """Shops export JP-13, 13 or Tōkyō."""
-    return _PREFECTURES.get(_LATIN_SUFFIX.sub("", unicodedata.normalize("NFD", words.fold(text))), text)
+    return _PREFECTURES.get(_LATIN_SUFFIX.sub("", unicodedata.normalize("NFD", fold(text))), text)
 
 
 def _counted(unit: str) -> Callable[[str], str]:
@@ -195,6 +197,6 @@ _REPAIRS: dict[str, Callable[[str], str]] = {
 
 def _is_abroad(country: str, code: str, address: str) -> bool:
     """Outlook fills in the country of its own settings, so a plainly Japanese address outweighs it."""
-    if words.fold(country) in words.JAPAN:
+    if fold(country) in words.JAPAN:
         return False
     return not (_starts_with_prefecture(address) or (shapes.is_code(code) and shapes.is_address(address)))

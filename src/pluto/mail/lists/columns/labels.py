@@ -6,15 +6,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pluto.mail.lists.words import fold
+from pluto.mail.lists.fields import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, REGION
+from pluto.text import fold
 
-REGION = ("prefecture", "city", "town")
-LOT = ("chome", "lot", "go")
-PREMISES = ("building", "floor", "room", "care_of", "via")
-ADDRESS_PARTS = (*REGION, "address", *LOT, *PREMISES)
-PLACE_FIELDS = ("postal_code", *ADDRESS_PARTS, "country")
-NAME_FIELDS = ("name", "surname", "given_name")
-OFFICE_FIELDS = ("company", "branch", "department", "title")
 UNPRINTED = "unprinted"
 
 LONGEST_HEADER = 60
@@ -24,11 +18,17 @@ NOTED = 3  # the doubt that a header gains if it is known only without its note
 _PUNCTUATION = re.compile(r"[^\w〒]|_")
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
 _GOOGLE_GROUP = re.compile(r"(?:address|住所) (\d+) - (.*)")
-_GROUP_FIELDS = {"label": "kind", "type": "kind", "種別": "kind", "formatted": "formatted", "全文": "formatted"}
+_GROUP_FIELDS = {
+    "label": "kind",
+    "type": "kind",
+    "種別": "kind",
+    "formatted": "formatted",
+    "全文": "formatted",
+}
 _CODE_HALVES = {"上3桁": "1", "前3桁": "1", "前半": "1", "下4桁": "2", "後4桁": "2", "後半": "2", "7桁": ""}
 
 
-class Label(NamedTuple):
+class ColumnLabel(NamedTuple):
     """自宅住所2 is ("address", "home", 2). Of two columns for one field, that with less doubt is used."""
 
     field: str
@@ -50,38 +50,43 @@ def squeeze(header: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def label_of(header: str) -> Label | None:
+def label_of(header: str) -> ColumnLabel | None:
     """None for a header that says nothing known. Lines after the first may be instructions."""
     text = fold(header[: 10 * LONGEST_HEADER])
     if group := _GOOGLE_GROUP.fullmatch(text):
-        label = Label(_GROUP_FIELDS[group[2]]) if group[2] in _GROUP_FIELDS else label_of(group[2])
-        return (label or Label(UNPRINTED))._replace(side=f"address {group[1]}")
+        label = ColumnLabel(_GROUP_FIELDS[group[2]]) if group[2] in _GROUP_FIELDS else label_of(group[2])
+        return (label or ColumnLabel(UNPRINTED))._replace(side=f"address {group[1]}")
     first, *rest = text.splitlines() or [""]
     if (label := _parse(text)) and label.field != UNPRINTED:
         return label
     # 氏名 above (カナ) is a reading, but a sentence of instructions may mention anything.
     telling = squeeze(first + "".join(line for line in rest[:1] if len(line) <= 8))
     if any(word in telling for word in _vocabulary()[1]):
-        return Label(UNPRINTED)
+        return ColumnLabel(UNPRINTED)
     if label := _parse(first):
         return label
     label = _parse(_NOTE.sub("", first))
     return label and label._replace(doubt=label.doubt + NOTED)
 
 
-def address_sides(labels: dict[int, Label]) -> list[str]:
+def header_labels(header: list[str]) -> dict[int, ColumnLabel]:
+    """The label of each column whose header is known."""
+    return {column: label for column, name in enumerate(header) if name and (label := label_of(name))}
+
+
+def address_sides(labels: dict[int, ColumnLabel]) -> list[str]:
     """The sides that have an address of their own."""
     fields = ("address", "city", "town", "lot", "formatted")
     return list(dict.fromkeys(label.side for label in labels.values() if label.field in fields))
 
 
-def has_two_sides(labels: dict[int, Label]) -> bool:
+def has_two_sides(labels: dict[int, ColumnLabel]) -> bool:
     """As an address book has: a company's address, and another."""
     sides = address_sides(labels)
     return "company" in sides and len(sides) > 1
 
 
-def _parse(text: str) -> Label | None:
+def _parse(text: str) -> ColumnLabel | None:
     text = squeeze(text)
     for half, number in _CODE_HALVES.items():
         text = text.replace(half, number)
@@ -95,11 +100,11 @@ def _parse(text: str) -> Label | None:
     if UNPRINTED in fields or (
         numbers and {"print", "skip"}.intersection(fields)
     ):  # DM2 is a record of a mailing
-        return Label(UNPRINTED)
+        return ColumnLabel(UNPRINTED)
     if numbers and numbers[0] > LAST_NUMBER:  # 住所2025
         numbers, doubt = [], doubt + NOTED
     if {"home", "company"} <= set(sides):
-        return Label("chooser")
+        return ColumnLabel("chooser")
     if "company" in sides and _names_only(text, fields):
         fields, doubt = ["company"], 0
     if "company" in sides and len(sides) > 1:  # お届け先会社名
@@ -108,9 +113,11 @@ def _parse(text: str) -> Label | None:
     joint = "joint" in fields
     field = _main_field([field for field in fields if field != "joint"]) or ("name" if joint else "")
     if not field:
+        if numbers or not side:
+            return None
         # The header is only a side, as 送付先 is: the cells will show what it means.
-        return None if numbers or not side else Label("print") if side == "print" else Label("chooser", side)
-    return Label(field, side, numbers[0] if numbers else 0, joint, doubt)
+        return ColumnLabel("print") if side == "print" else ColumnLabel("chooser", side)
+    return ColumnLabel(field, side, numbers[0] if numbers else 0, joint, doubt)
 
 
 def _names_only(text: str, fields: list[str]) -> bool:

@@ -8,14 +8,16 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from pluto.findings import Finding
-from pluto.mail.lists import flags, honorifics
-from pluto.mail.lists.damage import DITTO
-from pluto.mail.lists.mapping import NONE, Mapping, Place
+from pluto.mail.lists import marks
+from pluto.mail.lists.mapping import NONE, AddressColumns, Mapping
 from pluto.mail.lists.options import ListOptions
-from pluto.mail.lists.places import PlaceReader, choose_place
-from pluto.mail.lists.recipient import NOTHING, Recipient
+from pluto.mail.lists.rows import honorifics
+from pluto.mail.lists.rows.damage import DITTO
+from pluto.mail.lists.rows.places import PlaceReader, choose_place
+from pluto.mail.lists.rows.recipient import NOTHING, Recipient
 from pluto.mail.lists.shapes import PLAIN_NAME, PREFECTURE, SPECIAL_ENDINGS, SPECIAL_LAST_LETTERS
-from pluto.mail.lists.words import JAPAN, any_of, fold
+from pluto.mail.lists.words import JAPAN, any_of
+from pluto.text import fold
 
 Reader = Callable[[list[str]], Recipient]
 
@@ -30,7 +32,7 @@ OFFICE = rf"{TEXT}(?<![{honorifics.LAST_LETTERS}A-Z])"
 CODE = r"(?:[0-9]{3}-?[0-9]{2,4})?"
 
 
-def with_shortcut(read: Reader, mapping: Mapping, options: ListOptions) -> Reader:
+def with_fast_path(read: Reader, mapping: Mapping, options: ListOptions) -> Reader:
     """A reader that gives the same results as `read`, and calls it for any row that is not plain."""
     if options.honorific == "御中" or mapping.status != NONE or not mapping.places:
         return read
@@ -50,9 +52,9 @@ def _if_unmarked(reader: Reader, read: Reader, mapping: Mapping, countries: list
 
     @lru_cache(maxsize=1024)
     def choose(picked: str | tuple[str, ...]) -> Reader:
-        marks = (picked,) if isinstance(picked, str) else picked
-        flagged = any(flags.judge(flag, "", mark) for flag, mark in zip(mapping.flags, marks, strict=False))
-        return read if flagged or any(mark and fold(mark) not in JAPAN for mark in marks[count:]) else reader
+        cells = (picked,) if isinstance(picked, str) else picked
+        flagged = any(marks.judge(flag, "", mark) for flag, mark in zip(mapping.flags, cells, strict=False))
+        return read if flagged or any(mark and fold(mark) not in JAPAN for mark in cells[count:]) else reader
 
     return lambda cells: (choose(pick(cells)) if len(cells) == width else read)(cells)
 
@@ -75,7 +77,9 @@ def _for_chosen_place(read: Reader, mapping: Mapping, options: ListOptions) -> R
     return read_chosen
 
 
-def _for_place(read: Reader, mapping: Mapping, place: Place, at_home: bool, options: ListOptions) -> Reader:
+def _for_place(
+    read: Reader, mapping: Mapping, place: AddressColumns, at_home: bool, options: ListOptions
+) -> Reader:
     mapping = replace(mapping, places=[place])
     if at_home:
         mapping = replace(mapping, company=[], department=[], title=[])

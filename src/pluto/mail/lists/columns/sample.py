@@ -6,20 +6,24 @@ from functools import cached_property
 from itertools import zip_longest
 
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.labels import UNPRINTED, label_of, squeeze
+from pluto.mail.lists.columns.labels import UNPRINTED, label_of, squeeze
 
+SAMPLE_ROWS = 1_000  # filled rows that a list is judged by
 HEADER_WITHIN = 100  # filled rows
 CONTENT_ROWS = 200  # filled cells of a column that its content is judged by
 
 Row = tuple[int, list[str]]
 
 
-class Sample:
+class ListSample:
     """`above` and `rows` are the filled rows before and after the header. `header` has one item a column."""
 
-    def __init__(self, rows: list[Row], named_by_user: Collection[str], *, whole: bool) -> None:
+    def __init__(
+        self, rows: list[Row], named_by_user: Collection[str] = (), *, whole: bool, headed: bool = False
+    ) -> None:
+        """`whole`: these are all the list's rows. `headed`: the first is known to be the header."""
         self.whole = whole
-        at, header = _find_header(rows, {squeeze(name) for name in named_by_user})
+        at, header = (0, rows[0][1]) if headed else _find_header(rows, set(map(squeeze, named_by_user)))
         self.has_header = bool(header)
         self.header_number, self.header_row = rows[at] if header else (0, [])
         self.above, self.rows = rows[:at], rows[at + self.has_header :]

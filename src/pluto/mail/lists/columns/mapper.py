@@ -4,24 +4,31 @@ import re
 from itertools import count
 
 from pluto.findings import Finding, Refusal
-from pluto.mail.lists import flags, words
-from pluto.mail.lists.choosing import Chooser
-from pluto.mail.lists.guessing import Guesser
-from pluto.mail.lists.labels import NAME_FIELDS, Label, address_sides, has_two_sides, label_of, squeeze
+from pluto.mail.lists import marks, words
+from pluto.mail.lists.columns.choosing import Chooser
+from pluto.mail.lists.columns.guessing import Guesser
+from pluto.mail.lists.columns.labels import (
+    ColumnLabel,
+    address_sides,
+    has_two_sides,
+    header_labels,
+    label_of,
+    squeeze,
+)
+from pluto.mail.lists.columns.overrides import override
+from pluto.mail.lists.columns.sample import ListSample
+from pluto.mail.lists.fields import NAME_FIELDS
 from pluto.mail.lists.mapping import CLEANED_COLUMNS, NONE, Flag, Mapping
 from pluto.mail.lists.options import ListOptions
-from pluto.mail.lists.overrides import override
-from pluto.mail.lists.sample import Sample
+from pluto.text import fold
 
 # A cleaned.csv is still known after a user has deleted its columns of page numbers.
 _CLEANED_SIGNS = {"status", "postal_code", "line1", "line2", "name"}
 _is_date = re.compile(r"\d{4}|\d\d?[/月]").match
 
 
-def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tuple[Mapping, list[Finding]]:
-    labels = {
-        column: label for column, name in enumerate(sample.header) if name and (label := label_of(name))
-    }
+def map_sample(sample: ListSample, options: ListOptions, *, nameless: bool) -> tuple[Mapping, list[Finding]]:
+    labels = header_labels(sample.header)
     if _CLEANED_SIGNS.issubset(name.lower() for name in sample.header):
         return _map_cleaned(sample, labels, options), []
     findings = _mark_shopify(sample, labels)
@@ -50,7 +57,7 @@ def map_columns(sample: Sample, options: ListOptions, *, nameless: bool) -> tupl
     return mapping, findings
 
 
-def _unused_stops(sample: Sample, labels: dict[int, Label], mapping: Mapping) -> list[int]:
+def _unused_stops(sample: ListSample, labels: dict[int, ColumnLabel], mapping: Mapping) -> list[int]:
     """Columns such as 喪中 and 退会日 with a mark in some row, and flags whose words are unknown."""
     used = {flag.column for flag in mapping.flags}
 
@@ -58,26 +65,26 @@ def _unused_stops(sample: Sample, labels: dict[int, Label], mapping: Mapping) ->
         if label := labels.get(column):  # a date under 印刷 is a record of the last mailing
             is_flag = label.field == "skip" or (label.field == "print" and not _is_date(cell))
             return is_flag and column not in used
-        return any(word in words.fold(sample.header[column]) for word in words.STOPS)
+        return any(word in fold(sample.header[column]) for word in words.STOPS)
 
     return [
         column
         for column, cells in enumerate(sample.columns)
-        if (mark := next(filter(flags.is_marked, filter(None, cells)), "")) and may_stop(column, mark)
+        if (mark := next(filter(marks.is_marked, filter(None, cells)), "")) and may_stop(column, mark)
     ]
 
 
-def _mark_shopify(sample: Sample, labels: dict[int, Label]) -> list[Finding]:
+def _mark_shopify(sample: ListSample, labels: dict[int, ColumnLabel]) -> list[Finding]:
     """In Shopify's orders, Name is the order's number."""
     headers = [squeeze(name) for name in sample.header]
     if "shippingname" not in headers:
         return []
     if "name" in headers:
-        labels[headers.index("name")] = Label("order")
+        labels[headers.index("name")] = ColumnLabel("order")
     return [Finding("name_order_unknown", sample.header[headers.index("shippingname")])]
 
 
-def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
+def _choose(sample: ListSample, labels: dict[int, ColumnLabel]) -> Mapping:
     chooser = Chooser(sample, labels)
     places = chooser.places()
     person, joint = chooser.people()
@@ -95,7 +102,7 @@ def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
             Flag(column, skips=field == "skip")
             for field in ("print", "skip")
             for column in chooser.having(field)
-            if labels[column].doubt < 0 or flags.holds_answers(sample.filled[column])
+            if labels[column].doubt < 0 or marks.holds_answers(sample.filled[column])
         ],
         order=next(iter(chooser.having("order")), NONE),
         damage=next(iter(chooser.having("damage")), NONE),
@@ -103,7 +110,7 @@ def _choose(sample: Sample, labels: dict[int, Label]) -> Mapping:
     )
 
 
-def _named_width(sample: Sample, labels: dict[int, Label]) -> int:
+def _named_width(sample: ListSample, labels: dict[int, ColumnLabel]) -> int:
     """Up to the last column that has a header or a use, or is filled in most rows."""
     if not sample.has_header:
         return max(min(sample.usual_length, sample.width), 1 + max(labels, default=0))
@@ -117,7 +124,7 @@ def _named_width(sample: Sample, labels: dict[int, Label]) -> int:
     )
 
 
-def _require_fields(sample: Sample, mapping: Mapping, *, nameless: bool) -> None:
+def _require_fields(sample: ListSample, mapping: Mapping, *, nameless: bool) -> None:
     has_address = bool(mapping.places)
     has_name = bool(mapping.person.name_columns() or mapping.company)
     if not ((has_address or has_name) if nameless else (has_address and has_name)):
@@ -125,7 +132,7 @@ def _require_fields(sample: Sample, mapping: Mapping, *, nameless: bool) -> None
         raise Refusal(code, columns=sample.names(range(min(sample.width, 40))))
 
 
-def _require_one_side(sample: Sample, mapping: Mapping, options: ListOptions) -> None:
+def _require_one_side(sample: ListSample, mapping: Mapping, options: ListOptions) -> None:
     """A few rows with two addresses get a warning each; a list full of them needs the user's word."""
     if options.send_to or mapping.chooser != NONE or any(place.usual for place in mapping.places):
         return
@@ -141,21 +148,23 @@ def _require_one_side(sample: Sample, mapping: Mapping, options: ListOptions) ->
         raise Refusal("addresses_ambiguous", columns=sample.names(firsts))
 
 
-def _map_cleaned(sample: Sample, labels: dict[int, Label], options: ListOptions) -> Mapping:
+def _map_cleaned(sample: ListSample, labels: dict[int, ColumnLabel], options: ListOptions) -> Mapping:
     """Only the fixed columns and the joint names count: the rest were read in an earlier round."""
     names = [name.lower() for name in sample.header]
     fixed = {name: names.index(name) for name in CLEANED_COLUMNS if name in names}
     others = [column for column in range(sample.width) if column not in fixed.values()]
     carried = {column: label for column, label in labels.items() if column in others}
     labels = {
-        c: label for c, label in carried.items() if _is_joint(label) or label.field in ("print", "skip", "damage")
+        c: label
+        for c, label in carried.items()
+        if _is_joint(label) or label.field in ("print", "skip", "damage")
     }
-    labels |= {column: Label(name) for name, column in fixed.items()}
-    labels |= {fixed["line1"]: Label("address"), fixed["line2"]: Label("building")}
+    labels |= {column: ColumnLabel(name) for name, column in fixed.items()}
+    labels |= {fixed["line1"]: ColumnLabel("address"), fixed["line2"]: ColumnLabel("building")}
     override(labels, {key: value for key, value in options.column.items() if _is_fixed(value)}, sample)
     mapping = _choose(sample, labels)
     mapping.status, mapping.joint_at_home = fixed["status"], has_two_sides(carried)
-    mapping.remarks = fixed.get("remarks", NONE)
+    mapping.remarks = fixed.get("remarks")
     _carry(sample, mapping, others)
     return mapping
 
@@ -165,13 +174,13 @@ def _is_fixed(header: str) -> bool:
     return header.strip() in ("", *CLEANED_COLUMNS)
 
 
-def _is_joint(label: Label | None) -> bool:
+def _is_joint(label: ColumnLabel | None) -> bool:
     if label is None or label.field not in (*NAME_FIELDS, "honorific"):
         return False
     return label.joint or label.number > 1
 
 
-def _others(sample: Sample, mapping: Mapping, options: ListOptions) -> list[int]:
+def _others(sample: ListSample, mapping: Mapping, options: ListOptions) -> list[int]:
     """The columns whose content the fixed columns of cleaned.csv may not hold."""
     person = mapping.person
     held = set(person.columns())
@@ -190,7 +199,7 @@ def _others(sample: Sample, mapping: Mapping, options: ListOptions) -> list[int]
     ]
 
 
-def _carry(sample: Sample, mapping: Mapping, others: list[int]) -> None:
+def _carry(sample: ListSample, mapping: Mapping, others: list[int]) -> None:
     """Names the other columns so that the next round finds the same joint names, and no more."""
     joint = {column for person in mapping.joint for column in person.columns()}
     taken = set(CLEANED_COLUMNS)

@@ -4,18 +4,11 @@ from collections.abc import Callable
 
 from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.labels import (
-    ADDRESS_PARTS,
-    CONTACT,
-    NAME_FIELDS,
-    OFFICE_FIELDS,
-    PREMISES,
-    UNPRINTED,
-    Label,
-    has_two_sides,
-)
-from pluto.mail.lists.sample import CONTENT_ROWS, Sample
+from pluto.mail.lists.columns.labels import CONTACT, UNPRINTED, ColumnLabel, has_two_sides
+from pluto.mail.lists.columns.sample import CONTENT_ROWS, ListSample
+from pluto.mail.lists.fields import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, PREMISES
 from pluto.mail.lists.shapes import mostly
+from pluto.text import fold
 
 _PEOPLE_HEADERS = ("氏名", "者", "者名", "員名", "名前")
 LAST_LINE = 9
@@ -25,7 +18,7 @@ HALF_A_NAME = 3  # the mean length that a column of surnames or of given names s
 class Guesser:
     """Adds to `labels`. `guessed` lists what it added, and `unused_…` what it did not dare to."""
 
-    def __init__(self, sample: Sample, labels: dict[int, Label], settled: set[str]) -> None:
+    def __init__(self, sample: ListSample, labels: dict[int, ColumnLabel], settled: set[str]) -> None:
         self.sample, self.labels, self.settled = sample, labels, settled
         self.guessed: list[int] = []
         self.unused_names: list[int] = []
@@ -42,7 +35,7 @@ class Guesser:
             and not self._has("chooser")
             and len(found := self._free(_is_side)) == 1
         ):
-            self._label(found[0], Label("chooser"))
+            self._label(found[0], ColumnLabel("chooser"))
         if not self._has("postal_code", "formatted"):
             self._postal_code()
         if not self._has(*NAME_FIELDS):
@@ -70,9 +63,9 @@ class Guesser:
                 and "先" in self.sample.header[column]
                 and mostly(cells, _is_addressee)
             ):
-                self.labels[column] = Label("name", doubt=1)
+                self.labels[column] = ColumnLabel("name", doubt=1)
             else:
-                self.labels[column] = Label(UNPRINTED)
+                self.labels[column] = ColumnLabel(UNPRINTED)
 
     def _doubt_headers(self) -> None:
         """法人 may be a tick box, 部門 a code, and 号 the issue of a magazine."""
@@ -86,7 +79,7 @@ class Guesser:
                 or (label.field == "go" and "lot" not in fields)
                 or (label.field == "lot" and label.doubt > 0 and has_lot)
             ):
-                self.labels[column] = Label(UNPRINTED)
+                self.labels[column] = ColumnLabel(UNPRINTED)
 
     def _address(self) -> None:
         starts = self._free(lambda cell: shapes.is_address(cell) or shapes.is_prefecture(cell))
@@ -101,9 +94,9 @@ class Guesser:
         if (column := self._only("address", starts)) is None:
             return
         if column in leading:
-            self._label(column, Label("prefecture"))
+            self._label(column, ColumnLabel("prefecture"))
             column += 1
-        self._label(column, Label("address", number=1))
+        self._label(column, ColumnLabel("address", number=1))
 
     def _rest_of_address(self) -> None:
         """Unknown columns straight after the address: the town and lot that it lacks, then a building."""
@@ -115,14 +108,14 @@ class Guesser:
             lots = self._free(lambda cell: shapes.has_lot(cell) and not _is_number(cell))
             towns = self._free(lambda cell: shapes.may_be_name(cell) and not shapes.is_full_name(cell))
             if column in towns and column + 1 in lots:
-                self._label(column, Label("address", side, LAST_LINE))
+                self._label(column, ColumnLabel("address", side, LAST_LINE))
                 column += 1
             for number in range(3):  # 丁目, 番地 and 号 may have a column each
                 if column in lots and (not number or mostly(self.sample.filled[column - 1], str.isdecimal)):
-                    self._label(column, Label("lot", side, number))
+                    self._label(column, ColumnLabel("lot", side, number))
                     column += 1
         if not self._has("building") and column in self._free(_is_premises):
-            self._label(column, Label("building", side))
+            self._label(column, ColumnLabel("building", side))
 
     def _postal_code(self) -> None:
         """Customer numbers have seven digits too, so a code must be hyphenated or stand by the address."""
@@ -134,7 +127,7 @@ class Guesser:
             beside = [column for column in beside if mostly(self.sample.filled[column], shapes.is_code)]
         found = [column for column in beside if column in written] or written or beside or bare
         if (column := self._only("postal_code", found)) is not None:
-            self._label(column, Label("postal_code"))
+            self._label(column, ColumnLabel("postal_code"))
 
     def _name(self) -> None:
         if self.sample.has_header and self._has("company", "branch"):
@@ -148,11 +141,11 @@ class Guesser:
         if full := [column for column in names if mostly(filled[column], shapes.is_full_name)]:
             names = full
         elif len(names) == 2 and names[0] + 1 == names[1] and all(is_half(filled[c]) for c in names):
-            self._label(names[0], Label("surname"))
-            self._label(names[1], Label("given_name"))
+            self._label(names[0], ColumnLabel("surname"))
+            self._label(names[1], ColumnLabel("given_name"))
             return
         if (column := self._only("name", names)) is not None:
-            self._label(column, Label("name"))
+            self._label(column, ColumnLabel("name"))
 
     def _doubt_contact(self) -> None:
         """Beside names under an unknown header, such as 社員名, 担当者 may well be the sender's own person."""
@@ -180,7 +173,7 @@ class Guesser:
         }
         for field, test in tests.items():
             if not self._has(field) and (column := self._only(field, self._free(test))) is not None:
-                self._label(column, Label(field))
+                self._label(column, ColumnLabel(field))
 
     def _is_category(self, column: int) -> bool:
         """A column of words such as 男 and 友人, or a note here and there."""
@@ -205,7 +198,7 @@ class Guesser:
             raise Refusal("columns_ambiguous", field=field, columns=self.sample.names(columns))
         return columns[0] if columns else None
 
-    def _label(self, column: int, label: Label) -> None:
+    def _label(self, column: int, label: ColumnLabel) -> None:
         self.labels[column] = label
         self.guessed.append(column)
 
@@ -230,7 +223,7 @@ def _is_premises(cell: str) -> bool:
 
 
 def _is_side(cell: str) -> bool:
-    return words.fold(cell) in words.SIDES
+    return fold(cell) in words.SIDES
 
 
 def _is_addressee(cell: str) -> bool:
@@ -238,5 +231,5 @@ def _is_addressee(cell: str) -> bool:
 
 
 def _is_mark(cell: str) -> bool:
-    answer = words.fold(cell)
+    answer = fold(cell)
     return (answer.isdecimal() or answer in words.YES or answer in words.NO) and answer not in words.NOTHING

@@ -4,26 +4,14 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
 from pluto.address import fold_name
 from pluto.findings import Finding
-from pluto.mail.lists import people_in
-from pluto.mail.records import Joint
-from pluto.mail.ticket import Unit
+from pluto.mail.selection.identity import Identity, Unit, full_names, surnames
 
 KEYS_AT_ONCE = 200_000
-
-
-class Person(NamedTuple):
-    lot: int  # the hash of `lot_key`
-    room: str  # see `room_key`
-    company: str
-    department: str
-    name: str
-    joint: Joint
 
 
 def shared_hashes(blocks: Sequence["array[int]"]) -> set[int]:
@@ -39,23 +27,6 @@ def shared_hashes(blocks: Sequence["array[int]"]) -> set[int]:
     return shared
 
 
-def full_names(name: str, joint: Joint) -> list[str]:
-    """Everyone on a piece, folded. A joint given name takes the first person's surname."""
-    (first, _), *others = *people_in(name), *joint
-    names = [fold_name(first)]
-    for other, _ in others:
-        surname, folded = surnames(first)[0], fold_name(other)
-        names.append(folded if " " in other or folded[:-1].startswith(surname) else surname + folded)
-    return names
-
-
-def surnames(name: str) -> list[str]:
-    """The folded surname. Where no space shows its end, its two likeliest lengths."""
-    surname, space, _ = name.partition(" ")
-    folded = fold_name(surname)
-    return [folded] if space else [folded[:2], folded[:3]]
-
-
 class Duplicates:
     """Give it, in list order, the rows whose lot is shared. `leave_out` is the unit that gets one piece."""
 
@@ -63,9 +34,9 @@ class Duplicates:
         self._leave_out = leave_out
         self._first_rows: dict[int, int] = {}
 
-    def judge(self, row: int, person: Person, printable: bool) -> tuple[Finding | None, bool]:
+    def judge(self, one: Identity) -> tuple[Finding | None, bool]:
         """What to report, and whether the row is left out. Only a row that prints can make others duplicates."""
-        lot, room, company, department, name, joint = person
+        row, lot, room, _, company, department, name, joint, held, _, _ = one
         place = f"{lot}{room}"
         names = full_names(name, joint) if name else [fold_name(company + department)]
         people = [_key(place, "person", folded) for folded in names]
@@ -80,7 +51,7 @@ class Duplicates:
         if self._leave_out == "household" and (same or kin):
             return Finding("duplicate_household_excluded", str((same or kin)[0])), True
         nearby = self._first_rows.get(on_lot := _key(str(lot), "lot", names[0]))
-        if printable:
+        if not held:
             for key in (*people, *homes[:1], on_lot):
                 self._first_rows.setdefault(key, row)
         if same:

@@ -3,7 +3,7 @@
 import re
 
 from pluto.mail.lists import shapes
-from pluto.mail.lists.honorifics import split_honorific
+from pluto.mail.lists.rows.honorifics import split_honorific
 
 # ・ parts two people, except between katakana, where it parts one foreign name.
 SEPARATOR = r"[/／、,，;；&＆\r\n]+|(?<![ァ-ヶーA-Za-z])・|・(?![ァ-ヶーA-Za-z])"

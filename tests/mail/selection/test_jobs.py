@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pluto.mail import duplicates
+from pluto.mail.selection import duplicates
 from tests.jobs import HANAKO, HEADER, TARO, people, typeset, write_list
 
 AT_HOME = TARO[:2]

@@ -4,7 +4,7 @@ Both sides become 64-bit keys, so a list takes little memory and can travel, unr
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,9 +12,8 @@ from xxhash import xxh3_64_intdigest
 
 from pluto.address import Address, address_key, fold_name
 from pluto.findings import Finding, Level
-from pluto.mail.duplicates import full_names, surnames
 from pluto.mail.lists import Recipient
-from pluto.mail.ticket import Ticket, Unit
+from pluto.mail.selection.identity import Unit, full_names, surnames
 
 # A key's lowest bit says whether a match is sure, or only worth a warning.
 SURE, LIKELY = 0, 1
@@ -29,9 +28,9 @@ class OptOuts(Struct):
     origins: dict[int, tuple[str, int]] = {}  # key → the list's name, and the row in it
     damaged: list[tuple[str, int]] = []  # entries that may match nobody
 
-    def enter(self, name: str, row: int, entry: Recipient, address: Address, ticket: Ticket) -> None:
+    def enter(self, name: str, row: int, entry: Recipient, address: Address, unit: Unit) -> None:
         """Take in one row of the list `name`."""
-        keys = _entry_keys(entry, address, ticket.suppress_by)
+        keys = _entry_keys(entry, address, unit)
         for key in keys:
             self.origins.setdefault(key, (name, row))
         if not keys or any(finding.level >= Level.ERROR and finding.found for finding in entry.findings):
@@ -47,15 +46,19 @@ class OptOuts(Struct):
             Finding("suppress_entry_damaged", f"{name}:{row}") for name, row in dict.fromkeys(self.damaged)
         ]
 
-    def judge(self, keys: Iterable[int]) -> tuple[Finding | None, bool]:
-        """What to report about a row with these keys, and whether it is left out."""
+    def match(
+        self, recipient: Recipient, address: Address, cells: Mapping[str, str] | None = None
+    ) -> Finding | None:
+        """`suppressed` or `suppressed_perhaps`, if an entry stands for this row. `cells` are the row's, by header."""
+        return self.judge(row_keys(recipient, address))
+
+    def judge(self, keys: Iterable[int]) -> Finding | None:
+        """The same, for a row's keys."""
         matches = [(key & 1, self.origins[key]) for key in keys if key in self.origins]
         if not matches:
-            return None, False
+            return None
         doubt, (name, row) = min(matches)
-        return Finding(
-            "suppressed" if doubt == SURE else "suppressed_perhaps", f"{name}:{row}"
-        ), doubt == SURE
+        return Finding("suppressed" if doubt == SURE else "suppressed_perhaps", f"{name}:{row}")
 
 
 def _entry_keys(entry: Recipient, address: Address, unit: Unit) -> list[int]:

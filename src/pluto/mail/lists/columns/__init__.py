@@ -1,0 +1,1 @@
+"""A table's header and first rows → the meaning of each column."""

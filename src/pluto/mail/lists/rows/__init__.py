@@ -1,0 +1,1 @@
+"""The cells of one row → a `Recipient`, with its findings."""

@@ -1,0 +1,47 @@
+"""Decides which rows are left out: stop lists first, then duplicates among the rest."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from pluto.findings import Finding
+from pluto.mail.selection.duplicates import Duplicates
+from pluto.mail.selection.identity import Identity, Unit
+
+
+class Decision(NamedTuple):
+    """What to report about a row, and whether it gets no piece. A finding about another row has its number."""
+
+    findings: tuple[Finding, ...]
+    left_out: bool
+
+
+def select(
+    rows: Sequence[Identity], *, dedupe: Unit | None = None, stopped: Mapping[int, Finding] | None = None
+) -> dict[int, Decision]:
+    """The decision for each row that has one, by its number. Of two duplicates the earlier is kept.
+
+    `dedupe` is the unit that gets one piece; without it duplicates are only reported.
+    `stopped` has what `OptOuts.match` found, by row.
+    """
+    lots, stopped = Counter(one.lot for one in rows), stopped or {}
+    selector = Selector(dedupe)
+    decisions = (
+        (one.row, selector.judge(one, stopped.get(one.row), shares_lot=lots[one.lot] > 1)) for one in rows
+    )
+    return {row: decision for row, decision in decisions if decision}
+
+
+class Selector:
+    """`select`, a row at a time and in list order, for a list that is not held in memory."""
+
+    def __init__(self, dedupe: Unit | None) -> None:
+        self._duplicates = Duplicates(dedupe)
+
+    def judge(self, one: Identity, stop: Finding | None, *, shares_lot: bool) -> Decision | None:
+        if stop and stop.code == "suppressed":
+            return Decision((stop,), True)
+        twin, left_out = None, False
+        if shares_lot and one.lot and not one.excluded:
+            twin, left_out = self._duplicates.judge(one)
+        return Decision(tuple(filter(None, (stop, twin))), left_out) if stop or twin else None
