@@ -1,6 +1,7 @@
 """Draws the pictures of the README, papers.md and typography.md. Run it from anywhere: python docs/gallery.py"""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +14,12 @@ from PIL import Image, ImageChops
 import pluto
 from pluto.findings import Level
 from pluto.layout import Addressee, Composer, Design
-from pluto.layout.paper import bundled_papers
-from pluto.layout.piece import Drawing, Piece
-from pluto.layout.postal_code import outline
+from pluto.layout.paper.stock import bundled_papers
+from pluto.layout.piece import Drawing
+from pluto.layout.text.postal_code import outline
+from pluto.mail.picture_files import on_disk
 from pluto.pdf import Item, Press
+from pluto.pdf.drawings import drawn
 
 IMAGES = Path(__file__).with_name("images")
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -82,8 +85,8 @@ MAIL_HOUSE = SENDER | {
 
 def page(recipients: Sequence[Addressee], height: int, **options: Any) -> Image.Image:
     """The first page of a job, with the stock's frames drawn in."""
-    composer, out = Composer(Design(black="gray", **options)), BytesIO()
-    press, pieces = Press(composer), [composer.compose(recipient) for recipient in recipients]
+    press, out = Press(Design(black="gray", **options), partial(on_disk, None)), BytesIO()
+    pieces = [press.composer.compose(recipient) for recipient in recipients]
     if held := [found for piece in pieces for found in piece.findings if found.level >= Level.ERROR]:
         raise SystemExit(f"{options}: {held}")
     press.write(
@@ -105,16 +108,15 @@ def demo(height: int) -> list[Image.Image]:
         pdf = Path(out, "pages-0001.pdf").read_bytes()
     composer, stock = Composer(Design()), BytesIO()
     red = outline(composer.places.code) + outline(composer.places.sender_code, 0.15, 0.15)
-    composer.fixed = [Drawing(strokes=red, ink="red")]
-    press = Press(composer)
-    press.write(stock, [Item(press.fragment(Piece([])), 1)])
+    fragment = drawn(Drawing(strokes=red, ink="red")).encode()
+    Press(Design(), partial(on_disk, None)).write(stock, [Item(fragment, 1)])
     frames = rendered(stock.getvalue(), height)
     return [ImageChops.multiply(rendered(pdf, height, number), frames) for number in (1, 2, 3, 4)]
 
 
 def both_ways(paper: str, height: int, **options: Any) -> Iterator[Image.Image]:
     """An easy and a hard recipient in each direction."""
-    for direction, side in bundled_papers()[paper].sides.items():
+    for direction, side in bundled_papers()[paper].orientations.items():
         tall = height if side.size[1] > side.size[0] or paper == "oufuku" else round(height * 0.52)
         yield page([EASY], tall, paper=paper, direction=direction, **SENDER)
         yield page([HARD], tall, paper=paper, direction=direction, **options)

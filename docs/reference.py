@@ -7,6 +7,8 @@ from typing import Literal, get_args, get_origin
 from pluto.address import AddressOptions
 from pluto.findings import catalogue
 from pluto.layout import Design
+from pluto.layout.elements import Element
+from pluto.layout.geometry import Box
 from pluto.mail import Ticket
 from pluto.mail.lists import ListOptions
 from pluto.pipeline import JobTicket
@@ -15,6 +17,7 @@ from pluto.pipeline.ticket import plain_type
 DOCS = Path(__file__).parent
 MARK = "<!-- `make docs` writes all that follows. -->\n"
 KINDS = {bool: "true, false", int: "whole number", float: "number", str: "text", Path: "file"}
+KINDS |= {Element: "table", Box: "four numbers"}
 
 
 def values(annotation):
@@ -38,12 +41,13 @@ def ticket_keys():
         "The piece": Design,
     }
     listed = set()
-    for title, model in (groups | {"The mailing": Ticket}).items():
+    for title, model in (groups | {"The mailing": Ticket, "An element": Element}).items():
+        listed = set() if model is Element else listed
         yield from ("", f"## {title}", "", row("Key", "Value", "Default", "Meaning"), "|---|---|---|---|")
         for name, field in model.model_fields.items():
             if name not in listed:
                 listed.add(name)
-                default = field.get_default(call_default_factory=True)
+                default = None if field.is_required() else field.get_default(call_default_factory=True)
                 shown = f"`{json.dumps(default, ensure_ascii=False)}`" if default or default == 0 else ""
                 yield row(f"`{name}`", values(field.annotation), shown, field.description)
 

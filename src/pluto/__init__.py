@@ -5,23 +5,41 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pluto.address import Address
-    from pluto.api.address import analyze
+    from pluto.api.address import analyze, lookup
     from pluto.api.documents import preview
     from pluto.api.feeds import ingest
     from pluto.api.mail import check, typeset
-    from pluto.findings import UsageError
+    from pluto.api.typesetter import Card, Typesetter
+    from pluto.findings import Finding, UsageError
     from pluto.results import Summary
 
-__all__ = ["Address", "Summary", "UsageError", "analyze", "check", "ingest", "preview", "typeset"]
+__all__ = [
+    "Address",
+    "Card",
+    "Finding",
+    "Summary",
+    "Typesetter",
+    "UsageError",
+    "analyze",
+    "check",
+    "ingest",
+    "lookup",
+    "preview",
+    "typeset",
+]
 
 # Imported on first use, which keeps `import pluto` and `pluto --help` instant.
 _HOMES = {
     "Address": "address",
+    "Card": "api.typesetter",
+    "Finding": "findings",
     "Summary": "results",
+    "Typesetter": "api.typesetter",
     "UsageError": "findings",
     "analyze": "api.address",
     "check": "api.mail",
     "ingest": "api.feeds",
+    "lookup": "api.address",
     "preview": "api.documents",
     "typeset": "api.mail",
 }

@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from pluto.cli.main import pluto
 from pluto.layout.geometry import Box
-from pluto.layout.paper import bundled_papers
+from pluto.layout.paper.stock import bundled_papers
 from tests.pdf.pages import assert_clean, ink, render, size_of, texts
 
 
@@ -32,7 +32,7 @@ def test_rulers_and_frames_follow_the_ticket_and_the_flags(tmp_path):
 def test_every_paper_has_a_sheet(tmp_path, paper):
     assert calibrate(tmp_path / "folder", "--paper", paper).exit_code == 0
     pdf, stock = (tmp_path / "folder/calibrate.pdf").read_bytes(), bundled_papers()[paper]
-    assert size_of(pdf) == (stock.labels.sheet if stock.labels else stock.sides[stock.direction].size)
+    assert size_of(pdf) == (stock.labels.sheet if stock.labels else stock.orientations[stock.direction].size)
     assert "100%" in texts(pdf)[0]
 
 

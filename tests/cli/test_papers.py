@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from pluto.cli.main import pluto
-from pluto.layout.paper import load_paper
+from pluto.layout.paper.stock import load_paper
 
 
 @pytest.mark.parametrize(("lang", "word"), [("en", "Postcard"), ("ja", "縦書き")])

@@ -8,10 +8,10 @@ from pluto.findings import UsageError
 from pluto.layout import Composer, Design
 from pluto.layout.barcode import BARS, symbols
 from pluto.layout.geometry import Box
-from pluto.layout.paper import bundled_papers
+from pluto.layout.paper.stock import bundled_papers
 from tests.pdf.pages import HARD, RENDERERS, SENDER, characters, codes, ink, pdf_of, render, runs, size_of, to
 
-SIDES = [(name, direction) for name, paper in bundled_papers().items() for direction in paper.sides]
+SIDES = [(name, direction) for name, paper in bundled_papers().items() for direction in paper.orientations]
 KINDS = {(True, True): "F", (True, False): "A", (False, True): "D", (False, False): "T"}
 
 

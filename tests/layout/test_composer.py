@@ -13,12 +13,15 @@ from PIL import Image
 from pluto.findings import UsageError
 from pluto.layout import Addressee, Composer, Design
 from pluto.layout.geometry import Box
-from pluto.layout.paper import bundled_papers
-from pluto.pdf import Item, Press
-from tests.pdf.pages import HARD, SENDER, ink, is_held, printed, render, runs, size_of, texts, to
+from pluto.layout.paper.stock import bundled_papers
+from pluto.layout.text.lines import Codebook
+from pluto.pdf import Item
+from pluto.pdf.content import text
+from tests.pdf.pages import HARD, SENDER, ink, is_held, press_of, printed, render, runs, size_of, texts, to
 
-SIDES = [(name, direction) for name, paper in bundled_papers().items() for direction in paper.sides]
+SIDES = [(name, direction) for name, paper in bundled_papers().items() for direction in paper.orientations]
 CARD_EXTRAS = {"marks": ("親展",), "numbered": True, "text": "No. {id}", "allow_wrap": True, **SENDER}
+NUMBERED = replace(HARD, cells=("7",))
 WORDS = [
     "架空",
     "見本",
@@ -58,28 +61,28 @@ def addressees(vocabulary):
         name=name,
         honorific=honorific,
         joint=st.just(()) | st.lists(st.tuples(name, honorific), max_size=5).map(tuple),
-        fields=st.tuples(words(4, vocabulary)),
+        cells=st.tuples(words(4, vocabulary)),
     )
 
 
 @cache
-def composer(paper, direction, dressed):
+def press_for(paper, direction, dressed):
     extras = {"numbered": True} if bundled_papers()[paper].labels else CARD_EXTRAS
-    return Composer(Design(paper=paper, direction=direction, **{"barcode": True} | extras if dressed else {}))
+    return press_of(paper=paper, direction=direction, **{"barcode": True} | extras if dressed else {})
 
 
 @pytest.mark.parametrize(("paper", "direction"), SIDES)
 @settings(max_examples=25)
 @given(addressee=addressees(WORDS), dressed=st.booleans())
-@example(addressee=HARD, dressed=True)
-@example(addressee=to(joint=(("花子", "様"), ("見本 一", "様"))), dressed=True)
+@example(addressee=NUMBERED, dressed=True)
+@example(addressee=to(joint=(("花子", "様"), ("見本 一", "様")), cells=("7",)), dressed=True)
 def test_nothing_overlaps_or_leaves_the_printable_area(paper, direction, addressee, dressed):
-    job, stock = composer(paper, direction, dressed), bundled_papers()[paper]
-    if is_held(job.compose(addressee)):
-        assert addressee != HARD
+    job, stock = press_for(paper, direction, dressed), bundled_papers()[paper]
+    if is_held(job.composer.compose(addressee)):
+        assert addressee != NUMBERED
         return
     pdf = printed(job, [addressee])
-    side = stock.sides[direction]
+    side = stock.orientations[direction]
     if stock.labels:
         printable = Box(*stock.labels.first, *side.size).grown(-2).within(Box(4, 4, 202, 289))
     else:
@@ -93,42 +96,55 @@ def test_nothing_overlaps_or_leaves_the_printable_area(paper, direction, address
 @pytest.mark.parametrize(("paper", "direction"), [side for side in SIDES if not side[0].isdigit()])
 def test_a_paper_has_room_for_all_its_parts_at_once(paper, direction, tmp_path):
     Image.new("L", (40, 20)).save(tmp_path / "logo.png")
-    boxes = bundled_papers()[paper].sides[direction].boxes
+    boxes = bundled_papers()[paper].orientations[direction].boxes
     extras = {
         part: value
         for part, value in (("logo", tmp_path / "logo.png"), ("postage", "kounou"))
         if part in boxes
     }
     extras |= CARD_EXTRAS | {"sender_company": "見本印刷株式会社", "marks": ("親展", "請求書在中")}
-    job = Composer(Design(paper=paper, direction=direction, barcode=True, **extras))
-    text = texts(printed(job, [replace(HARD, fields=("7",))]))[0]
-    assert all(words in text for words in ("見本印刷株式会社", "請求書在中", HARD.company, "000001"))
+    job = press_of(paper=paper, direction=direction, barcode=True, **extras)
+    page = texts(printed(job, [NUMBERED]))[0]
+    assert all(words in page for words in ("見本印刷株式会社", "請求書在中", HARD.company, "000001"))
 
 
 @pytest.mark.parametrize("direction", ["vertical", "horizontal"])
-@pytest.mark.parametrize("numerals", ["digits", "tens"])
-def test_the_fast_path_draws_what_the_general_path_draws(direction, numerals):
-    design = Design(direction=direction, numerals=numerals, barcode=True)
-    fast, general = Composer(design), Composer(design)
-    general._shortcut.set = lambda addressee, runs: None
-    taken = []
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"numerals": "tens", "dash": "no", "allow_wrap": True, "min_size": 11},
+        {"numerals": "arabic", "spell_floors": False, "font": "gothic", "short_title": 0, "paper": "naga4"},
+        {"dash": "no", "spell_floors": False, "code_style": "line", "min_condense": 1, "short_title": 8},
+    ],
+)
+def test_the_fast_path_draws_what_the_general_path_draws(direction, options, monkeypatch):
+    design = Design(direction=direction, barcode=True, **options)
+    fast, encode, taken = Composer(design), Codebook.encode, []
+    monkeypatch.setattr(Codebook, "encode", lambda book, text: "")
+    general = Composer(design)
 
-    @settings(max_examples=250)
+    def drawn(composer, addressee, encoding):
+        monkeypatch.setattr(Codebook, "encode", encoding)
+        piece = composer.compose(addressee)
+        return text(piece.runs, piece.bars), piece.findings, piece.smallest
+
+    def counted(book, text):
+        taken.append(glyphs := encode(book, text))
+        return glyphs
+
+    @settings(max_examples=80)
     @given(
-        addressees(["架空", "東", "髙﨑", "タワー", "第2", "A棟", "203", "1F", "々", "三", "6"]),
-        st.sampled_from(
-            ["架空 太郎", "林", "佐々木 ゆ", "ジョン・スミス", "見本  一", "Ｊ Ｓ", "John Smith"]
-        ),
-        words(8, ["架空", "ヶ丘", "三"]),
+        addressees(WORDS)
+        | addressees(
+            ["架空", "ヶ丘", "タワー", "第2", "A棟", "203", "1F", "々", "三", "6", "-", "12階", "ー"]
+        )
     )
-    def compare(addressee, name, place):
-        lot = addressee.line1[addressee.lot_start :]
-        addressee = replace(addressee, joint=(), name=name, line1=place + lot, lot_start=len(place))
-        taken.append(fast._shortcut.set(addressee, []) is not None)
-        assert fast.compose(addressee) == general.compose(addressee)
+    def compare(addressee):
+        assert drawn(fast, addressee, counted) == drawn(general, addressee, lambda book, text: "")
 
     compare()
-    assert sum(taken) > 20
+    assert sum(map(bool, taken)) > 80
 
 
 @settings(max_examples=300)
@@ -137,24 +153,25 @@ def test_the_fast_path_draws_what_the_general_path_draws(direction, numerals):
     st.booleans(),
 )
 def test_any_text_gives_a_piece_or_a_finding(addressee, vertical):
-    job = composer("hagaki", "vertical" if vertical else "horizontal", True)
-    piece = job.compose(addressee)
-    assert is_held(piece) or b"<0000" not in Press(job).fragment(piece)
+    job = press_for("hagaki", "vertical" if vertical else "horizontal", True)
+    piece = job.composer.compose(replace(addressee, cells=(addressee.title,)))
+    assert is_held(piece) or b"<0000" not in job.fragment(piece)
 
 
 @pytest.mark.parametrize("field", ["line1", "line2", "company", "name"])
 @pytest.mark.parametrize("text", ["あ", "1", "Aa ", "\u3099"])
 def test_an_enormous_cell_is_held(field, text):
-    piece = composer("hagaki", "vertical", True).compose(replace(to(), **{field: text * 100_000}))
+    piece = press_for("hagaki", "vertical", True).composer.compose(
+        replace(to(cells=("7",)), **{field: text * 100_000})
+    )
     assert [finding.code for finding in piece.findings] == ["line_too_long"]
 
 
 @pytest.mark.parametrize("paper", ["hagaki", "28366", "window"])
 def test_a_slip_has_its_words_and_none_of_the_fixed_parts(paper, tmp_path):
-    job = Composer(Design(paper=paper, numbered=True, barcode=True, sender_name="見本 花子"))
-    press = Press(job)
+    press = press_of(paper=paper, numbered=True, barcode=True, sender_name="見本 花子")
     with (tmp_path / "slip.pdf").open("wb") as out:
-        press.write(out, [Item(press.fragment(job.slip("15400", ["200通", "No. 1–200"])), 0)])
+        press.write(out, [Item(press.slip("15400", ["200通", "No. 1–200"]), 0)])
     pdf = (tmp_path / "slip.pdf").read_bytes()
     assert texts(pdf) == ["15400200通No.1–200"]
     assert ink(render(pdf)).height > 8
@@ -162,9 +179,9 @@ def test_a_slip_has_its_words_and_none_of_the_fixed_parts(paper, tmp_path):
 
 @pytest.mark.parametrize("font", ["mincho", "gothic"])
 def test_each_piece_shows_its_own_number_and_mark(font):
-    job, out = Composer(Design(numbered=True, font=font)), BytesIO()
-    press, stamps = Press(job), [(1, "154 ★"), (2, "154"), (987, "154"), (1234567, "154"), (8, "雑"), (9, "")]
-    press.write(out, [Item(press.fragment(job.compose(to())), *stamp) for stamp in stamps])
+    press, out = press_of(numbered=True, font=font), BytesIO()
+    stamps = [(1, "154 ★"), (2, "154"), (987, "154"), (1234567, "154"), (8, "雑"), (9, "")]
+    press.write(out, [Item(press.fragment(press.composer.compose(to())), *stamp) for stamp in stamps])
     expected = ["154★000001", "154000002", "154000987", "1541234567", "雑000008", "000009"]
     assert [text.partition("様")[2] for text in texts(out.getvalue())] == expected
     for page in (0, 3):
@@ -172,11 +189,14 @@ def test_each_piece_shows_its_own_number_and_mark(font):
 
 
 def test_free_text_takes_its_fields_from_the_row():
-    job = Composer(Design(direction="horizontal", text="{{会員}} {番号}\\n{区分}/{番号}"))
-    assert job.fields == ("番号", "区分")
-    assert "{会員}A-1{0}(金)/A-1" in texts(printed(job, [to(fields=("A-1", "{0}(金)"))]))[0]
-    assert [finding.code for finding in job.compose(to(fields=("長" * 90, ""))).findings] == ["text_too_long"]
-    assert [finding.code for finding in job.compose(to(fields=("😀", ""))).findings] == ["glyph_missing"]
+    press = press_of(direction="horizontal", text="{{会員}} {番号}\\n{区分}/{番号}")
+    job = press.composer
+    assert job.columns == ("番号", "区分")
+    assert "{会員}A-1{0}(金)/A-1" in texts(printed(press, [to(cells=("A-1", "{0}(金)"))]))[0]
+    assert [finding.code for finding in job.compose(to(cells=("長" * 400, "金"))).findings] == [
+        "text_too_long"
+    ]
+    assert [finding.code for finding in job.compose(to(cells=("😀", "金"))).findings] == ["glyph_missing"]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from collections import defaultdict
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from PIL import Image
 from pluto.findings import Level
 from pluto.layout import Addressee, Composer, Design
 from pluto.layout.geometry import PT, Box
+from pluto.mail.picture_files import on_disk
 from pluto.pdf import Item, Press
 
 RENDERERS = ("poppler", "pdfium")
@@ -54,9 +56,13 @@ def codes(addressee, **design):
     return [finding.code for finding in Composer(Design(**design)).compose(addressee).findings]
 
 
-def printed(composer, addressees, first=1, **options):
-    press, out = Press(composer), BytesIO()
-    pieces = [composer.compose(addressee) for addressee in addressees]
+def press_of(**design):
+    return Press(Design(**design), partial(on_disk, None))
+
+
+def printed(press, addressees, first=1, **options):
+    out = BytesIO()
+    pieces = [press.composer.compose(addressee) for addressee in addressees]
     assert not any(map(is_held, pieces)), [piece.findings for piece in pieces]
     press.write(
         out, [Item(press.fragment(piece), number) for number, piece in enumerate(pieces, first)], **options
@@ -65,7 +71,7 @@ def printed(composer, addressees, first=1, **options):
 
 
 def pdf_of(*addressees, **design):
-    return printed(Composer(Design(**design)), addressees)
+    return printed(press_of(**design), addressees)
 
 
 def render(pdf, renderer="pdfium", page=0, dpi=254):

@@ -5,9 +5,8 @@ import pikepdf
 import pytest
 from PIL import ImageChops, ImageFilter
 
-from pluto.layout import Composer, Design
 from pluto.layout.geometry import Box
-from pluto.pdf import Item, Press, write_text_sheet
+from pluto.pdf import Item, write_text_sheet
 from tests.pdf.pages import (
     HARD,
     RENDERERS,
@@ -15,6 +14,7 @@ from tests.pdf.pages import (
     assert_clean,
     ink,
     pdf_of,
+    press_of,
     printed,
     render,
     size_of,
@@ -77,15 +77,14 @@ def test_a_name_extracts_whole_whatever_stands_beside_it(reader):
 
 
 def test_fragments_and_files_do_not_depend_on_what_came_before():
-    design = Design(**FULL)
-    fresh, used = Composer(design), Composer(design)
+    fresh, used = press_of(**FULL), press_of(**FULL)
     printed(used, [to(name="見本 花子", postal_code="154-9999"), HARD, MIXED])
     assert printed(fresh, [MIXED, to()]) == printed(used, [MIXED, to()])
 
 
 def test_a_fragment_can_be_written_by_another_process_that_never_saw_its_text():
-    composer, out = Composer(Design()), BytesIO()
-    Press(Composer(Design())).write(out, [Item(Press(composer).fragment(composer.compose(MIXED)), 1)])
+    press, out = press_of(), BytesIO()
+    press_of().write(out, [Item(press.fragment(press.composer.compose(MIXED)), 1)])
     assert out.getvalue() == pdf_of(MIXED)
 
 
@@ -105,18 +104,17 @@ def test_everything_is_black_only(black, expected):
 
 def test_only_pieces_are_numbered_and_only_when_asked():
     for numbered, stamps in ((True, ["15400★000123", "000124", ""]), (False, ["", "", ""])):
-        composer, out = Composer(Design(numbered=numbered)), BytesIO()
-        press = Press(composer)
-        fragment = press.fragment(composer.compose(to()))
+        press, out = press_of(numbered=numbered), BytesIO()
+        fragment = press.fragment(press.composer.compose(to()))
         press.write(out, [Item(fragment, 123, "15400 ★"), Item(fragment, 124), Item(fragment, 0, "15400")])
         assert [text.partition("様")[2] for text in texts(out.getvalue())] == stamps
 
 
 def test_frames_are_drawn_for_proofs():
-    composer = Composer(Design())
+    press = press_of()
     edge = Box(40, 11, 56, 0.9)
-    assert ink(render(printed(composer, [to()])), edge) is None
-    assert ink(render(printed(composer, [to()], frames=True)), edge).left == pytest.approx(43.8, abs=0.15)
+    assert ink(render(printed(press, [to()])), edge) is None
+    assert ink(render(printed(press, [to()], frames=True)), edge).left == pytest.approx(43.8, abs=0.15)
 
 
 def test_pages_can_be_turned():

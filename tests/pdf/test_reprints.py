@@ -5,20 +5,19 @@ import pytest
 from PIL import Image, ImageChops
 
 from pluto.findings import Refusal
-from pluto.layout import Composer, Design
 from pluto.pdf import reprint
-from tests.pdf.pages import RENDERERS, SENDER, assert_clean, printed, render, texts, to
+from tests.pdf.pages import RENDERERS, SENDER, assert_clean, press_of, printed, render, texts, to
 
 # The two files need different glyphs.
 NAMES = [f"架空 {letter}" for letter in "アイウエオカキクケコサシスセソ𠮷チツテトナニヌネノハヒフヘホ"]
 
 
 def job(folder, **design):
-    composer = Composer(Design(barcode=True, numbered=True, **design))
+    press = press_of(barcode=True, numbered=True, **design)
     people = [to(name=name) for name in NAMES]
-    (folder / "1.pdf").write_bytes(printed(composer, people[:15]))
-    (folder / "2.pdf").write_bytes(printed(composer, people[15:], first=16, first_file=False))
-    return composer, people
+    (folder / "1.pdf").write_bytes(printed(press, people[:15]))
+    (folder / "2.pdf").write_bytes(printed(press, people[15:], first=16, first_file=False))
+    return press, people
 
 
 def again(folder, first, second):
@@ -41,10 +40,10 @@ def test_a_reprint_looks_like_a_job_of_just_those_pieces(tmp_path, design, rende
     if "back" in design:
         Image.new("L", (100, 148), 90).save(tmp_path / "back.png")
         design = design | {"back": tmp_path / "back.png"}
-    composer, people = job(tmp_path, **design)
+    press, people = job(tmp_path, **design)
     pdf = again(tmp_path, range(13, 16), range(16, 19))
     assert_clean(pdf, tmp_path)
-    expected = printed(composer, people[12:18], first=13, first_file=False)
+    expected = printed(press, people[12:18], first=13, first_file=False)
     assert sorted(re.findall("0000([0-9]{2})", " ".join(texts(pdf)))) == [str(n) for n in range(13, 19)]
     assert len(texts(pdf)) == len(texts(expected))
     for page in range(len(texts(pdf))):

@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from pluto.results import SUMMARY, OutputFolder, Summary
 TicketT = TypeVar("TicketT", bound=JobTicket)
 SummaryT = TypeVar("SummaryT", bound=Summary)
 StrPath = str | os.PathLike[str]
+Source = Path | Callable[[FolderStore], Path]  # a file, or what writes one among the working files
 STANDARD_INPUT = Path("-")
 
 
@@ -29,7 +31,7 @@ def ticket_from(model: type[TicketT], options: dict[str, Any]) -> tuple[TicketT,
 def run_job(
     pipeline: Pipeline,
     summary_type: type[SummaryT],
-    source: Path,
+    source: Source,
     out: Path,
     ticket: JobTicket,
     context: object,
@@ -42,15 +44,17 @@ def run_job(
 
     `known` reads further fields for that summary from the job's working files.
     """
-    piped = source == STANDARD_INPUT or source.is_fifo()
-    inputs = [*([] if piped else [source]), *ticket.files()]
+    if isinstance(source, Path) and (source == STANDARD_INPUT or source.is_fifo()):
+        source = partial(_spool, source)
+    file = source if isinstance(source, Path) else None
+    inputs = [*([file] if file else []), *ticket.files()]
     for path in inputs:
         _must_be_readable(path)
-    watch = InputWatch(None if piped else source, filter(Path.is_file, ticket.files()))
+    watch = InputWatch(file, filter(Path.is_file, ticket.files()))
     with OutputFolder(out, [*inputs, *also_reads]) as folder:
         work, result = FolderStore(folder.work.absolute()), FolderStore(folder.result.absolute())
         try:
-            key = str(_spool(source, work) if piped else source)
+            key = str(source if isinstance(source, Path) else source(work))
             job = Job(os.urandom(8).hex(), key, ticket, context, FolderStore(Path.cwd()), work, result)
             try:
                 run_locally(watch.around(pipeline), job, progress)

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from pluto.api.job import run_job, ticket_from
+from pluto.api.job import ticket_from
+from pluto.api.mail import typeset_or_raise
 from pluto.cli.options import job_options
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
 from pluto.findings import phrase
-from pluto.mail import MAIL, MailContext, Ticket
+from pluto.mail import Ticket
 from pluto.results import MailSummary
 
 list_argument = click.argument("source", metavar="LIST", type=click.Path(path_type=Path, allow_dash=True))
@@ -51,9 +52,7 @@ def _run(source: Path, out: Path, options: dict[str, Any]) -> None:
     ticket, files = ticket_from(Ticket, options)
     screen_lang(ticket.lang)
     with progress_bar() as progress:
-        summary = run_job(
-            MAIL, MailSummary, source, out, ticket, MailContext(), also_reads=files, progress=progress
-        )
+        summary = typeset_or_raise(source, out, ticket, files, progress)
     click.echo(printable("\n".join(_closing_lines(summary, out, ticket.pdf))))
     if ticket.strict and summary.held:
         sys.exit(HELD_UNDER_STRICT)
@@ -70,4 +69,6 @@ def _closing_lines(summary: MailSummary, out: Path, pdf: bool) -> list[str]:
     if files := summary.files:
         more = f" … {files[-1]}" if files[1:] else ""
         lines.append(phrase("mail.print", lang, files=f"{out / files[0]}{more}"))
+    if summary.back_files:
+        lines.append(phrase("mail.print_backs", lang, files=out / summary.back_files[0]))
     return [*lines, phrase("mail.report", lang, file=out / "report.html")]

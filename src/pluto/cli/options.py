@@ -99,7 +99,7 @@ def _value(kind: Any) -> dict[str, Any]:
 
 
 def _papers(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
-    from pluto.layout.paper import bundled_papers
+    from pluto.layout.paper.stock import bundled_papers
 
     return [name for name in bundled_papers() if name.startswith(typed)]
 

@@ -6,7 +6,7 @@ import click
 
 from pluto.cli.options import lang_option
 from pluto.findings import Lang, phrase
-from pluto.layout.paper import Paper, bundled_papers, paper_file
+from pluto.layout.paper.stock import Paper, bundled_papers, paper_file
 
 
 @click.command()
@@ -33,8 +33,8 @@ def papers(name: str | None, lang: Lang) -> None:
 
 
 def _described(paper: Paper, lang: Lang) -> list[str]:
-    width, height = paper.sides[paper.direction].size
-    directions = sorted(paper.sides, key=lambda direction: direction != paper.direction)
+    width, height = paper.orientations[paper.direction].size
+    directions = sorted(paper.orientations, key=lambda direction: direction != paper.direction)
     title = paper.title[lang]
     if lang == "en" and not paper.labels:
         title += f" ({paper.title['ja']})"

@@ -7,7 +7,7 @@ import click
 from pluto import pdf
 from pluto.cli.options import lang_option
 from pluto.findings import Lang, UsageError, phrase
-from pluto.mail.reprint import find_pieces
+from pluto.mail.reprint import backs_of, find_pieces
 from pluto.pipeline import FolderStore
 
 
@@ -32,6 +32,12 @@ def reprint(folder: Path, pieces: tuple[str, ...], out: Path | None, lang: Lang)
         out = (out or folder) / f"reprint-{min(numbers)}-{max(numbers)}.pdf"
     elif out.exists():
         raise UsageError("reprint_exists", file=out)
+    _write(found, out, lang)
+    if backs := backs_of(folder, found):
+        _write(backs, out.with_stem(f"{out.stem}-backs"), lang)
+
+
+def _write(found: dict[Path, set[int]], out: Path, lang: Lang) -> None:
     with FolderStore(out.parent).create(out.name) as file:
         pdf.reprint(list(found.items()), file)
-    click.echo(phrase("mail.reprinted", lang, count=len(numbers), file=out))
+    click.echo(phrase("mail.reprinted", lang, count=sum(map(len, found.values())), file=out))

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import pylopdf_fonts_jp
 
-from pluto.findings import Finding
+from pluto.findings import Finding, UsageError
 from pluto.fonts.face import Face
+from pluto.text import fold
 
 _SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _KANJI = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
@@ -64,15 +65,23 @@ class Chain:
 
 
 def load_chain(
-    style: Literal["mincho", "gothic"] = "mincho",
+    style: str = "mincho",
     own: Path | None = None,
     index: int | None = None,
     fallbacks: Sequence[Path] = (),
 ) -> Chain:
     """The bundled font leads, unless the user's own does: then it comes last."""
-    path = pylopdf_fonts_jp.serif_path() if style == "mincho" else pylopdf_fonts_jp.sans_path()
-    bundled, others = Face(path, bundled=True), [Face(fallback) for fallback in fallbacks]
+    bundled, others = _bundled(fold(style)), [Face(fallback) for fallback in fallbacks]
     return Chain([Face(own, index), *others, bundled] if own else [bundled, *others])
+
+
+@cache
+def _bundled(style: str) -> Face:
+    """Loaded once in a process, whatever the number of jobs."""
+    paths = {"mincho": pylopdf_fonts_jp.serif_path, "gothic": pylopdf_fonts_jp.sans_path}
+    if style not in paths:
+        raise UsageError("font_unknown", name=style)
+    return Face(paths[style](), bundled=True)
 
 
 def _is_rare(cluster: str) -> bool:

@@ -1,4 +1,4 @@
-"""Text and a paper in, placed glyphs and bars out."""
+"""Text and a paper in, a laid-out piece out. Layout reads no list and writes no PDF."""
 
 from pluto.layout.composer import Composer
 from pluto.layout.design import Design

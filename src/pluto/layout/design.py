@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from pluto.layout.elements import LEAST_SIZE, Element, read_elements
+from pluto.layout.piece import Side
 from pluto.text import VERBATIM
 
 Offset = Annotated[float, Field(ge=-30, le=30)]
@@ -89,6 +91,10 @@ class Design(BaseModel):
     sender_contact: str = Field(
         default="", description="A last line for the sender, such as a telephone number."
     )
+    sender_side: Side = Field(default="front", description="The side that the sender stands on.")
+    reply: bool = Field(
+        default=False, description="Address the reply half of a 往復はがき to the sender, on the back."
+    )
     sender_code_style: Literal["boxes", "line"] | None = Field(
         default=None, description="The sender's postal code: in the stock's boxes, or as a line."
     )
@@ -111,11 +117,27 @@ class Design(BaseModel):
         default="", description="Free text; {column} stands for that column of the list."
     )
     text_size: float = Field(default=8, ge=4, le=72, description="The size of the free text.")
+    text_min_size: float = Field(
+        default=LEAST_SIZE, ge=4, le=72, description="It shrinks to this size; past that, the row is held."
+    )
     logo: Path | None = Field(default=None, description="A PDF or an image to print as a logo.")
     background: Path | None = Field(default=None, description="A PDF or an image to print under the address.")
     background_page: int = Field(default=1, ge=1, description="The page of that PDF.")
     back: Path | None = Field(default=None, description="A PDF or an image to print on the back, for duplex.")
     back_page: int = Field(default=1, ge=1, description="The page of that PDF.")
+    element: Annotated[tuple[Element, ...], BeforeValidator(read_elements)] = Field(
+        default=(),
+        description="Texts, pictures and codes, each in its box.",
+        json_schema_extra={"flag": False},
+    )
+    adjust_column: str = Field(
+        default="", description="A column whose cells adjust that one piece's sizes, places and line breaks."
+    )
+    backs: Literal["duplex", "separate"] = Field(
+        default="duplex", description="Each back follows its front, or the backs get files of their own."
+    )
+    back_offset_x: Offset = Field(default=0, description="Move the back right by this many mm.")
+    back_offset_y: Offset = Field(default=0, description="Move the back down by this many mm.")
 
     numbered: bool = Field(
         default=False, description="Print the running number and the bundle mark on each piece."
@@ -135,3 +157,29 @@ class Design(BaseModel):
         default=0, ge=0, le=270, multiple_of=90, description="Turn the pages to suit the feeder."
     )
     compress: bool = Field(default=False, description="Compress the pages: smaller files, made more slowly.")
+
+    @property
+    def has_sender(self) -> bool:
+        texts = (self.sender_address, self.sender_company, self.sender_name, self.sender_contact)
+        return any(texts) or bool(self.sender_postal_code)
+
+    @property
+    def has_back(self) -> bool:
+        on_the_back = self.has_sender and self.sender_side == "back"
+        return bool(self.back or self.reply or on_the_back or any(one.side == "back" for one in self.element))
+
+    @property
+    def has_separate_backs(self) -> bool:
+        return self.has_back and self.backs == "separate"
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return ("front", "back") if self.has_back else ("front",)
+
+    def pictures(self) -> list[Path]:
+        """The pictures that the design names, some perhaps by `{column}`."""
+        return [
+            path
+            for path in (self.logo, self.background, self.back, *(one.image for one in self.element))
+            if path
+        ]

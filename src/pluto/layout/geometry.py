@@ -39,6 +39,11 @@ class Box(NamedTuple):
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Box(left, top, min(self.right, other.right) - left, min(self.bottom, other.bottom) - top)
 
+    def joined(self, other: "Box") -> "Box":
+        """The smallest box around both."""
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        return Box(left, top, max(self.right, other.right) - left, max(self.bottom, other.bottom) - top)
+
     def overlaps(self, other: "Box") -> bool:
         shared = self.within(other)
         return min(shared.width, shared.height) > _TOUCH

@@ -9,21 +9,20 @@ from pluto.mail.job import MailJob
 from pluto.pipeline import save
 from pluto.text import HEAD_BYTES, file_type
 
-FIELDS = ("logo", "background", "back")
 PLACEABLE = ("PDF", "PNG", "JPEG", "TIFF", "GIF", "BMP", "WebP")
 
 
 def convert_artwork(job: MailJob) -> None:
-    """Leaves `artwork`: the ticket's fields whose file is now the PDF `artwork-pdf/FIELD.pdf`."""
-    converted = []
-    for field in FIELDS:
-        if name := getattr(job.ticket, field):
+    """Leaves `artwork`: for each picture that had to be converted, the key of its PDF."""
+    converted: dict[str, str] = {}
+    for name in dict.fromkeys(job.ticket.pictures()):
+        if name not in job.ticket.picture_templates():
             path = job.inputs.path(str(name))
             with path.open("rb") as file:
                 if file_type(file.read(HEAD_BYTES)) in PLACEABLE:
                     continue
-            _convert(job, path, f"artwork-pdf/{field}.pdf")
-            converted.append(field)
+            converted[str(name)] = f"artwork-pdf/{len(converted) + 1}.pdf"
+            _convert(job, path, converted[str(name)])
     save(job.work, "artwork", converted)
 
 

@@ -1,7 +1,7 @@
 """What shows a presorted job's bundles on paper: marks, slips and the counts sheet."""
 
 from pluto.findings import Lang, phrase
-from pluto.mail.job import MailJob, composer, press
+from pluto.mail.job import MailJob, press
 from pluto.mail.records import Bundle, FilePlan, Outcome
 from pluto.pdf import Item, write_text_sheet
 from pluto.results import write_csv
@@ -57,7 +57,7 @@ def _slip(job: MailJob, number: int, bundle: Bundle) -> bytes:
         _lot(bundle.barcoded, lang),
         phrase("presort.slip_place", lang, number=number, first=bundle.first, last=bundle.last),
     ]
-    return press(job).fragment(composer(job).slip(_name(bundle), lines))
+    return press(job).slip(_name(bundle), lines)
 
 
 def _name(bundle: Bundle) -> str:

@@ -6,8 +6,9 @@ from itertools import compress, count
 from pluto.address import room_key
 from pluto.findings import Finding
 from pluto.mail.job import MailJob
-from pluto.mail.records import Keys, Lines, Source, Status
+from pluto.mail.records import Keys, Lines, Source
 from pluto.mail.review import Carried
+from pluto.mail.row import Status
 from pluto.mail.selection import Identity, OptOuts, Selector
 from pluto.mail.selection.duplicates import shared_hashes
 from pluto.pipeline import load

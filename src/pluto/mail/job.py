@@ -1,13 +1,18 @@
 """A mail job, and the tools that a process loads once for it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pluto.address import Analyzer
 from pluto.layout import Composer
+from pluto.mail.lists import Mapping
+from pluto.mail.picture_files import in_store
+from pluto.mail.row import RowSetter
 from pluto.mail.ticket import Ticket
 from pluto.pdf import Press
+from pluto.pdf.pictures import Locate
 from pluto.pipeline import Job, load
 
 if TYPE_CHECKING:
@@ -22,6 +27,7 @@ class MailContext:
 
     max_rows: int | None = None
     documents: "DocumentsContext | None" = None  # for artwork; by default, this machine's converter
+    locate: Locate | None = None  # finds the pictures that cells name; by default, among the job's inputs
 
 
 MailJob = Job[Ticket, MailContext]
@@ -38,15 +44,18 @@ def analyzer(job: MailJob) -> Analyzer:
 
 
 @lru_cache(JOBS_KEPT)
-def composer(job: MailJob) -> Composer:
-    changes: dict[str, object] = {
-        field: job.work.path(f"artwork-pdf/{field}.pdf") for field in load(job.work, "artwork", list[str])
-    }
-    if job.ticket.presort and "numbered" not in job.ticket.model_fields_set:
-        changes["numbered"] = True
-    return Composer(local_ticket(job).model_copy(update=changes))
-
-
-@lru_cache(JOBS_KEPT)
 def press(job: MailJob) -> Press:
-    return Press(composer(job))
+    converted = load(job.work, "artwork", dict[str, str])
+
+    def local(path: Path) -> Path:
+        return job.work.path(converted[str(path)]) if str(path) in converted else job.inputs.path(str(path))
+
+    return Press(job.ticket.with_files(local).design(), job.context.locate or partial(in_store, job.inputs))
+
+
+def composer(job: MailJob) -> Composer:
+    return press(job).composer
+
+
+def row_setter(job: MailJob, mapping: Mapping) -> RowSetter:
+    return RowSetter(mapping, job.ticket, analyzer(job), composer(job))

@@ -5,7 +5,6 @@ Long runs of numbers are the bytes of an `array`.
 """
 
 import csv
-from enum import IntEnum
 
 from msgspec import Struct
 
@@ -20,20 +19,10 @@ Row = tuple[int, list[str]]  # the spreadsheet row number and the cells; `rows/P
 Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
 
 
-class Status(IntEnum):
-    PRINTED = 0
-    HELD = 1
-    EXCLUDED = 2
-
-    def __str__(self) -> str:
-        return self.name.lower()
-
-
 class Setup(Struct):
     """`setup`: what every block needs to know about the list."""
 
     mapping: Mapping
-    fields: list[int]  # the columns that free text prints
     suppressing: bool
 
 
@@ -149,8 +138,8 @@ class Outcome(Struct):
         )[::-1]
 
 
-def file_name(number: int) -> str:
-    return f"pages-{number:04}.pdf"
+def file_name(number: int, *, backs: bool = False) -> str:
+    return f"{'backs' if backs else 'pages'}-{number:04}.pdf"
 
 
 def block_name(index: int) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pluto.mail.job import MailJob, press
 from pluto.mail.records import Outcome, Sample, Setup, Source
 from pluto.mail.samples import IN_REPORT
-from pluto.pdf import Item
+from pluto.pdf import Item, png_of
 from pluto.pipeline import load
 from pluto.results import render_page
 
@@ -43,11 +43,6 @@ def write_report(job: MailJob, outcome: Outcome) -> None:
 
 def _picture(job: MailJob, sample: Sample) -> str:
     """The real PDF of this piece, with its frames, as PDFium shows it."""
-    import pypdfium2
-
-    pdf, png = BytesIO(), BytesIO()
+    pdf = BytesIO()
     press(job).write(pdf, [Item(sample.fragment, sample.piece)], first_file=False, frames=True)
-    with pypdfium2.PdfDocument(pdf.getvalue()) as document:
-        page = document[0]
-        page.render(scale=PICTURE_PIXELS / max(page.get_size())).to_pil().save(png, "PNG", compress_level=3)
-    return base64.b64encode(png.getvalue()).decode()
+    return base64.b64encode(png_of(pdf.getvalue(), pixels=PICTURE_PIXELS)).decode()

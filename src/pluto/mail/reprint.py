@@ -33,3 +33,10 @@ def find_pieces(folder: Path, ranges: Iterable[str]) -> dict[Path, set[int]]:
             piece
         )
     return found
+
+
+def backs_of(folder: Path, found: dict[Path, set[int]]) -> dict[Path, set[int]]:
+    """The same pieces under the files that have their backs, if the job wrote those separately."""
+    summary = MailSummary.model_validate_json((folder / SUMMARY).read_bytes())
+    backs = dict(zip(summary.files, summary.back_files or (), strict=False))
+    return {folder / backs[path.name]: pieces for path, pieces in found.items() if backs}

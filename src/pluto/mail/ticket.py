@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from pluto.address import AddressOptions
 from pluto.findings import UsageError
 from pluto.layout import Design
+from pluto.layout.template import FIELD
 from pluto.mail.lists import ListOptions
 from pluto.mail.selection import Unit
 from pluto.pipeline import JobTicket, read_ticket
@@ -48,8 +49,21 @@ class Ticket(JobTicket, AddressOptions, ListOptions, Design):
             raise UsageError("bundle_sizes", least=self.bundle_min, most=self.bundle_max)
         return self
 
+    def design(self) -> Design:
+        """Presorted pieces are numbered, unless the ticket says otherwise."""
+        return (
+            self.model_copy(update={"numbered": True})
+            if self.presort and "numbered" not in self.model_fields_set
+            else self
+        )
+
+    def picture_templates(self) -> list[Path]:
+        return [path for path in self.pictures() if FIELD.search(str(path))]
+
     def with_files(self, move: Callable[[Path], Path]) -> Self:
-        moved = super().with_files(move)
+        """A picture that is named by `{column}` is not one file, and stays as it is."""
+        templates = self.picture_templates()
+        moved = super().with_files(lambda path: path if path in templates else move(path))
         if not self.paper.lower().endswith(".toml"):
             return moved
         return moved.model_copy(update={"paper": str(move(Path(self.paper)))})

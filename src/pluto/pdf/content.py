@@ -1,39 +1,37 @@
 """The operators that draw runs and strokes. The origin is the top left of a piece."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from pluto.fonts import ASCENT, EM
 from pluto.layout.geometry import PT, Box
-from pluto.layout.piece import Drawing, Pen, Run, Stroke
+from pluto.layout.piece import Pen, Run, Stroke
 
 BLACKS = {"cmyk": "0 0 0 1 k 0 0 0 1 K\n", "gray": "0 g 0 G\n"}
-# The red of a code frame may hold neither black nor cyan.
-_INKS = {"black": "", "red": "0 1 1 0 k 0 1 1 0 K\n", "blue": "1 .6 0 0 k 1 .6 0 0 K\n"}
 _BASELINE = ASCENT / EM - 0.5  # ems from the centre line
 _ARC = 0.5523  # the handles of a Bézier curve that draws a quarter circle
+_MOST_PENS = 20_000
 
 
 def number(value: float, places: int = 2) -> str:
     return f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
-def text(runs: Sequence[Run], bars: Run | None = None) -> str:
-    shown = ["BT\n"]
-    for pen, codes in runs:
-        shown += pen.memo or _take_up(pen), codes, ">]TJ\n"
-    if bars:
-        pen, symbols = bars
-        shown += pen.memo or _take_up_bars(pen), symbols, ")Tj\n"
-    shown.append("ET\n")
-    return "".join(shown)
+class _Formats(dict[Pen, str]):
+    """For each pen that was seen lately, the operators of its runs, with `%s` for the glyphs."""
+
+    def __init__(self, make: Callable[[Pen], str]) -> None:
+        self._make = make
+
+    def __missing__(self, pen: Pen) -> str:
+        if len(self) >= _MOST_PENS:
+            self.clear()
+        made = self[pen] = self._make(pen)
+        return made
 
 
-def drawn(drawings: Iterable[Drawing]) -> str:
-    return "".join(
-        f"q\n{_INKS[ink]}{''.join(map(_stroke, strokes))}{text(runs) if runs else ''}Q\n"
-        for runs, strokes, ink in drawings
-        if runs or strokes
-    )
+def text(runs: Sequence[Run], bars: tuple[Pen, str] | None = None) -> str:
+    shown = "".join([_TEXT[pen] % glyphs for pen, glyphs in runs])
+    return f"BT\n{shown}{_BARS[bars[0]] % bars[1]}ET\n" if bars else f"BT\n{shown}ET\n"
 
 
 def origin(x: float, y: float, sheet_height: float) -> str:
@@ -45,8 +43,8 @@ def rectangle(box: Box) -> str:
     return " ".join(number(value / PT) for value in (box.left, -box.bottom, box.width, box.height)) + " re"
 
 
-def _take_up(pen: Pen) -> str:
-    """All that comes before a run's codes. A glyph that does not say its own text has it in its font's name."""
+def _text_format(pen: Pen) -> str:
+    """A glyph that does not say its own text has it in its font's name, until `Fonts` gives it a real one."""
     x, y, drop = pen.x / PT, -pen.y / PT, _BASELINE * pen.size * pen.tall
     wide, tall = number(pen.wide, 4), number(pen.tall, 4)
     if pen.turned:
@@ -55,19 +53,26 @@ def _take_up(pen: Pen) -> str:
         matrix = f"{wide} 0 0 {tall} {number(x)} {number(y if pen.vertical else y - drop)}"
     font = "V" if pen.vertical else "H"
     if pen.text:
-        font = f"~{font}{pen.face}~{pen.text.encode('utf-16-be').hex()}"
-    spacing = pen.spacing * pen.size * (-1 if pen.vertical else 1)
-    pen.memo = f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm[<"
-    return pen.memo
+        font = f"~{font}{pen.font}.{pen.face}~{pen.text.encode('utf-16-be').hex()}"
+    elif pen.font:
+        font += f"+{pen.font}"
+    sign = -1 if pen.vertical else 1
+    spacing = pen.spacing * pen.size * sign
+    glyphs = "".join([f"%s>{-sign * gap}<" if gap else "%s" for gap in pen.gaps])
+    return (
+        f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm[<{glyphs}%s>]TJ\n"
+    )
 
 
-def _take_up_bars(pen: Pen) -> str:
+def _bars_format(pen: Pen) -> str:
     matrix = "0 -1 1 0" if pen.turned else "1 0 0 1"
-    pen.memo = f"/B 10 Tf 0 Tc {matrix} {number(pen.x / PT)} {number(-pen.y / PT)} Tm("
-    return pen.memo
+    return f"/B 10 Tf 0 Tc {matrix} {number(pen.x / PT)} {number(-pen.y / PT)} Tm(%s)Tj\n"
 
 
-def _stroke(stroke: Stroke) -> str:
+_TEXT, _BARS = _Formats(_text_format), _Formats(_bars_format)
+
+
+def stroked(stroke: Stroke) -> str:
     box = stroke.box
     left, top, right, bottom = box.left / PT, -box.top / PT, box.right / PT, -box.bottom / PT
     if stroke.round:

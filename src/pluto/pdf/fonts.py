@@ -6,55 +6,65 @@ import zlib
 from array import array
 from binascii import unhexlify
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from pluto.fonts import ASCENT, EM, Chain, Face
 from pluto.pdf.file import File
 
-# A glyph of another font, or one that stands for other text than its usual character.
-_LABELLED = re.compile(rb"/~(?P<mode>[HV])(?P<face>\d+)~(?P<text>[0-9a-f]+)(?P<pen> [^<]*)<(?P<glyph>....)>")
+# A glyph of a fallback, or one that stands for other text than its usual character.
+_LABELLED = re.compile(
+    rb"/~(?P<mode>[HV])(?P<font>\d+)\.(?P<face>\d+)~(?P<text>[0-9a-f]+)(?P<pen> [^<]*)<(?P<glyph>....)>"
+)
+_OTHER_FONT = re.compile(rb"/(?P<mode>[HV])\+(?P<font>\d+) [^<]*(?P<strings>[^\]]*)")
 _HEX_STRING = re.compile(rb"<([^>]*)")
 _PER_SECTION = 100  # a CMap's limit
 
 
 class Fonts:
-    """The fonts of one file. Codes are glyph numbers, and `/H` and `/V` are the first font of the chain."""
+    """The fonts of one file. Codes are glyph numbers. `/H` and `/V` are the design's first font, `/H+1` its second."""
 
-    def __init__(self, chain: Chain, known: Collection[int] = ()) -> None:
-        self._faces = chain.faces
-        self._used = set(known)
-        self._modes: set[str] = set()
+    def __init__(self, chains: Sequence[Chain], known: Collection[int] = ()) -> None:
+        self._chains = chains
+        self._used = [set(known), *(set[int]() for _ in chains[1:])]
+        self._modes = [set[str]() for _ in chains]
         # Texts that share a glyph go in different layers: PDF fonts with one program, but their own text.
-        self._layers: dict[tuple[int, str], list[dict[int, str]]] = defaultdict(list)
+        self._layers: dict[tuple[int, int, str], list[dict[int, str]]] = defaultdict(list)
 
     def note(self, contents: list[bytes], *, known: bool = False) -> list[bytes]:
-        """Records the glyphs of these contents, unless they are `known`, and returns them ready to be written."""
+        """Records the glyphs of these contents, and returns them ready to be written.
+
+        Those of the first font are not searched for if they are `known`.
+        """
         joined = b"".join(contents)
         if b"~" in joined:
             contents = [_LABELLED.sub(self._assign, each) if b"~" in each else each for each in contents]
             joined = b"".join(contents)
-        self._modes.update(mode for mode in "HV" if mode.encode() in joined)
+        if len(self._chains) > 1:
+            joined = _OTHER_FONT.sub(self._take, joined)
+        self._modes[0].update(mode for mode in "HV" if mode.encode() in joined)
         if not known:
-            codes = array("H", unhexlify(b"".join(_HEX_STRING.findall(joined))))
-            if sys.byteorder == "little":
-                codes.byteswap()
-            self._used.update(codes)
+            self._used[0].update(_codes(joined))
         return contents
 
     def embed(self, file: File) -> str:
         """Writes the fonts, and returns the entries of a resource dictionary for them."""
-        fonts: dict[int, list[tuple[str, Collection[int], bytes]]] = defaultdict(list)
-        for mode in sorted(self._modes) if self._used else ():
-            fonts[0].append((mode, *_usual_texts(self._faces[0], mode == "V", frozenset(self._used))))
-        for (face, mode), layers in sorted(self._layers.items()):
-            fonts[face] += [
-                (f"{mode}{face}.{depth}", layer, to_unicode(layer)) for depth, layer in enumerate(layers)
+        fonts: dict[Face, list[tuple[str, Collection[int], bytes]]] = defaultdict(list)
+        for number, (chain, used, modes) in enumerate(
+            zip(self._chains, self._used, self._modes, strict=True)
+        ):
+            for mode in sorted(modes) if used else ():
+                texts = _usual_texts(chain.faces[0], mode == "V", frozenset(used))
+                fonts[chain.faces[0]].append((f"{mode}+{number}" if number else mode, *texts))
+        for (number, face, mode), layers in sorted(self._layers.items()):
+            fonts[self._chains[number].faces[face]] += [
+                (f"{mode}{number}.{face}.{depth}", layer, to_unicode(layer))
+                for depth, layer in enumerate(layers)
             ]
         entries = []
-        for number, members in fonts.items():
+        for program, members in fonts.items():
             glyphs = sorted(set[int]().union(*(own for _, own, _ in members)))
-            name, descendant = _embed_face(file, self._faces[number], glyphs)
+            name, descendant = _embed_face(file, program, glyphs)
             for key, _, cmap in members:
                 font = file.add(
                     f"<</Type/Font/Subtype/Type0/BaseFont/{name}/Encoding/Identity-{key[0]}"
@@ -63,21 +73,28 @@ class Fonts:
                 entries.append(f"/{key} {font} 0 R")
         return "".join(entries)
 
+    def _take(self, run: re.Match[bytes]) -> bytes:
+        self._modes[int(run["font"])].add(run["mode"].decode())
+        self._used[int(run["font"])].update(_codes(run["strings"]))
+        return b""
+
     def _assign(self, run: re.Match[bytes]) -> bytes:
         glyph, text = int(run["glyph"], 16), run["text"].decode()
-        layers = self._layers[int(run["face"]), run["mode"].decode()]
+        layers = self._layers[int(run["font"]), int(run["face"]), run["mode"].decode()]
         depth = next((n for n, layer in enumerate(layers) if layer.get(glyph, text) == text), len(layers))
         if depth == len(layers):
             layers.append({})
         layers[depth][glyph] = text
         # A literal string, so that `note` does not take it for a glyph of the first font.
-        return b"/%b%b.%d%b(\\%03o\\%03o)" % (
-            run["mode"],
-            run["face"],
-            depth,
-            run["pen"],
-            *divmod(glyph, 256),
-        )
+        name = b"/%b%b.%b.%d" % (run["mode"], run["font"], run["face"], depth)
+        return b"%b%b(\\%03o\\%03o)" % (name, run["pen"], *divmod(glyph, 256))
+
+
+def _codes(content: bytes) -> "array[int]":
+    codes = array("H", unhexlify(b"".join(_HEX_STRING.findall(content))))
+    if sys.byteorder == "little":
+        codes.byteswap()
+    return codes
 
 
 @lru_cache(maxsize=2)  # the files of a long job share their glyphs

@@ -5,12 +5,13 @@ from typing import BinaryIO
 
 from pluto.findings import Lang
 from pluto.layout import Composer, Design
-from pluto.layout.calibration import alignment_sheet
-from pluto.layout.impose import SHEETS
-from pluto.layout.lettering import Lettering
 from pluto.layout.piece import Drawing
-from pluto.layout.table import set_table
-from pluto.pdf.content import BLACKS, drawn, origin
+from pluto.layout.sheets.calibration import alignment_sheet
+from pluto.layout.sheets.impose import SHEETS
+from pluto.layout.sheets.table import set_table
+from pluto.layout.text.lettering import Lettering
+from pluto.pdf.content import BLACKS, origin
+from pluto.pdf.drawings import drawn
 from pluto.pdf.file import File
 from pluto.pdf.fonts import Fonts
 
@@ -19,14 +20,14 @@ def write_text_sheet(out: BinaryIO, title: str, rows: Sequence[Sequence[str]]) -
     """A table on as many A4 pages as it needs. The first row is the header."""
     design = Design(font="gothic")
     lettering = Lettering(design)
-    _write(out, design, lettering, SHEETS["a4"], ([page] for page in set_table(lettering, title, rows)))
+    _write(out, design, lettering, SHEETS["a4"], ([page] for page in set_table(lettering.main, title, rows)))
 
 
 def write_alignment_sheet(out: BinaryIO, composer: Composer, lang: Lang) -> None:
     """One page, moved and turned just as the design's pieces are."""
-    _write(
-        out, composer.design, composer.lettering, composer.imposition.size, [alignment_sheet(composer, lang)]
-    )
+    design, imposition, lettering = composer.design, composer.imposition, composer.lettering
+    page = alignment_sheet(design, composer.places, imposition, lettering.main, lang)
+    _write(out, design, lettering, imposition.size, [page])
 
 
 def _write(
@@ -36,7 +37,7 @@ def _write(
     size: tuple[float, float],
     pages: Iterable[Sequence[Drawing]],
 ) -> None:
-    file, fonts = File(out), Fonts(lettering.chain)
+    file, fonts = File(out), Fonts(lettering.chains)
     opening = BLACKS[design.black] + origin(design.offset_x, design.offset_y, size[1])
-    file.add_pages(fonts.note([(opening + drawn(page)).encode() for page in pages]))
+    file.add_pages(fonts.note([(opening + "".join(map(drawn, page))).encode() for page in pages]))
     file.finish(size, file.add(f"<</Font<<{fonts.embed(file)}>>>>"), design.rotate)

@@ -1,25 +1,33 @@
 """Turns pieces into fragments, and fragments into files."""
 
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from functools import cached_property, lru_cache, partial
+from itertools import groupby
 from typing import BinaryIO
 
 import msgspec
 
-from pluto.layout import Composer, Piece
+from pluto.layout import Composer, Design, Piece
 from pluto.layout.geometry import PT
-from pluto.pdf.artwork import Artwork, load_artwork
+from pluto.layout.piece import Drawing, Side
+from pluto.layout.sheets.impose import Imposition
 from pluto.pdf.bars import embed_bars
-from pluto.pdf.content import drawn, text
+from pluto.pdf.content import text
+from pluto.pdf.drawings import drawn
 from pluto.pdf.file import File
 from pluto.pdf.fonts import Fonts
-from pluto.pdf.sheet import BACK, FIXED, RECORD_KEY, Assembler, Record, Sheet
+from pluto.pdf.pictures import Library, Locate, PictureFiles
+from pluto.pdf.sheet import RECORD_KEY, Assembler, Record, Sheet
 
-_BATCH = 1000  # pages at a time, so that memory does not grow with the file
-_FRAMES = b"/P Do\n"
+_BATCH = 1000  # pieces at a time, so that memory does not grow with the file
+_FRAMES = "P"
+_TURN = "%back\n"  # in a fragment, between the front and the back
+_FORM_LETTERS: dict[Side, str] = {"front": "F", "back": "K"}
 
 
 class Item(msgspec.Struct, gc=False):
-    """`number` is the running number, or 0 for a slip; `mark` is the bundle mark."""
+    """A fragment in its file. `number` is the running number, or 0 for a slip; `mark` is the bundle mark."""
 
     fragment: bytes
     number: int
@@ -27,31 +35,38 @@ class Item(msgspec.Struct, gc=False):
 
 
 class Press:
-    """Raises `Refusal` or `UsageError` for artwork that cannot be used."""
+    """A design with its fonts and pictures. Raises `UsageError` or `Refusal` if one of them cannot be used."""
 
-    def __init__(self, composer: Composer) -> None:
-        self._composer = composer
-        self._design = design = composer.design
+    def __init__(self, design: Design, locate: Locate) -> None:
+        self._design, self._library = design, Library(locate)
+        self.composer = composer = Composer(design, self._library.measure)
         self._imposition = composer.imposition
-        self._sheet = Sheet(
-            composer.imposition, (design.offset_x, design.offset_y), design.black, design.rotate
-        )
+        offsets = (design.offset_x, design.offset_y), (design.back_offset_x, design.back_offset_y)
+        self._sheet = Sheet(composer.imposition, offsets[0], design.black, design.rotate, offsets[1])
         self._assembler = Assembler(self._sheet)
-        sources = {
-            "background": (design.background, design.background_page),
-            "logo": (design.logo, 1),
-            "back": (design.back, design.back_page),
-        }
-        self._artwork: dict[str, Artwork] = {
-            name: load_artwork(path, page) for name, (path, page) in sources.items() if path
-        }
-        self._opening = FIXED.decode() if composer.fixed or self._artwork else ""
+        self._drawn = lru_cache(256)(partial(drawn, shown=self._library.shown))
+        self._forms: dict[str, str] = {}
+        self._steps = {side: self._plan(side) for side in _FORM_LETTERS}
+        self._fixed = self._around(composer.fixed)
+        self._has_row_pictures = any(part.columns for part in composer.parts)
+
+    @cached_property
+    def alone(self) -> "Press":
+        """For pictures on a screen: each piece on a page of its own size, neither moved nor turned."""
+        press, page = copy(self), self.composer.places.page
+        press._imposition = Imposition((page.width, page.height), (page,), self._design.has_back)
+        press._sheet = Sheet(press._imposition, black="gray")
+        press._assembler = Assembler(press._sheet)
+        return press
 
     def fragment(self, piece: Piece) -> bytes:
         """The piece's own content. It is the same in every process, and can go anywhere in any file."""
-        if self._opening and not piece.is_slip:
-            return (self._opening + text(piece.runs, piece.bars)).encode()
-        return text(piece.runs, piece.bars).encode()
+        under, back = self._fixed if piece.drawings is self.composer.fixed else self._around(piece.drawings)
+        return f"{under}{text(piece.runs, piece.bars)}{back}".encode()
+
+    def slip(self, heading: str, lines: Sequence[str]) -> bytes:
+        """The fragment of a bundle slip."""
+        return drawn(self.composer.slip(heading, lines)).encode()
 
     def capacity(self, pages: int, first_file: bool) -> int:
         """How many items go in a file of at most so many pages, but at least one sheet's worth."""
@@ -69,86 +84,111 @@ class Press:
         first_file: bool = True,
         frames: bool = False,
         glyphs: Collection[int] = (),
+        sides: Sequence[Side] = (),
     ) -> None:
         """One PDF. The start position holds for the `first_file`; `frames` draws the stock in, for proofs.
 
         `glyphs`, if given, has all of the first font that the items use, and spares the search for them.
+        `sides` are the pages of each sheet: by default the front, and for duplex the back.
         """
+        sides = sides or (("front", "back") if self._imposition.duplex else ("front",))
         file = File(out, self._design.compress)
-        fonts, resources = Fonts(self._composer.lettering.chain, glyphs), file.reserve()
-        one_up = len(self._imposition.cells) == 1
-        for contents in self._singly(items, frames) if one_up else self._imposed(items, first_file, frames):
-            file.add_pages(fonts.note(contents, known=bool(glyphs)))
-        forms = self._add_forms(file, fonts, resources, frames)
-        gauge = self._composer.places.gauge
+        fonts, resources = Fonts(self.composer.lettering.chains, glyphs), file.reserve()
+        pictures = PictureFiles(self._library, file)
+        for contents in self._contents(items, first_file, frames, sides):
+            named = pictures.note(contents) if self._has_row_pictures else contents
+            file.add_pages(fonts.note(named, known=bool(glyphs)))
+        forms = self._add_forms(file, fonts, pictures, resources, frames, sides)
+        gauge = self.composer.places.gauge
         bars = embed_bars(file, gauge) if gauge else ""
-        file.put(resources, f"<</Font<<{fonts.embed(file)}{bars}>>/XObject<<{forms}>>>>")
-        record = Record(1, self._sheet, first_file, [item.number for item in items])
+        file.put(resources, f"<</Font<<{fonts.embed(file)}{bars}>>/XObject<<{forms}{pictures.entries()}>>>>")
+        record = Record(2, self._sheet, first_file, [item.number for item in items], tuple(sides))
         catalog = f"{RECORD_KEY} {file.add_stream('', msgspec.json.encode(record))} 0 R"
-        file.finish(self._imposition.size, resources, self._design.rotate, catalog)
+        file.finish(self._imposition.size, resources, self._sheet.rotate, catalog)
 
-    def _finished(self, items: Sequence[Item], frames: bool) -> list[bytes]:
-        """The fragments with what only the file knows."""
-        if stamp := self._composer.stamp:
-            pieces = [
-                item.fragment + text(stamp.set(item.number, item.mark)).encode()
-                if item.number
-                else item.fragment
-                for item in items
+    def _plan(self, side: Side) -> list[str | int]:
+        """What draws a side's parts: the call of a form for each run of fixed ones, and the others' indexes."""
+        steps: list[str | int] = []
+        parts = [(at, part) for at, part in enumerate(self.composer.parts) if part.side == side]
+        for varies, run in groupby(parts, lambda pair: bool(pair[1].columns)):
+            if varies:
+                steps += [at for at, _ in run]
+                continue
+            name = f"{_FORM_LETTERS[side]}{len(steps) or ''}"
+            self._forms[name] = "".join(self._drawn(part.bare) for _, part in run) + "\n"
+            steps.append(f"/{name} Do\n")
+        return steps
+
+    def _around(self, drawings: Sequence[Drawing]) -> tuple[str, str]:
+        """What lies under the address, and the back."""
+        front, back = (
+            "".join([step if isinstance(step, str) else self._drawn(drawings[step]) for step in steps])
+            for steps in self._steps.values()
+        )
+        return front, _TURN + back if self._design.has_back else ""
+
+    def _sides(self, items: Sequence[Item], frames: bool) -> dict[Side, list[bytes]]:
+        """The items' fronts, with what only the file knows, and their backs."""
+        fronts, backs = [item.fragment for item in items], []
+        if self._design.has_back:
+            halves = [fragment.partition(_TURN.encode()) for fragment in fronts]
+            fronts, backs = [half[0] for half in halves], [half[2] for half in halves]
+        if numbering := self.composer.numbering:
+            fronts = [
+                front + text(numbering.set(item.number, item.mark)).encode() if item.number else front
+                for front, item in zip(fronts, items, strict=True)
             ]
-        else:
-            pieces = [item.fragment for item in items]
-        return [piece + _FRAMES for piece in pieces] if frames else pieces
+        return {"front": [front + _call(_FRAMES) for front in fronts] if frames else fronts, "back": backs}
 
-    def _singly(self, items: Sequence[Item], frames: bool) -> Iterator[list[bytes]]:
-        opening, back = self._assembler.opening, self._assembler.back([0])
-        for start in range(0, len(items), _BATCH):
-            pieces = self._finished(items[start : start + _BATCH], frames)
-            if self._imposition.duplex:
-                yield [side for piece in pieces for side in (opening + piece, back * piece.startswith(FIXED))]
-            else:
-                yield [opening + piece for piece in pieces]
-
-    def _imposed(self, items: Sequence[Item], first_file: bool, frames: bool) -> Iterator[list[bytes]]:
+    def _contents(
+        self, items: Sequence[Item], first_file: bool, frames: bool, sides: Sequence[Side]
+    ) -> Iterator[list[bytes]]:
+        """The content of each page, in batches."""
+        assembler, cells = self._assembler, len(self._imposition.cells)
+        if cells == 1 and tuple(sides) == ("front",):
+            for start in range(0, len(items), _BATCH):
+                yield [
+                    assembler.opening + one
+                    for one in self._sides(items[start : start + _BATCH], frames)["front"]
+                ]
+            return
         sheets: list[dict[int, Item]] = [{} for _ in range(self._imposition.sheets(len(items), first_file))]
         for item, (sheet, cell) in zip(
             items, self._imposition.positions(len(items), first_file), strict=True
         ):
             sheets[sheet][cell] = item
-        for start in range(0, len(sheets), _BATCH // 10):
+        empty = dict.fromkeys(range(cells), _call(_FRAMES)) if frames else {}
+        for start in range(0, len(sheets), step := max(_BATCH // cells, 1)):
             contents = []
-            for cells in sheets[start : start + _BATCH // 10]:
-                pieces = dict(zip(cells, self._finished(list(cells.values()), frames), strict=True))
-                if frames:
-                    pieces = dict.fromkeys(range(len(self._imposition.cells)), _FRAMES) | pieces
-                contents.append(self._assembler.front(dict(sorted(pieces.items()))))
-                if self._imposition.duplex:
-                    contents.append(
-                        self._assembler.back(c for c, own in pieces.items() if own.startswith(FIXED))
-                    )
+            for placed in sheets[start : start + step]:
+                both = self._sides(list(placed.values()), frames)
+                for side in sides:
+                    own = dict(zip(placed, both[side], strict=True))
+                    contents.append(assembler.page(side, empty | own if side == "front" else own))
             yield contents
 
-    def _add_forms(self, file: File, fonts: Fonts, resources: int, frames: bool) -> str:
+    def _add_forms(
+        self,
+        file: File,
+        fonts: Fonts,
+        pictures: PictureFiles,
+        resources: int,
+        frames: bool,
+        sides: Sequence[Side],
+    ) -> str:
         """What is the same on every piece is stored once a file."""
-        places, bleed = self._composer.places, self._imposition.bleed
-        entries = ""
-        placed = dict.fromkeys(("background", "logo", "back"), "")
-        for name, artwork in self._artwork.items():
-            entries += f"/{name} {artwork.add_to(file)} 0 R"
-            matrix = artwork.inside(places.parts["logo"]) if name == "logo" else artwork.over(places.page)
-            placed[name] = f"q {matrix} cm/{name} Do Q\n"
-        forms = {
-            FIXED: self._opening
-            and placed["background"] + placed["logo"] + drawn(self._composer.fixed) + "\n",
-            BACK: placed["back"],
-            _FRAMES: drawn(self._composer.frames()) if frames else "",
-        }
-        clip = places.page.grown(bleed)
+        letters = [_FORM_LETTERS[side] for side in sides]
+        forms = {name: content for name, content in self._forms.items() if name[0] in letters}
+        if frames:
+            forms[_FRAMES] = "".join(map(drawn, self.composer.frames()))
+        clip = self.composer.places.page.grown(self._imposition.bleed)
         box = " ".join(f"{edge / PT:.3f}" for edge in (clip.left, -clip.bottom, clip.right, -clip.top))
-        for call, content in forms.items():
-            if content:
-                form = f"/Type/XObject/Subtype/Form/BBox[{box}]/Resources {resources} 0 R"
-                entries += (
-                    f"{call.split()[0].decode()} {file.add_stream(form, *fonts.note([content.encode()]))} 0 R"
-                )
-        return entries
+        head = f"/Type/XObject/Subtype/Form/BBox[{box}]/Resources {resources} 0 R"
+        return "".join(
+            f"/{name} {file.add_stream(head, *fonts.note(pictures.note([content.encode()], 'Art')))} 0 R"
+            for name, content in forms.items()
+        )
+
+
+def _call(form: str) -> bytes:
+    return f"/{form} Do\n".encode()

@@ -1,7 +1,9 @@
 """Makes a new PDF of chosen pieces from a job's finished files."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -9,10 +11,16 @@ import msgspec
 
 from pluto.findings import Refusal
 from pluto.layout.geometry import PT
-from pluto.pdf.sheet import RECORD_KEY, Assembler, Record, Sheet, pieces_of
+from pluto.layout.piece import Side
+from pluto.pdf.pictures.library import OF_A_ROW
+from pluto.pdf.sheet import RECORD_KEY, Assembler, Record
 
 if TYPE_CHECKING:
     from pikepdf import Object, Pdf
+
+_Sides = dict[Side, bytes]  # the content of one piece
+_FIXED_BACK = b"/K Do\n"
+_ROW_PICTURE = re.compile(rf"/{OF_A_ROW}\d+".encode())
 
 
 def reprint(sources: Sequence[tuple[Path, Collection[int]]], out: BinaryIO) -> None:
@@ -21,48 +29,64 @@ def reprint(sources: Sequence[tuple[Path, Collection[int]]], out: BinaryIO) -> N
 
     with ExitStack() as stack:
         target = stack.enter_context(pikepdf.new())
-        pieces: list[tuple[bytes, Object]] = []
-        sheet = None
+        pieces: list[tuple[_Sides, Object]] = []
+        record = None
         for path, numbers in sources:
             try:
                 source = stack.enter_context(pikepdf.open(path, inherit_page_attributes=False))
                 record = msgspec.json.decode(source.Root[RECORD_KEY].read_bytes(), type=Record)
                 if missing := set(numbers).difference(record.numbers):
                     raise Refusal("reprint_piece_absent", name=path.name, number=min(missing))
-                resources = target.copy_foreign(source.Root.Pages.Resources)
-                pieces += [(piece, resources) for piece in _chosen(source, record, set(numbers))]
+                chosen = _chosen(source, record, set(numbers))
+                resources = target.copy_foreign(_resources_for(source, chosen))
+                pieces += [(piece, resources) for piece in chosen]
             except (OSError, LookupError, AttributeError, pikepdf.PdfError, msgspec.DecodeError):
                 raise Refusal("reprint_source_unreadable", name=path.name) from None
-            sheet = record.sheet
-        if sheet:
-            _fill(target, sheet, pieces)
+        if record:
+            _fill(target, record, pieces)
         target.Root.ViewerPreferences = pikepdf.Dictionary(PrintScaling=pikepdf.Name("/None"))
         target.save(out, deterministic_id=True, min_version="1.7")
 
 
-def _chosen(source: "Pdf", record: Record, wanted: set[int]) -> list[bytes]:
+def _chosen(source: "Pdf", record: Record, wanted: set[int]) -> list[_Sides]:
     """The content of each wanted piece, in the order of the file."""
-    imposition = record.sheet.imposition
-    opening = Assembler(record.sheet).opening
-    pages = list(source.pages)
+    assembler, sides, pages = Assembler(record.sheet), record.page_sides, list(source.pages)
+    positions = record.sheet.imposition.positions(len(record.numbers), record.first_file)
     seen: dict[int, int] = {}
     chosen = []
-    for number, page in zip(
-        record.numbers, imposition.pages(len(record.numbers), record.first_file), strict=True
-    ):
-        place = seen[page] = seen.get(page, -1) + 1
+    for number, (sheet, _) in zip(record.numbers, positions, strict=True):
+        place = seen[sheet] = seen.get(sheet, -1) + 1
         if number in wanted:
-            front = pages[page - 1].Contents.read_bytes()
             chosen.append(
-                pieces_of(front)[place] if len(imposition.cells) > 1 else front.removeprefix(opening)
+                {
+                    side: _FIXED_BACK
+                    if side == "back" and record.format == 1
+                    else assembler.pieces(side, page.Contents.read_bytes())[place]
+                    for side, page in zip(
+                        sides, pages[sheet * len(sides) : (sheet + 1) * len(sides)], strict=True
+                    )
+                }
             )
     return chosen
 
 
-def _fill(target: "Pdf", sheet: Sheet, pieces: list[tuple[bytes, "Object"]]) -> None:
+def _resources_for(source: "Pdf", pieces: list[_Sides]) -> "Object":
+    """The file's resources without the pictures of other people's pieces."""
+    resources = source.Root.Pages.Resources
+    used = {
+        name.decode() for piece in pieces for side in piece.values() for name in _ROW_PICTURE.findall(side)
+    }
+    for name in resources.XObject.keys() - used:
+        if name.startswith(f"/{OF_A_ROW}"):
+            del resources.XObject[name]
+    return resources
+
+
+def _fill(target: "Pdf", record: Record, pieces: list[tuple[_Sides, "Object"]]) -> None:
     """Each piece becomes a form, since pieces from different files bring different fonts."""
     from pikepdf import Dictionary, Name
 
+    sheet = record.sheet
     imposition, assembler = sheet.imposition, Assembler(sheet)
     width, height = (side / PT for side in imposition.size)
     tree = target.Root.Pages  # filled directly: `pages.append` takes longer with every page
@@ -73,20 +97,22 @@ def _fill(target: "Pdf", sheet: Sheet, pieces: list[tuple[bytes, "Object"]]) -> 
         page.Parent = tree
         tree.Kids.append(target.make_indirect(page))
 
-    sheets: list[dict[int, tuple[bytes, Object]]] = [{} for _ in range(imposition.sheets(len(pieces), False))]
+    sheets: list[dict[int, tuple[_Sides, Object]]] = [
+        {} for _ in range(imposition.sheets(len(pieces), False))
+    ]
     for piece, (number, cell) in zip(pieces, imposition.positions(len(pieces), False), strict=True):
         sheets[number][cell] = piece
-    for cells in sheets:
+    for cells, side in product(sheets, record.page_sides):
         forms = Dictionary()
         for cell, (content, resources) in cells.items():
             forms[f"/C{cell}"] = target.make_stream(
-                content,
+                content[side],
                 Type=Name.XObject,
                 Subtype=Name.Form,
                 BBox=[-width, -height, width, height],
                 Resources=resources,
             )
-        add_page(assembler.front({cell: b"/C%d Do\n" % cell for cell in cells}), Dictionary(XObject=forms))
-        if imposition.duplex:
-            add_page(assembler.back(cells), cells[0][1])
+        add_page(
+            assembler.page(side, {cell: b"/C%d Do\n" % cell for cell in cells}), Dictionary(XObject=forms)
+        )
     tree.Count = len(tree.Kids)

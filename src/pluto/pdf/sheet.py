@@ -5,12 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pluto.layout.impose import Imposition
-from pluto.layout.piece import Drawing
-from pluto.pdf.content import BLACKS, drawn, origin
+from pluto.layout.geometry import Box
+from pluto.layout.piece import Drawing, Side
+from pluto.layout.sheets.impose import Imposition
+from pluto.pdf.content import BLACKS, origin
+from pluto.pdf.drawings import drawn
 
 RECORD_KEY = "/PlutoPieces"
-FIXED, BACK = b"/F Do\n", b"/K Do\n"
 _BEGIN, _END = b"%piece\n", b"%end\n"
 
 
@@ -21,43 +22,53 @@ class Sheet(Struct, frozen=True):
     offset: tuple[float, float] = (0, 0)
     black: Literal["cmyk", "gray"] = "cmyk"
     rotate: int = 0
+    back_offset: tuple[float, float] = (0, 0)
 
 
 class Record(Struct, frozen=True):
     """A file's running numbers, in the order of its pieces; 0 stands for a slip."""
 
-    format: Literal[1]
+    format: Literal[1, 2]  # in 1, all pieces have the same back
     sheet: Sheet
     first_file: bool
     numbers: list[int]
+    sides: tuple[Side, ...] = ()  # the pages of each sheet
+
+    @property
+    def page_sides(self) -> tuple[Side, ...]:
+        return self.sides or (("front", "back") if self.sheet.imposition.duplex else ("front",))
 
 
 class Assembler:
+    """Makes the content of a page from that of its pieces, and takes it apart again."""
+
     def __init__(self, sheet: Sheet) -> None:
-        imposition, (right, down) = sheet.imposition, sheet.offset
-        height = imposition.size[1]
-        self._black = BLACKS[sheet.black].encode()
-        self._fronts = [
-            origin(cell.left + right, cell.top + down, height).encode() for cell in imposition.cells
-        ]
-        behind = map(imposition.behind, imposition.cells)
-        self._backs = [origin(cell.left, cell.top, height).encode() for cell in behind]
-        marks = drawn([Drawing(strokes=imposition.marks())])
-        self._marks = f"q\n{origin(right, down, height)}{marks}Q\n".encode() if marks else b""
-        # With one piece on a page, this and the piece are all of its content.
-        self.opening = self._black + self._marks + self._fronts[0]
+        imposition, height = sheet.imposition, sheet.imposition.size[1]
 
-    def front(self, pieces: Mapping[int, bytes]) -> bytes:
+        def origins(cells: Iterable[Box], right: float, down: float) -> list[bytes]:
+            return [origin(cell.left + right, cell.top + down, height).encode() for cell in cells]
+
+        self._origins = {
+            "front": origins(imposition.cells, *sheet.offset),
+            "back": origins(map(imposition.behind, imposition.cells), *sheet.back_offset),
+        }
+        black, marks = BLACKS[sheet.black].encode(), drawn(Drawing(strokes=imposition.marks()))
+        marked = f"q\n{origin(*sheet.offset, height)}{marks}Q\n".encode() if marks else b""
+        self._starts = {"front": black + marked, "back": black}
+        self._one_up = len(imposition.cells) == 1
+        # With one piece on a page, this and the piece are all of its front.
+        self.opening = self._starts["front"] + self._origins["front"][0]
+
+    def page(self, side: Side, pieces: Mapping[int, bytes]) -> bytes:
         """`pieces` holds the content of each cell that has one."""
-        placed = [
-            b"q\n%b%b%b%bQ\n" % (self._fronts[cell], _BEGIN, piece, _END) for cell, piece in pieces.items()
-        ]
-        return b"".join([self._black, self._marks, *placed])
+        origins = self._origins[side]
+        if self._one_up:
+            return self._starts[side] + origins[0] + pieces[0]
+        placed = [b"q\n%b%b%b%bQ\n" % (origins[cell], _BEGIN, pieces[cell], _END) for cell in sorted(pieces)]
+        return b"".join([self._starts[side], *placed])
 
-    def back(self, cells: Iterable[int]) -> bytes:
-        return b"".join([b"q\n%b%bQ\n" % (self._backs[cell], BACK) for cell in cells])
-
-
-def pieces_of(front: bytes) -> list[bytes]:
-    """What `Assembler.front` was given, in its order."""
-    return [part.partition(_END)[0] for part in front.split(_BEGIN)[1:]]
+    def pieces(self, side: Side, page: bytes) -> list[bytes]:
+        """What `page` was given, by cell."""
+        if self._one_up:
+            return [page.removeprefix(self._starts[side] + self._origins[side][0])]
+        return [part.partition(_END)[0] for part in page.split(_BEGIN)[1:]]

@@ -4,7 +4,7 @@ import types
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, TypeVar, Union, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -47,12 +47,16 @@ class JobTicket(BaseModel):
     def with_files(self, move: Callable[[Path], Path]) -> Self:
         """A copy in which `move` has replaced each file's path."""
 
-        def moved(value: object) -> object:
-            if isinstance(value, tuple):
+        def moved(value: Any) -> Any:
+            if isinstance(value, BaseModel):
+                return value.model_copy(
+                    update={name: moved(getattr(value, name)) for name in value.model_fields_set}
+                )
+            if type(value) is tuple:
                 return tuple(map(moved, value))
             return move(value) if isinstance(value, Path) else value
 
-        return self.model_copy(update={name: moved(getattr(self, name)) for name in self.model_fields_set})
+        return cast(Self, moved(self))
 
 
 TicketT = TypeVar("TicketT", bound=JobTicket)

@@ -41,6 +41,7 @@ class MailSummary(Summary):
     held: int = 0
     excluded: int = 0
     files: list[str] = []
+    back_files: list[str] | None = None  # where the backs are separate: one for each of `files`
     first_pieces: list[int] = []  # the running number with which each file starts
     postal_data: str | None = None
     columns: dict[str, str] = {}  # field → the columns that it was read from

@@ -9,6 +9,7 @@ from pluto.address import Address, Analyzer
 from pluto.findings import Finding, Level
 from pluto.mail.job import MailJob, analyzer, local_ticket
 from pluto.mail.lists import Mapping, Recipient, make_recipient
+from pluto.mail.lists.fields import ADDRESS_PARTS
 from pluto.mail.records import Joint
 from pluto.mail.review.sheet import BETWEEN_NAMES, Cells, Fix
 from pluto.pipeline import load
@@ -96,6 +97,25 @@ def with_joint(cells: list[str], mapping: Mapping, joint: Joint) -> list[str]:
         cells[first.name_columns()[-1]] = BETWEEN_NAMES.join(
             f"{name}{honorific}" for name, honorific in joint
         )
+    return cells
+
+
+def as_corrected(cells: list[str], mapping: Mapping, before: Recipient, after: Recipient) -> list[str]:
+    """The source's cells with what a correction changed, so that a letter greets whom its envelope names."""
+    cells, fields = cells.copy(), sorted(mapping.fields().items())
+    changed = {
+        field: getattr(after, field)
+        for field in ("postal_code", "company", "department", "title", "name", "honorific")
+        if getattr(after, field) != getattr(before, field)
+    }
+    if "name" in changed:
+        changed["surname"], _, changed["given_name"] = after.name.partition(" ")
+    if "".join(after.address) != "".join(before.address):
+        parts = [field for _, field in fields if field in ADDRESS_PARTS]
+        changed |= dict.fromkeys(parts, "") | dict.fromkeys(parts[:1], " ".join(filter(None, after.address)))
+    for column, field in fields:
+        if field in changed:
+            cells[column], changed[field] = changed[field], ""
     return cells
 
 

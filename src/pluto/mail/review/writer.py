@@ -6,7 +6,7 @@ from io import BytesIO
 
 from pluto.findings import Finding, Level, phrase
 from pluto.mail.job import MailJob
-from pluto.mail.records import Lines, Outcome, Status, Verdicts, all_findings
+from pluto.mail.records import Lines, Outcome, Verdicts, all_findings
 from pluto.mail.review.sheet import (
     BETWEEN_NAMES,
     CELL_LENGTH,
@@ -18,6 +18,7 @@ from pluto.mail.review.sheet import (
     seal,
 )
 from pluto.mail.review.splice import splice_rows
+from pluto.mail.row import Status
 from pluto.pipeline import load
 
 WIDTHS = {

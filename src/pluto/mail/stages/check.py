@@ -5,18 +5,17 @@ from collections.abc import Iterable
 from itertools import accumulate, islice
 
 from msgspec import Raw, msgpack
-from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
 from pluto.address import Address, lot_key
 from pluto.findings import Finding, Level, catalogue
-from pluto.layout import Addressee
 from pluto.mail import samples
-from pluto.mail.job import MailJob, analyzer, composer, press
-from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
+from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
+from pluto.mail.lists import ListOptions, Mapping, Recipient, recipient_reader
 from pluto.mail.presort import sort_key
-from pluto.mail.records import Joint, Keys, Lines, Row, Setup, Status
-from pluto.mail.review import Corrections, fingerprint, with_joint
+from pluto.mail.records import Joint, Keys, Lines, Row, Setup
+from pluto.mail.review import Corrections, as_corrected, fingerprint, with_joint
+from pluto.mail.row import judge
 from pluto.mail.selection import optouts
 from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
@@ -39,11 +38,11 @@ def check(job: MailJob, part: str) -> None:
 
 
 class _Block:
-    """Each list has one item for each row, unless its items start with a row's index."""
+    """The results of checking one block of rows."""
 
     def __init__(self, job: MailJob) -> None:
         self.job, self.setup = job, load(job.work, "setup", Setup)
-        self.read, self.corrections = recipient_reader(self.setup.mapping, job.ticket), Corrections(job)
+        self.setter, self.corrections = row_setter(job, self.setup.mapping), Corrections(job)
         self.rows, self.lots, self.codes, self.lengths = array("I"), array("Q"), array("I"), array("I")
         self.statuses, self.fingerprint = bytearray(), 0
         self.rooms: dict[int, tuple[str, str]] = {}
@@ -59,15 +58,14 @@ class _Block:
 
     def check(self, rows: list[Row]) -> None:
         """Take the next rows through every step."""
-        ticket, analyze, start = self.job.ticket, analyzer(self.job).analyze_lines, len(self.rows)
+        ticket, start = self.job.ticket, len(self.rows)
         numbers, table = [row for row, _ in rows], [cells for _, cells in rows]
         self.rows.fromlist(numbers)
         self.statuses += bytes(len(rows))
         self.fingerprint ^= fingerprint(rows)
-        recipients = list(map(self.read, table))
-        addresses = [analyze(one.address, one.postal_code) for one in recipients]
-        self._amend(start, table, recipients, addresses)
-        addressees = self._addressees(table, recipients, addresses)
+        recipients, addresses = self.setter.read(table)
+        printed_cells = self._correct(start, table, recipients, addresses)
+        addressees = self.setter.addressees(printed_cells, recipients, addresses)
         pieces = list(map(composer(self.job).compose, addressees))
         earlier = len(self.findings)
         for index, (who, where, piece) in enumerate(zip(recipients, addresses, pieces, strict=True), start):
@@ -94,44 +92,26 @@ class _Block:
         self.lengths.fromlist(list(map(len, fragments)))
         self.fragments.append(b"".join(fragments))
 
-    def _amend(
+    def _correct(
         self, start: int, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
-    ) -> None:
-        """Bring in what earlier rounds left. An opt-out is matched both before and after its correction."""
-        mapping, suppressing = self.setup.mapping, self.setup.suppressing
-        width = len(mapping.header)
-        for cells in table:
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
-        if mapping.remarks is not None:  # the list is a cleaned.csv
-            for at, (cells, address) in enumerate(zip(table, addresses, strict=True)):
-                addresses[at] = replace(
-                    address, remarks=f"{cells[mapping.remarks]} {address.remarks}".strip()
-                )
+    ) -> list[list[str]]:
+        """Apply the corrections from review.xlsx, and return the cells that `{column}` fields print.
+
+        An opt-out is matched both before and after its correction.
+        """
+        mapping, suppressing, printed_cells = self.setup.mapping, self.setup.suppressing, table.copy()
         if suppressing:
             self.optout_keys += map(optouts.row_keys, recipients, addresses)
         for at, row in enumerate(self.rows[start:] if self.corrections.fixes else ()):
             if row in self.corrections.fixes:
-                joint = recipients[at].joint
+                before = recipients[at]
                 recipients[at], addresses[at] = self.corrections.apply(row, recipients[at], addresses[at])
-                if recipients[at].joint != joint:
+                if recipients[at].joint != before.joint:
                     table[at] = with_joint(table[at], mapping, recipients[at].joint)
+                printed_cells[at] = as_corrected(table[at], mapping, before, recipients[at])
                 if suppressing:
                     self.optout_keys[start + at] += optouts.row_keys(recipients[at], addresses[at])
-
-    def _addressees(
-        self, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
-    ) -> list[Addressee]:
-        fields = self.setup.fields
-        recipients = [as_printed(who) if who.findings else who for who in recipients]
-        return [
-            Addressee(
-                to.postal_code, to.line1, to.line2, to.lot_start,
-                who.company, who.department, who.title, who.name, who.honorific, who.joint,
-                to.barcode, tuple([cells[column] for column in fields]) if fields else (),
-            )
-            for cells, who, to in zip(table, recipients, addresses, strict=True)
-        ]  # fmt: skip
+        return printed_cells
 
     def _lines(
         self, table: list[list[str]], recipients: list[Recipient], addresses: list[Address]
@@ -152,27 +132,19 @@ class _Block:
     def _judge(
         self, index: int, recipient: Recipient, address: Address, of_layout: tuple[Finding, ...]
     ) -> None:
-        worst, failing, entries = Level.INFO, False, catalogue()
-        findings = recipient.findings
-        if not any(finding.code == "address_several" for finding in findings):  # two in one are sure to fail
-            findings += address.findings + of_layout
-        for finding in dict.fromkeys(findings):
-            topic, level, _ = entries[finding.code]
+        self.statuses[index], findings = judge(recipient, address, of_layout)
+        doubtful = failing = False
+        for finding in findings:
+            topic, level, _ = catalogue()[finding.code]
             if level >= Level.WARNING:
-                if recipient.excluded:  # the list itself leaves the row out, so its faults need nobody's time
-                    continue
-                worst = max(worst, level)
+                doubtful = True
                 failing |= level >= Level.ERROR or (topic == "address" and finding.found != "")
             self.findings.append((index, finding))
-        if recipient.excluded:
-            self.statuses[index] = Status.EXCLUDED
-        elif worst >= Level.WARNING:
-            self.statuses[index] = Status.HELD if worst >= Level.ERROR else Status.PRINTED
+        if doubtful:
             self.doubtful.append(index)
             self.failing += failing
-            if (written := written_code(recipient.postal_code)) and written != written_code(
-                address.postal_code
-            ):
+            written = written_code(recipient.postal_code)
+            if written and written != written_code(address.postal_code):
                 self.replaced_codes.append((index, written))
 
     def save(self, block: str) -> None:
@@ -194,7 +166,7 @@ class _Block:
             fingerprint=self.fingerprint,
             tally=tally,
             samples=self.extremes.samples(self.rows),
-            glyphs=sorted(composer(self.job).lettering.chain.given),
+            glyphs=sorted(composer(self.job).lettering.main.chain.given),
         )
         save(work, f"keys/{block}", keys)
         save(work, f"lines/{block}", Lines(self.rows.tolist(), self.lines, self.joint, self.findings))

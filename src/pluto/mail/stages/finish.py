@@ -5,7 +5,7 @@ from itertools import chain
 
 from pluto.mail.job import MailJob
 from pluto.mail.lists.mapping import CLEANED_COLUMNS
-from pluto.mail.records import Outcome, Setup, Source
+from pluto.mail.records import Outcome, Setup, Source, file_name
 from pluto.pipeline import load
 from pluto.results import FINDING_COLUMNS, SUMMARY, MailSummary, finding_line, write_csv
 
@@ -28,6 +28,9 @@ def finish(job: MailJob) -> Iterable[str]:
         held=outcome.counts["held"],
         excluded=outcome.counts["excluded"],
         files=outcome.files,
+        back_files=[file_name(at, backs=True) for at, _ in enumerate(outcome.files, 1)]
+        if job.ticket.has_separate_backs
+        else None,
         first_pieces=outcome.first_pieces,
         postal_data=source.postal_data,
         columns=dict(mapping.describe()),

@@ -10,8 +10,9 @@ from pluto.mail import samples
 from pluto.mail.exclusions import Exclusions
 from pluto.mail.job import MailJob, press
 from pluto.mail.presort import presort
-from pluto.mail.records import Bundle, FilePlan, Keys, Outcome, Sample, Source, Status, Verdicts, file_name
+from pluto.mail.records import Bundle, FilePlan, Keys, Outcome, Sample, Source, Verdicts, file_name
 from pluto.mail.review import MAX_REVIEW_ROWS, Carried
+from pluto.mail.row import Status
 from pluto.mail.slippage import first_slip
 from pluto.pipeline import load, save
 from pluto.results import Tally

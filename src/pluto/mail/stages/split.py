@@ -5,14 +5,13 @@ from pathlib import Path
 
 from msgspec import Raw, msgpack
 
-from pluto.findings import Finding, Refusal, UsageError
+from pluto.findings import Finding, Refusal
 from pluto.mail.artwork import convert_artwork
-from pluto.mail.job import MailJob, analyzer, composer, press
-from pluto.mail.lists import Mapping, open_list, open_optouts
+from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
+from pluto.mail.lists import open_list, open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
 from pluto.pipeline import in_blocks, save
-from pluto.text import fold_tight
 
 OPTOUT_PART = "optout"
 
@@ -28,8 +27,8 @@ def split(job: MailJob) -> Iterator[str]:
     save(job.work, "fixes", carried.fixes)
 
     listing = open_list(job.inputs.path(job.source), ticket)
-    fields = [_column_of(field, listing.mapping) for field in composer(job).fields]
-    save(job.work, "setup", Setup(listing.mapping, fields, bool(ticket.suppress or carried.optouts.origins)))
+    row_setter(job, listing.mapping).require_columns()
+    save(job.work, "setup", Setup(listing.mapping, bool(ticket.suppress or carried.optouts.origins)))
 
     optout_blocks, unread = [], list[Finding]()
     for number, path in enumerate(ticket.suppress):
@@ -45,7 +44,8 @@ def split(job: MailJob) -> Iterator[str]:
         blocks.append(block_name(len(blocks)))
         save(job.work, f"rows/{blocks[-1]}", rows)
         yield blocks[-1]
-    save(job.work, "source", Source(blocks, optout_blocks, listing.findings + unread, postal_data))
+    findings = listing.findings + unread + composer(job).findings
+    save(job.work, "source", Source(blocks, optout_blocks, findings, postal_data))
 
 
 def _packed_blocks(rows: Iterable[object], size: int) -> Iterator[list[Raw]]:
@@ -65,13 +65,3 @@ def _split_optouts(job: MailJob, number: int, path: Path, unread: list[Finding])
                 yield part
     except Refusal as cause:
         raise cause.within("suppress_unreadable", file=path.name) from None
-
-
-def _column_of(field: str, mapping: Mapping) -> int:
-    for names, wanted in (
-        (mapping.header, field),
-        (list(map(fold_tight, mapping.header)), fold_tight(field)),
-    ):
-        if wanted in names:
-            return names.index(wanted)
-    raise UsageError("field_unknown", field=field, columns=", ".join(mapping.header))

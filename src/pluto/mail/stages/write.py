@@ -5,7 +5,8 @@ from itertools import count
 
 from pluto.mail import bundles, report, review
 from pluto.mail.job import MailJob, press
-from pluto.mail.records import FilePlan, Lines, Outcome, Status, Verdicts, all_findings, block_name, file_name
+from pluto.mail.records import FilePlan, Lines, Outcome, Verdicts, all_findings, block_name, file_name
+from pluto.mail.row import Status
 from pluto.pdf import Item
 from pluto.pipeline import load
 from pluto.results import finding_line
@@ -37,6 +38,9 @@ def _write_pdf(job: MailJob, number: int) -> None:
     )
     with job.result.create(file_name(number)) as file:
         press(job).write(file, items, first_file=number == 1, glyphs=plan.glyphs)
+    if job.ticket.has_separate_backs:
+        with job.result.create(file_name(number, backs=True)) as file:
+            press(job).write(file, items, first_file=number == 1, sides=["back"])
 
 
 def _gather(job: MailJob, plan: FilePlan) -> list[bytes]:
@@ -86,4 +90,4 @@ def _write_proof(job: MailJob, outcome: Outcome) -> None:
     by_row = {sample.row: sample for sample in outcome.samples}
     items = [Item(sample.fragment, sample.piece) for sample in by_row.values()]
     with job.result.create("proof.pdf") as file:
-        press(job).write(file, items, frames=True)
+        press(job).write(file, items, frames=True, sides=job.ticket.sides)

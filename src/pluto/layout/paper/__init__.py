@@ -1,0 +1,1 @@
+"""Papers, and the box that each part of a design has on one."""

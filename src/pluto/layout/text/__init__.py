@@ -1,0 +1,1 @@
+"""Text → glyphs that are spelt, measured and fitted into boxes."""

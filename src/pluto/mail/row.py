@@ -1,0 +1,109 @@
+"""Sets rows in memory: cells → `Recipient` → `Address` → `Piece`. A job, the Python API and the studio all use it."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pluto.address import Address, Analyzer
+from pluto.findings import Finding, Level, UsageError
+from pluto.layout import Addressee, Composer, Piece
+from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
+from pluto.text import fold_tight
+
+Table = Sequence[list[str]]
+
+
+class Status(IntEnum):
+    PRINTED = 0
+    HELD = 1
+    EXCLUDED = 2
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class SetRow(NamedTuple):
+    """One row after every step. Only a piece whose status is `PRINTED` is whole."""
+
+    recipient: Recipient
+    address: Address
+    piece: Piece
+    status: Status
+    findings: list[Finding]
+
+
+class RowSetter:
+    """Sets the rows of one list. A job takes each step for many rows at a time, and `set` takes all for one."""
+
+    def __init__(
+        self, mapping: Mapping, options: ListOptions, analyzer: Analyzer, composer: Composer
+    ) -> None:
+        self._mapping, self._analyzer, self._composer = mapping, analyzer, composer
+        self._read = recipient_reader(mapping, options)
+        self._columns = [column_named(name, mapping.header) for name in composer.columns]
+
+    def require_columns(self) -> None:
+        """Raises `UsageError` if the list lacks a column that the design must have. Otherwise its rows are held."""
+        for name, column in zip(self._composer.columns, self._columns, strict=True):
+            if column is None and name in self._composer.required:
+                raise UsageError("field_unknown", field=name, columns=", ".join(self._mapping.header))
+
+    def set(self, cells: Sequence[str]) -> SetRow:
+        table = [list(cells)]
+        recipients, addresses = self.read(table)
+        piece = self._composer.compose(self.addressees(table, recipients, addresses)[0])
+        return SetRow(recipients[0], addresses[0], piece, *judge(recipients[0], addresses[0], piece.findings))
+
+    def read(self, table: Table) -> tuple[list[Recipient], list[Address]]:
+        """Who each row is for, and the checked address. Short rows are padded in place."""
+        mapping, analyze = self._mapping, self._analyzer.analyze_lines
+        recipients = list(map(self._read, table))
+        addresses = [analyze(one.address, one.postal_code) for one in recipients]
+        width = len(mapping.header)
+        for cells in table:
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+        if mapping.remarks is not None:  # the list is a cleaned.csv
+            addresses = [
+                replace(address, remarks=f"{cells[mapping.remarks]} {address.remarks}".strip())
+                for cells, address in zip(table, addresses, strict=True)
+            ]
+        return recipients, addresses
+
+    def addressees(
+        self, table: Table, recipients: list[Recipient], addresses: list[Address]
+    ) -> list[Addressee]:
+        """What the composer takes."""
+        columns = self._columns
+        recipients = [as_printed(who) if who.findings else who for who in recipients]
+        return [
+            Addressee(
+                to.postal_code, to.line1, to.line2, to.lot_start,
+                who.company, who.department, who.title, who.name, who.honorific, who.joint, to.barcode,
+                tuple([None if at is None else cells[at].strip() for at in columns]) if columns else (),
+            )
+            for cells, who, to in zip(table, recipients, addresses, strict=True)
+        ]  # fmt: skip
+
+
+def judge(
+    recipient: Recipient, address: Address, of_layout: tuple[Finding, ...]
+) -> tuple[Status, list[Finding]]:
+    """A row's status by itself, before duplicates and opt-outs, and the findings worth telling."""
+    findings = recipient.findings
+    if not any(finding.code == "address_several" for finding in findings):  # two in one are sure to fail
+        findings += address.findings + of_layout
+    distinct = list(dict.fromkeys(findings))
+    if recipient.excluded:  # the list itself leaves the row out, so its faults need nobody's time
+        return Status.EXCLUDED, [finding for finding in distinct if finding.level < Level.WARNING]
+    return Status.HELD if any(one.level >= Level.ERROR for one in distinct) else Status.PRINTED, distinct
+
+
+def column_named(name: str, header: Sequence[str]) -> int | None:
+    """The column of a `{field}`: that with exactly this header, or else one that differs in width, case or spaces."""
+    for names, wanted in ((header, name), (list(map(fold_tight, header)), fold_tight(name))):
+        if wanted in names:
+            return names.index(wanted)
+    return None

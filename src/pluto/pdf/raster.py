@@ -1,0 +1,31 @@
+"""Pictures of our own PDFs, as PDFium shows them."""
+
+import os
+import threading
+from io import BytesIO
+
+from pluto.findings import UsageError
+
+_PDFIUM = threading.Lock()  # PDFium is not safe between threads, even on different documents
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_PDFIUM.acquire, after_in_parent=_PDFIUM.release, after_in_child=_PDFIUM.release
+    )
+
+
+def png_of(pdf: bytes, page: int = 0, *, dpi: float | None = None, pixels: int = 720) -> bytes:
+    """One page at `dpi`, or else with so many `pixels` along its longer side."""
+    import pypdfium2
+
+    with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
+        if not 0 <= page < len(document):
+            raise UsageError(
+                "option_invalid", key="page", value=page + 1, cause=f"1 <= page <= {len(document)}"
+            )
+        sheet = document[page]
+        bitmap = sheet.render(scale=dpi / 72 if dpi else pixels / max(sheet.get_size()), rev_byteorder=True)
+        image = bitmap.to_pil().copy()
+        bitmap.close()
+    png = BytesIO()
+    image.save(png, "PNG", compress_level=3, dpi=(dpi, dpi) if dpi else None)
+    return png.getvalue()
