@@ -9,7 +9,7 @@ from pluto.mail.lists import marks, shapes, whole_file
 from pluto.mail.lists.columns.mapper import map_sample
 from pluto.mail.lists.columns.overrides import named_headers
 from pluto.mail.lists.columns.sample import SAMPLE_ROWS, ListSample, Row
-from pluto.mail.lists.mapping import NONE, Mapping
+from pluto.mail.lists.mapping import Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import mark_further_items
 from pluto.tables import Worksheet, ends_in_mid_line, limits, read_sheets, unguard
@@ -35,7 +35,7 @@ class Listing:
         self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)
         self._top = self._recipients_above() + sample.rows
         if nameless:  # every entry of an opt-out list counts, whatever its flags say
-            self.mapping.flags, self.mapping.order = [], NONE
+            self.mapping.flags, self.mapping.order = [], None
         elif not self._top:
             raise Refusal("list_empty")
         self._settle_flags()
@@ -45,9 +45,9 @@ class Listing:
     def rows(self) -> Iterator[Row]:
         """The number and the cells of each data row. Call it once."""
         rows = self._data_rows()
-        if self.mapping.status != NONE:
+        if self.mapping.status is not None:
             rows = ((number, list(map(unguard, cells))) for number, cells in rows)
-        if self.mapping.order != NONE:
+        if self.mapping.order is not None:
             rows = mark_further_items(rows, self.mapping)
         if self._nameless and len(self.mapping.places) > 1:
             rows = _once_for_each_place(rows, self.mapping)

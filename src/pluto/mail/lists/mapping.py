@@ -1,8 +1,9 @@
 """Which column holds what. A mapping is stored with the job and read by every worker."""
 
+from collections.abc import Sequence
+
 import msgspec
 
-NONE = -1  # no such column: the reader ends each row with an empty cell for it
 # fmt: off
 CLEANED_COLUMNS = (
     "row", "status", "piece", "file", "page", "postal_code", "line1", "line2", "remarks", "company", "department",
@@ -11,36 +12,43 @@ CLEANED_COLUMNS = (
 # fmt: on
 
 
+def cell(cells: Sequence[str], column: int | None) -> str:
+    """A row's cell, or "" where the list has no such column."""
+    return "" if column is None else cells[column]
+
+
 class NameColumns(msgspec.Struct):
-    name: int = NONE
-    surname: int = NONE
-    given_name: int = NONE
-    honorific: int = NONE
+    """The columns of one person."""
+
+    name: int | None = None
+    surname: int | None = None
+    given_name: int | None = None
+    honorific: int | None = None
 
     def name_columns(self) -> list[int]:
-        return [column for column in (self.surname, self.given_name, self.name) if column != NONE]
+        return [column for column in (self.surname, self.given_name, self.name) if column is not None]
 
     def columns(self) -> list[int]:
-        return self.name_columns() + ([] if self.honorific == NONE else [self.honorific])
+        return self.name_columns() + ([] if self.honorific is None else [self.honorific])
 
 
 class AddressColumns(msgspec.Struct):
-    """One of a row's addresses. `side` is "home", "company", "other", or "" where the header does not say."""
+    """The columns of one address. `side` is "home", "company", "other", or "" where the header does not say."""
 
     side: str
     postal_code: list[int]  # one column, or the two halves
     parts: list[tuple[str, int]]  # (field, column) in reading order
-    country: int = NONE
-    usual: bool = False  # plain 住所 beside 勤務先住所: no toss is needed between them
-    kind: int = NONE  # a column that gives the side row by row
-    formatted: int = NONE  # the whole address as on an envelope, for rows that leave the parts empty
+    country: int | None = None
+    usual: bool = False  # plain 住所 beside 勤務先住所: it is used where both are filled
+    kind: int | None = None  # a column that gives the side row by row
+    formatted: int | None = None  # the whole address as on an envelope, for rows that leave the parts empty
 
     def columns(self) -> list[int]:
         return [column for _, column in self.parts]
 
     def text_columns(self) -> list[int]:
         """Every column in which a row may have this address."""
-        return self.columns() + ([] if self.formatted == NONE else [self.formatted])
+        return self.columns() + ([] if self.formatted is None else [self.formatted])
 
 
 class Flag(msgspec.Struct):
@@ -52,6 +60,8 @@ class Flag(msgspec.Struct):
 
 
 class Mapping(msgspec.Struct):
+    """The meaning of a list's columns, which are counted from 0."""
+
     header: list[str]
     named: int  # columns from this one on have no header and are not expected to hold anything
     places: list[AddressColumns]
@@ -60,16 +70,16 @@ class Mapping(msgspec.Struct):
     company: list[int] = []
     department: list[int] = []
     title: list[int] = []
-    chooser: int = NONE
+    chooser: int | None = None
     flags: list[Flag] = []
-    order: int = NONE
-    damage: int = NONE  # what is wrong with the vCard that the row was made from
-    status: int = NONE  # set only for our own cleaned.csv
+    order: int | None = None
+    damage: int | None = None  # what is wrong with the vCard that the row was made from
+    status: int | None = None  # set only for our own cleaned.csv
     remarks: int | None = None  # likewise: what an earlier round took out of the address
     joint_at_home: bool = False  # an address book's joint names are family, and stay off a card to the office
     otherwise: "Mapping | None" = None  # for rows that leave 送付先住所 empty and have a plain 住所
-    others: list[int] = []
-    other_names: list[str] = []
+    others: list[int] = []  # the columns that cleaned.csv carries after its own
+    other_names: list[str] = []  # and their headers there
 
     def printed_columns(self) -> list[int]:
         places = [column for place in self.places for column in (*place.postal_code, *place.text_columns())]
@@ -79,7 +89,7 @@ class Mapping(msgspec.Struct):
     def fields(self) -> dict[int, str]:
         """The field that each column in use holds, by the names of `--column`."""
         person = self.person
-        fields = self.otherwise.fields() if self.otherwise else {}
+        fields: dict[int | None, str] = dict(self.otherwise.fields().items() if self.otherwise else ())
         for place in self.places:
             fields |= dict.fromkeys(place.postal_code, "postal_code")
             fields |= {place.country: "country", place.formatted: "address"}
@@ -90,11 +100,11 @@ class Mapping(msgspec.Struct):
         fields |= {column: "joint" for other in self.joint for column in other.columns()}
         fields |= {flag.column: "skip" if flag.skips else "print" for flag in self.flags}
         fields |= {self.chooser: "chooser", self.order: "order"}
-        return {column: field for column, field in fields.items() if column != NONE}
+        return {column: field for column, field in fields.items() if column is not None}
 
     def describe(self) -> list[tuple[str, str]]:
         """Each field in use, with the names of its source columns."""
-        fields: list[tuple[str, list[list[int]]]] = [
+        fields: list[tuple[str, list[Sequence[int | None]]]] = [
             ("postal_code", [place.postal_code for place in self.places]),
             ("address", [place.columns() for place in self.places]),
             ("country", [[place.country] for place in self.places]),
@@ -117,5 +127,5 @@ class Mapping(msgspec.Struct):
                 names[field] += f" / {other}"
         return list(names.items())
 
-    def _names(self, columns: list[int]) -> str:
-        return " + ".join(self.header[column].splitlines()[0] for column in columns if column != NONE)
+    def _names(self, columns: Sequence[int | None]) -> str:
+        return " + ".join(self.header[column].splitlines()[0] for column in columns if column is not None)

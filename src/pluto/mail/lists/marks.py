@@ -1,6 +1,7 @@
 """Columns that say whether a row is printed."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from pluto.findings import Finding
 from pluto.mail.lists.mapping import Flag
@@ -43,5 +44,6 @@ def judge(flag: Flag, header: str, cell: str) -> Finding | None:
     return Finding(code, f"{header}: {cell}".strip()) if code else None
 
 
+@lru_cache(maxsize=1024)  # such a column holds few different values
 def _answer(cell: str) -> str:
     return fold(cell).removesuffix("\ufe0f").removesuffix(".0")

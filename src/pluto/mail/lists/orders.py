@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pluto.mail.lists.columns.sample import Row
-from pluto.mail.lists.mapping import Mapping
+from pluto.mail.lists.mapping import Mapping, cell
 
 # Workers see one block each, so the serial reader tells them in an extra cell. No table holds a NUL.
 REPEATS_ROW = "\0"
@@ -14,7 +14,7 @@ def mark_further_items(rows: Iterator[Row], mapping: Mapping) -> Iterator[Row]:
     columns = mapping.printed_columns()
     first_rows: dict[int, int] = {}
     for number, cells in rows:
-        if order := cells[mapping.order].strip():
+        if order := cell(cells, mapping.order).strip():
             recipient = "\0".join(filter(None, (cells[column].strip() for column in columns)))
             first = first_rows.setdefault(hash((order, recipient)), number)
             first_rows.setdefault(hash((order, "")), number)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from pluto.mail.lists import words
 from pluto.mail.lists.words import any_of
@@ -35,6 +37,8 @@ _is_solid_name = re.compile(rf"{NAME_LETTER}{{1,7}}").fullmatch
 
 
 is_latin_name = re.compile(r"[A-Z][A-Za-z'.-]*(?: [A-Z][A-Za-z'.-]*){1,3}").fullmatch
+_last = itemgetter(-1)
+# A name that ends in one of these is looked at more closely.
 SPECIAL_ENDINGS = (
     *words.HONORIFICS,
     *words.ORGANISATIONS,
@@ -47,17 +51,19 @@ SPECIAL_ENDINGS = (
     "樣",
     "宛て",
 )
-SPECIAL_LAST_LETTERS = frozenset(ending[-1] for ending in SPECIAL_ENDINGS)
+_ENDINGS_BY_LAST = {last: tuple(run) for last, run in groupby(sorted(SPECIAL_ENDINGS, key=_last), _last)}
+_LAST_LETTERS = re.escape("".join(_ENDINGS_BY_LAST))
 # Kana and kanji, without those that 会社, 法人, 様方, 気付 and an address cannot do without.
 PLAIN_LETTER = r"[^\x00-\u3004\u3006-\u3040\u3097-\u30a0・\u3100-\u33ff\ufb00-\uffff社法様付県府区郡]"
 PLAIN_NAME = rf"(?!北海道|東京都|なし |無し |ー ){PLAIN_LETTER}++(?: {PLAIN_LETTER}++)?"
 _is_plain = re.compile(PLAIN_NAME).fullmatch
+is_surely_plain_name = re.compile(rf"{PLAIN_NAME}(?<![{_LAST_LETTERS}])").fullmatch
 
 
 def is_plain_name(text: str) -> bool:
     """A name that needs no tidying, no moving and no second look, as nearly all do."""
     return _is_plain(text) is not None and (
-        text[-1] not in SPECIAL_LAST_LETTERS or not text.endswith(SPECIAL_ENDINGS)
+        text[-1] not in _ENDINGS_BY_LAST or not text.endswith(_ENDINGS_BY_LAST[text[-1]])
     )
 
 

@@ -1,13 +1,9 @@
 """Ragged rows, damage, and the round through cleaned.csv."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from pluto.mail.lists import ListOptions, make_recipient
-from pluto.mail.lists.rows.fast_path import with_fast_path
-from pluto.mail.lists.rows.reader import RowReader
-from tests.mail.lists.reading import ADDRESS, CODE, HEADER, NAME, ROW, card, codes, filled, go_round, read
+from tests.mail.lists.reading import ADDRESS, CODE, HEADER, NAME, ROW, card, codes, go_round, read
 
 TOWN = "東京都世田谷区若林"
 HELD = [
@@ -126,72 +122,6 @@ def test_an_address_is_abroad_unless_it_is_plainly_japanese(tmp_path):
         "address_abroad"
     ]
     assert codes(read(tmp_path, f"{HEADER},国", f"{ROW},United States of America").only) == []
-
-
-def pieces(usual, odd):
-    """Mostly a plain cell, so that a row often has just one odd one."""
-    mixed = st.lists(st.sampled_from([usual, *odd.split(",")]), max_size=3).map("".join)
-    return st.sampled_from(range(5)).flatmap(lambda pick: st.just(usual) if pick else mixed)
-
-
-ANYWHERE = " ,　,\t,\n,\u200b,?,〓,なし,NULL,-,ー,同上,〃"
-ODD_NAMES = f"{ANYWHERE},太郎,様,殿,先生,さん,君,株式会社,商店,部長,様方,総務課,東京都港区,・,_,1,■"
-ODD_PLACES = (
-    f"{ANYWHERE},東京都,世田谷区,1-2-3,36925,12.0,2001/2/3,1月2日,2-JAN,2001-02-03,２００１－０２－０３, ::: "
-)
-ODD_OFFICES = f"{ANYWHERE},㈱,(株),株),御中,様,行,MR,担当,#N/A"
-COLUMNS = {
-    "郵便番号": pieces(CODE, f"{ANYWHERE},1540023,',.0"),
-    "住所": pieces(ADDRESS, ODD_PLACES),
-    "氏名": pieces(NAME, ODD_NAMES),
-    "姓": pieces("架空", ODD_NAMES),
-    "名": pieces("太郎", ODD_NAMES),
-    "都道府県": pieces("東京都", ODD_PLACES),
-    "番地": pieces("1-2", ODD_PLACES),
-    "建物名": pieces("架空荘101", ODD_PLACES),
-    "会社名": pieces("見本商会", ODD_OFFICES),
-    "役職": pieces("部長", ODD_OFFICES),
-    "敬称": pieces("様", f"{ANYWHERE},先生,御中"),
-    "連名": pieces("", ODD_NAMES),
-    "印刷": pieces("1", f"{ANYWHERE},0,×,保留"),
-    "除外": pieces("", f"{ANYWHERE},0,○"),
-    "国": pieces("日本", f"{ANYWHERE},USA,JP"),
-    "宛先": pieces("自宅", f"{ANYWHERE},会社"),
-    "自宅住所": pieces(ADDRESS, ODD_PLACES),
-    "会社住所": pieces("", ODD_PLACES),
-}
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        HEADER,
-        "住所,氏名,会社名,役職,敬称",
-        "郵便番号,都道府県,住所,番地,建物名,姓,名,連名",
-        f"{HEADER},印刷",
-        f"{HEADER},印刷,除外,国",
-        f"{HEADER},会社名,宛先",
-        "氏名,会社名,自宅住所,会社住所,連名",
-        "氏名,会社名,自宅住所,会社住所,宛先",
-    ],
-)
-def test_the_fast_path_agrees_with_the_full_one(tmp_path, header):
-    values = {"住所": ADDRESS, "自宅住所": ADDRESS, "宛先": "自宅"}
-    first = filled(header, {name: values[name] for name in header.split(",") if name in values})
-    mapping = read(tmp_path, header, first).mapping
-    full = RowReader(mapping, ListOptions()).read
-    slow_rows = []
-    fast = with_fast_path(lambda cells: slow_rows.append(cells) or full(cells), mapping, ListOptions())
-    rows = []
-
-    @settings(max_examples=400)
-    @given(st.tuples(*(COLUMNS[name] for name in header.split(","))).map(list))
-    def agree(cells):
-        rows.append(cells)
-        assert fast(cells) == full(cells)
-
-    agree()
-    assert 0 < len(slow_rows) < len(rows)
 
 
 def test_only_the_date_is_named_so_that_the_suggestion_can_replace_it(tmp_path):

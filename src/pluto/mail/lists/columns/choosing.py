@@ -16,7 +16,7 @@ from pluto.mail.lists.fields import (
     PREMISES,
     REGION,
 )
-from pluto.mail.lists.mapping import NONE, AddressColumns, NameColumns
+from pluto.mail.lists.mapping import AddressColumns, NameColumns
 from pluto.mail.lists.shapes import mostly
 from pluto.text import fold
 
@@ -52,7 +52,7 @@ class Chooser:
         joint = {key: self._person(groups[key]) for key in sorted(groups)}
         second = joint.get((False, 2))
         if second and self._is_half(first) and self._is_half(second):  # 氏名1 and 氏名2 may be 姓 and 名
-            first = NameColumns(NONE, first.name, joint.pop((False, 2)).name, first.honorific)
+            first = NameColumns(None, first.name, joint.pop((False, 2)).name, first.honorific)
         doubts = {self.labels[column].doubt for column in first.name_columns()}
         return first, [
             person
@@ -71,10 +71,13 @@ class Chooser:
     def having(self, field: str) -> list[int]:
         return [column for column, label in self.labels.items() if label.field == field]
 
+    def best_or_none(self, field: str, columns: list[int]) -> int | None:
+        return self.best(field, columns) if columns else None
+
     def best(self, field: str, columns: list[int]) -> int:
         """The one column to use, or a refusal that names those that are equally good."""
-        if len(columns) < 2:
-            return columns[0] if columns else NONE
+        if len(columns) == 1:
+            return columns[0]
         filled = self.sample.filled
         columns = (
             [column for column in columns if self.labels[column].doubt < 0]
@@ -90,7 +93,8 @@ class Chooser:
         return columns[0]
 
     def _is_half(self, person: NameColumns) -> bool:
-        return person.name_columns() == [person.name] and is_half(self.sample.filled[person.name])
+        columns = person.name_columns()
+        return columns == [person.name] and is_half(self.sample.filled[columns[0]])
 
     def _keep_printed_sides(self) -> None:
         """An order goes to its shipping address and name, never to the buyer's."""
@@ -162,7 +166,7 @@ class Chooser:
             return [column for column in loose if self.labels[column].doubt < 0] or exact or loose
 
         lines = self._without_summary(self.series("address", own("address")))
-        formatted = next(iter(own("formatted")), NONE)
+        formatted = next(iter(own("formatted")), None)
         whole = [line for line in lines if mostly(self.sample.filled[line], _is_whole_address)]
         if (
             len(whole) > 1 and self.labels[whole[0]].number
@@ -187,9 +191,9 @@ class Chooser:
         return AddressColumns(
             side=side if side in _BOOK_SIDES else "",
             postal_code=self._postal_code(own("postal_code")),
-            parts=ordered or [("address", formatted)],
-            country=next(iter(own("country")), NONE),
-            kind=next(iter(own("kind")), NONE),
+            parts=ordered or [("address", column) for column in own("formatted")[:1]],
+            country=next(iter(own("country")), None),
+            kind=next(iter(own("kind")), None),
             formatted=formatted,
         )
 
@@ -224,18 +228,18 @@ class Chooser:
         def labelled(*fields: str) -> list[int]:
             return [column for column in columns if self.labels[column].field in fields]
 
-        surname, honorific = (self.best(field, labelled(field)) for field in ("surname", "honorific"))
-        if surname == NONE:  # お届け先名 without お届け先姓 is the whole name
-            return NameColumns(self.best("name", labelled("name", "given_name")), honorific=honorific)
-        given = self.best("given_name", labelled("given_name"))
-        if given != NONE:
+        surname, honorific = (self.best_or_none(field, labelled(field)) for field in ("surname", "honorific"))
+        if surname is None:  # お届け先名 without お届け先姓 is the whole name
+            return NameColumns(self.best_or_none("name", labelled("name", "given_name")), honorific=honorific)
+        given = self.best_or_none("given_name", labelled("given_name"))
+        if given is not None:
             doubt = self.labels[surname].doubt
-            name = self.best(
+            name = self.best_or_none(
                 "name", [column for column in labelled("name") if self.labels[column].doubt <= doubt]
             )
             return NameColumns(name, surname, given, honorific)
-        name = self.best("name", labelled("name"))
-        if name == NONE:
+        name = self.best_or_none("name", labelled("name"))
+        if name is None:
             return NameColumns(surname, honorific=honorific)
         pairs = [
             pair
@@ -244,7 +248,7 @@ class Chooser:
         ]
         if 2 * sum(half in whole for half, whole in pairs) >= len(pairs):
             return NameColumns(name, honorific=honorific)
-        return NameColumns(NONE, surname, name, honorific)  # 名前 beside 姓 is the given name
+        return NameColumns(None, surname, name, honorific)  # 名前 beside 姓 is the given name
 
 
 def _is_whole_address(cell: str) -> bool:

@@ -18,7 +18,7 @@ from pluto.mail.lists.columns.labels import (
 from pluto.mail.lists.columns.overrides import override
 from pluto.mail.lists.columns.sample import ListSample
 from pluto.mail.lists.fields import NAME_FIELDS
-from pluto.mail.lists.mapping import CLEANED_COLUMNS, NONE, Flag, Mapping
+from pluto.mail.lists.mapping import CLEANED_COLUMNS, Flag, Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.text import fold
 
@@ -97,15 +97,15 @@ def _choose(sample: ListSample, labels: dict[int, ColumnLabel]) -> Mapping:
         company=chooser.series("company"),
         department=chooser.distinct("department", chooser.having("department")),
         title=chooser.series("title"),
-        chooser=next((column for column in chooser.having("chooser") if sample.filled[column]), NONE),
+        chooser=next((column for column in chooser.having("chooser") if sample.filled[column]), None),
         flags=[
             Flag(column, skips=field == "skip")
             for field in ("print", "skip")
             for column in chooser.having(field)
             if labels[column].doubt < 0 or marks.holds_answers(sample.filled[column])
         ],
-        order=next(iter(chooser.having("order")), NONE),
-        damage=next(iter(chooser.having("damage")), NONE),
+        order=next(iter(chooser.having("order")), None),
+        damage=next(iter(chooser.having("damage")), None),
         joint_at_home=has_two_sides(labels),
     )
 
@@ -134,9 +134,9 @@ def _require_fields(sample: ListSample, mapping: Mapping, *, nameless: bool) -> 
 
 def _require_one_side(sample: ListSample, mapping: Mapping, options: ListOptions) -> None:
     """A few rows with two addresses get a warning each; a list full of them needs the user's word."""
-    if options.send_to or mapping.chooser != NONE or any(place.usual for place in mapping.places):
+    if options.send_to or mapping.chooser is not None or any(place.usual for place in mapping.places):
         return
-    places = [place for place in mapping.places if place.side != "other" and place.kind == NONE]
+    places = [place for place in mapping.places if place.side != "other" and place.kind is None]
     rows = [
         sum(any(sample.columns[column][row] for column in place.columns()) for place in places)
         for row in range(len(sample.rows) if len(places) > 1 else 0)
@@ -184,13 +184,13 @@ def _others(sample: ListSample, mapping: Mapping, options: ListOptions) -> list[
     """The columns whose content the fixed columns of cleaned.csv may not hold."""
     person = mapping.person
     held = set(person.columns())
-    if person.surname != NONE:
+    if person.surname is not None:
         held.discard(person.name)
     places = mapping.places
     if len(places) == 1:
         held.update(places[0].postal_code, places[0].columns())
-    always_office = all(place.side != "home" and place.kind == NONE for place in places)
-    if always_office and mapping.chooser == NONE and not options.omit_company:
+    always_office = all(place.side != "home" and place.kind is None for place in places)
+    if always_office and mapping.chooser is None and not options.omit_company:
         held.update(mapping.company, mapping.department, mapping.title)
     return [
         column

@@ -15,9 +15,9 @@ _lost_in_name = re.compile(rf"[?？_＿■□]|{LOST_CHARACTER}").search
 _lost = re.compile(LOST_CHARACTER).search
 _error = re.compile(SPREADSHEET_ERROR).search
 _is_number = re.compile(r"[\d\s.,/:〒()-]+|\S+@\S+\.\w+|TRUE|FALSE").fullmatch
-# Whether a cell needs the checks below at all: a rare sign, -0, a dash by a letter, or five digits first.
+# Whether a cell needs the checks below at all: a rare sign, -0, a dash by a letter, or a year or five digits first.
 suspect = re.compile(
-    r"[-\d/.月#&?？〃同〓\ufffd](?:(?<![-\d])|(?<=-)[0A-Za-z]|(?<=[a-z]-)|(?<=^\d)[\d-]{4})"
+    r"[-\d/.月#&?？〃同〓\ufffd](?:(?<![-\d同])|(?<=同)[上じ]|(?<=－０)|(?<=-)[0A-Za-z]|(?<=[a-z]-)|(?<=^\d)\d{3}[\d-])"
 ).search
 
 

@@ -1,7 +1,7 @@
 """Judges a row with more cells than the header has: a stray note, or a comma that has shifted the rest."""
 
 from pluto.mail.lists import shapes
-from pluto.mail.lists.mapping import NONE, Mapping
+from pluto.mail.lists.mapping import Mapping
 
 
 def has_shifted(cells: list[str], mapping: Mapping) -> bool:
@@ -19,8 +19,9 @@ def has_shifted(cells: list[str], mapping: Mapping) -> bool:
             shapes.is_lot(after) and not after.startswith("0") and not shapes.is_code(after)
         ):
             return True
-    columns = mapping.person.name_columns() or mapping.company
-    name, after = cells[max(columns, default=NONE)], cells[max(columns, default=NONE) + 1]
+    if not (columns := mapping.person.name_columns() or mapping.company):
+        return True
+    name, after = cells[max(columns) : max(columns) + 2]
     if shapes.is_full_name(after):
         return True
     if (

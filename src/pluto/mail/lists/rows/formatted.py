@@ -3,7 +3,7 @@
 import re
 
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.rows.recipient import tidy
+from pluto.mail.lists.rows.cleaning import tidy
 from pluto.text import fold
 
 CODE = rf"〒?\s*\d{{3}}\s*{shapes.DASH}?\s*\d{{4}}"

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from pluto.findings import Finding
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.rows.companies import write_out
 from pluto.text import fold
 
 NONE = "none"
@@ -63,14 +62,22 @@ def read_honorific(cell: str, findings: list[Finding]) -> str:
     return ""
 
 
-def address(row: Addressed, default: str, findings: list[Finding]) -> Addressed:
-    """Moves words to the fields they belong in, and decides the honorific."""
-    company, department, title, name, asked = row
-    asked = read_honorific(asked, findings)
-    company, after_company = split_honorific(company)
-    department, after_department = split_honorific(department)
-    if title:
+def strip_office(company: str, department: str, title: str) -> tuple[str, str, str, tuple[str, str]]:
+    """The three without honorifics, and the honorifics that followed the company and the department."""
+    after_company = after_department = ""
+    if company and company[-1] in LAST_LETTERS:
+        company, after_company = split_honorific(company)
+    if department and department[-1] in LAST_LETTERS:
+        department, after_department = split_honorific(department)
+    if title and (title[-1] in LAST_LETTERS or title[0] < "\u3000"):
         title = "" if title.lower().rstrip(".") in words.ENGLISH_HONORIFICS else split_honorific(title)[0]
+    return company, department, title, (after_company, after_department)
+
+
+def address(row: Addressed, after: tuple[str, str], default: str, findings: list[Finding]) -> Addressed:
+    """Moves words to the fields they belong in, and decides the honorific. `after` is from `strip_office`."""
+    company, department, title, name, asked = row
+    after_company, after_department = after
     if name and (not shapes.is_plain_name(name) or "御中" in (asked, default)):
         name, own = split_honorific(name)
         asked = stronger(own, asked)
@@ -98,7 +105,7 @@ def address(row: Addressed, default: str, findings: list[Finding]) -> Addressed:
     if asked and asked != honorific and (name or company or department):
         findings.append(Finding("honorific_changed", asked, honorific))
     honorific = "" if honorific == NONE or not (name or company or department) else honorific
-    return Addressed(company and write_out(company, findings), department, title, name, honorific)
+    return Addressed(company, department, title, name, honorific)
 
 
 def _sort_name(

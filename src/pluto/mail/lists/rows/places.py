@@ -9,10 +9,10 @@ from itertools import groupby
 from pluto.findings import Finding
 from pluto.mail.lists import shapes, words
 from pluto.mail.lists.fields import LOT, PREMISES, REGION
-from pluto.mail.lists.mapping import NONE, AddressColumns
+from pluto.mail.lists.mapping import AddressColumns, cell
 from pluto.mail.lists.rows import damage
+from pluto.mail.lists.rows.cleaning import clean_address_test, clean_code, clean_part, tidy
 from pluto.mail.lists.rows.formatted import split_formatted
-from pluto.mail.lists.rows.recipient import tidy
 from pluto.text import fold
 
 _SEVERAL_VALUES = " ::: "  # Google Contacts
@@ -27,6 +27,8 @@ _starts_with_prefecture = re.compile(rf"{shapes.PREFECTURE} ?\S{{1,7}}?[市区�
 
 
 class PlaceReader:
+    """Joins the columns of one address into lines, and drops what one column repeats of another."""
+
     def __init__(self, place: AddressColumns) -> None:
         self.place, self.columns = place, place.columns()
         fields = [field for field, _ in place.parts]
@@ -36,7 +38,7 @@ class PlaceReader:
         self._street = [
             column for field, column in place.parts if field not in REGION and column != place.formatted
         ]
-        if place.formatted != NONE:
+        if place.formatted is not None:
             self._telling.append(place.formatted)
         self._main = next((at for at, field in enumerate(fields) if field not in REGION), len(fields) - 1)
         # Each column is an item, but the lot's columns make one, and so do the building's.
@@ -44,54 +46,70 @@ class PlaceReader:
             LOT if field in LOT else PREMISES if field in PREMISES else at for at, field in enumerate(fields)
         ]
         self._items = [(kind is LOT, len(list(run))) for kind, run in groupby(kinds)]
-
-    @property
-    def is_simple(self) -> bool:
-        """Whether plain text in each column is an item of the address as it stands."""
-        fields_are_plain = {*self._fields} <= {*REGION, "address", "lot", "building"}
-        return fields_are_plain and len(self._items) == len(self._fields) and self.place.formatted == NONE
+        self._code = place.postal_code[0] if len(place.postal_code) == 1 else None
+        self._has_more = place.country is not None or place.formatted is not None
+        self._is_clean = clean_address_test(len(fields))
+        self._only = self.columns[0] if len(fields) == 1 and not (self._repairs or self._has_more) else None
 
     def is_filled(self, cells: list[str]) -> bool:
         """A prefecture alone is a form's default, not an address."""
-        return any(map(tidy, filter(None, map(cells.__getitem__, self._telling))))
+        for column in self._telling:  # noqa: SIM110 (`any` takes twice as long)
+            if cells[column] and tidy(cells[column]):
+                return True
+        return False
 
     def side(self, cells: list[str]) -> str:
-        return self.place.side or _side_named(cells[self.place.kind])
+        return self.place.side or _side_named(cell(cells, self.place.kind))
 
     def is_usual(self, cells: list[str]) -> bool:
         """Whether the address goes before the row's others. An address book marks such a one with a star."""
-        return self.place.usual or cells[self.place.kind].startswith("*")
+        return self.place.usual or cell(cells, self.place.kind).startswith("*")
 
-    def read(self, cells: list[str], findings: list[Finding]) -> tuple[str, list[str]]:
-        """The postal code, and the address in reading order."""
-        codes = [cells[column].strip() for column in self.place.postal_code]
-        code = f"{codes[0]:0>3}-{codes[1]:0>4}" if len(codes) == 2 and all(codes) else "".join(codes)
-        texts, country = [tidy(cells[column]) for column in self.columns], tidy(cells[self.place.country])
-        is_formatted = tidy(cells[self.place.formatted]) and not any(tidy(cells[c]) for c in self._street)
-        if is_formatted:
-            own_code, texts, own_country = split_formatted(cells[self.place.formatted])
-            code, country = code or own_code, country or own_country
-        # pandas writes 12 as 12.0 where a column has gaps.
-        texts = [text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text for text in texts]
-        if _SEVERAL_VALUES in (whole := " ".join([code, *texts, ""])):
-            findings.append(Finding("address_several", whole.strip()))
+    def read(
+        self, cells: list[str], findings: list[Finding], damaged: list[Finding]
+    ) -> tuple[str, tuple[str, ...]]:
+        """The postal code, and the address in reading order. `damaged` takes the findings on their text."""
+        code = self._joined_code(cells) if self._code is None else cells[self._code]
+        if self._only is not None:
+            line = cells[self._only].replace("\u3000", " ")
+            if self._is_clean(f"{code}\t{line}"):
+                return code, (line,)
+        code, texts = self._texts(code.strip(), cells, findings)
+        if len(texts) == len(self.columns) and self._is_clean("\t".join([code, *texts])):
+            return code, tuple(texts)
+        return clean_code(code), tuple([text and clean_part(text, damaged) for text in texts])
+
+    def _joined_code(self, cells: list[str]) -> str:
+        halves = [cells[column].strip() for column in self.place.postal_code]
+        return f"{halves[0]:0>3}-{halves[1]:0>4}" if halves and all(halves) else "".join(halves)
+
+    def _texts(self, code: str, cells: list[str], findings: list[Finding]) -> tuple[str, list[str]]:
+        texts, country, is_formatted = [tidy(cells[column]) for column in self.columns], "", False
+        if self._has_more:
+            country, formatted = tidy(cell(cells, self.place.country)), cell(cells, self.place.formatted)
+            if is_formatted := not any(tidy(cells[c]) for c in self._street) and bool(tidy(formatted)):
+                own_code, texts, own_country = split_formatted(formatted)
+                code, country = code or own_code, country or own_country
+        whole = f"{code} {' '.join(texts)} "
+        if ".0 " in whole:  # pandas writes 12 as 12.0 where a column has gaps
+            texts = [text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text for text in texts]
+        if _SEVERAL_VALUES in whole:
+            findings.append(Finding("address_several", " ".join([code, *texts]).strip()))
             country = ""
         if not is_formatted:
-            texts = self._items_of(texts, findings)
+            for at, repair in self._repairs:
+                if texts[at]:
+                    texts[at] = repair(texts[at])
+            if len(texts) > 1:
+                self._drop_repeats(texts)
+            if len(self._items) < len(texts):
+                texts = self._merge(texts, findings)
         if country and _is_abroad(country, code, "".join(texts)):
             findings.append(Finding("address_abroad", country))
             texts[-1] = f"{texts[-1]} {country}".strip()
         return code, texts
 
-    def _items_of(self, texts: list[str], findings: list[Finding]) -> list[str]:
-        for at, repair in self._repairs:
-            if texts[at]:
-                texts[at] = repair(texts[at])
-        if len(texts) > 1:
-            self.drop_repeats(texts)
-        return self._merge(texts, findings) if len(self._items) < len(texts) else texts
-
-    def drop_repeats(self, texts: list[str]) -> None:
+    def _drop_repeats(self, texts: list[str]) -> None:
         """People type the whole address into 住所 although 都道府県 and 建物名 have columns."""
         main = texts[self._main]
         if self._main:
@@ -160,7 +178,9 @@ def choose_place(
     elif usual := [candidate for candidate in filled if candidate[0].is_usual(cells)]:
         return usual[0]
     elif len(rivals := [place for place, side in filled if side != "other"]) > 1:
-        other = "".join(cells[column] for column in rivals[1].columns) or cells[rivals[1].place.formatted]
+        other = "".join(cells[column] for column in rivals[1].columns) or cell(
+            cells, rivals[1].place.formatted
+        )
         findings.append(Finding("address_not_chosen", other))
     elif rivals:
         return rivals[0], rivals[0].side(cells)

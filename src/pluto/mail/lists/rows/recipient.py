@@ -7,24 +7,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pluto.findings import Finding, Level
-from pluto.mail.lists import shapes, words
+from pluto.mail.lists import shapes
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.rows import damage, honorifics
-from pluto.mail.lists.rows.honorifics import Addressed
+from pluto.mail.lists.rows.cleaning import clean_code, clean_part, is_clean_office, tidy
+from pluto.mail.lists.rows.companies import write_out
+from pluto.mail.lists.rows.honorifics import Addressed, split_honorific
 from pluto.mail.lists.rows.people import as_joint, has_note
+from pluto.mail.lists.shapes import is_plain_name, is_surely_plain_name
 
-People = list[tuple[str, str]]  # (name, honorific)
+People = Sequence[tuple[str, str]]  # (name, honorific)
 
 MOST_PEOPLE = 6
-# Joiners and variation selectors stay: they are part of how a name is written.
-_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-NOTHING = {spelling for word in words.NOTHING for spelling in (word, word.upper())} | {"None", "NaN", "－"}
-_CODE_AS_TEXT = re.compile(r"""'(.*)|="(.*)"|(\d+)\.0+|(\d{1,3}(?:,\d{3})+)""")
 _SEVERAL_PEOPLE = re.compile(rf"(?![ァ-ヶー]){shapes.LETTER} ?[・、,，/／&＆] ?{shapes.LETTER}|様 ?(?!方)\S")
+_JOINT_HONORIFICS = {honorifics.NONE: "", "御中": "様"}
 _HOST = re.compile(r"(.+?(?:様方|気付)) ?(.+)")
 
 
 class Recipient(Struct, frozen=True, gc=False):
+    """The words of one piece. `excluded`: the list itself leaves the row out."""
+
     postal_code: str
     address: tuple[str, ...]
     company: str
@@ -52,52 +54,94 @@ def make_recipient(
     joint: Iterable[tuple[str, str]],
     options: ListOptions,
 ) -> Recipient:
-    """The recipient for values that come from a row, or from a correction."""
+    """The recipient for values that are typed in, as in a correction."""
     findings: list[Finding] = []
-    parts = [tidy(part) for part in address]
-    for part in parts:
-        if damage.suspect(part):
-            damage.check_lot(part, findings)
-            damage.check_text(part, findings)
+    parts = tuple([clean_part(part, findings) for part in address])
+    code = clean_code(postal_code)
+    return build_recipient(
+        code, parts, company, department, title, name, honorific, list(joint), options, findings
+    )
 
-    has_lines = "\n" in name.strip()
-    row = Addressed(tidy(company), tidy(department), tidy(title), tidy(name), honorific.strip())
-    people = [(tidy(person), asked.strip()) for person, asked in joint if tidy(person)]
-    if people:
-        row, people = _find_first_person(row, people)
-    if ("様方" in row.name or "気付" in row.name) and (guest := _HOST.fullmatch(row.name)):
-        host, row = guest[1], row._replace(name=guest[2])
-        parts = [*parts[:-1], f"{parts[-1]} {host}".strip()] if len(parts) > 1 else [*parts, host]
-    company, department, title, name, honorific = honorifics.address(row, options.honorific, findings)
-    if name and options.omit_company:
+
+def build_recipient(
+    code: str,
+    address: tuple[str, ...],
+    company: str,
+    department: str,
+    title: str,
+    written: str,
+    asked: str,
+    joint: Sequence[tuple[str, str]],
+    options: ListOptions,
+    findings: list[Finding],
+) -> Recipient:
+    """The recipient at a clean address. `written` is the name cell, and `asked` the honorific cell.
+
+    Every row passes through here, so each step first tests cheaply whether it has anything to do.
+    """
+    name, default = written.replace("\u3000", " "), options.honorific
+    plain = is_surely_plain_name(name) is not None
+    if name and not plain:
+        plain = is_plain_name(name := tidy(name))
+    clean_office = not (company or department or title) or is_clean_office(company, department, title)
+    if not clean_office:
+        company, department, title = tidy(company), department and tidy(department), title and tidy(title)
+    if asked:
+        asked = asked.strip()
+    if joint:
+        joint = [(person, own.strip()) for cell, own in joint if (person := tidy(cell))]
+        if joint and (company or department or not plain):
+            row, joint = _find_first_person(Addressed(company, department, title, name, asked), joint)
+            company, department, title, name, asked = row
+            plain, clean_office = is_plain_name(name), False
+    if not plain and ("様方" in name or "気付" in name) and (guest := _HOST.fullmatch(name)):
+        host, name = guest.groups()
+        address = (*address[:-1], f"{address[-1]} {host}".strip()) if address[1:] else (*address, host)
+        plain = is_plain_name(name)
+
+    if asked:
+        asked = honorifics.read_honorific(asked, findings)
+    after = ("", "")
+    if not clean_office:
+        company, department, title, after = honorifics.strip_office(company, department, title)
+    if plain and asked != "御中" != default:
+        honorific = asked or default
+    else:
+        row = honorifics.address(Addressed(company, department, title, name, asked), after, default, findings)
+        if name:  # it may have moved, or lost its honorific
+            plain, clean_office = is_plain_name(row.name), False
+        company, department, title, name, honorific = row
+    if honorific == honorifics.NONE:
+        honorific = ""
+    if not clean_office:
+        company = write_out(company, findings)
+
+    if not plain:
+        _check_name(name, honorific, "\n" in written.strip(), len(joint), findings)
+        if not (name or company or department):
+            findings.append(Finding("addressee_missing"))
+    if options.omit_company and name:
         company = department = title = ""
-
-    if name and not shapes.is_plain_name(name):
-        damage.check_name(name, findings)
-        if 0 < len(several := as_joint(name, honorific)) <= MOST_PEOPLE - len(people):
-            findings.append(Finding("name_made_joint", name, " / ".join(several)))
-        elif _SEVERAL_PEOPLE.search(name) or (has_lines and name.count(" ") > 1):
-            findings.append(Finding("name_holds_several", name))
-        elif has_note(name) and not any(finding.level >= Level.ERROR for finding in findings):
-            findings.append(Finding("name_has_note", name))
-    elif not (name or company or department):
-        findings.append(Finding("addressee_missing"))
-    if (office := company + department + title) and damage.suspect(office):
+    elif not clean_office and damage.suspect(company + department + title):
         for text in (company, department, title):
             damage.check_text(text, findings)
-    others = _joint(name, honorific, people, options, findings) if people else ()
+    others = _joint(name, honorific, joint, default, findings) if joint else ()
     return Recipient(
-        _code(postal_code),
-        tuple(parts),
-        company,
-        department,
-        title,
-        name,
-        honorific,
-        others,
-        False,
-        tuple(findings),
+        code, address, company, department, title, name, honorific, others, False, tuple(findings)
     )
+
+
+def _check_name(name: str, honorific: str, has_lines: bool, joint: int, findings: list[Finding]) -> None:
+    """Looks at a name that is not plain: it may be damaged, be several people, or carry a note."""
+    if not name:
+        return
+    damage.check_name(name, findings)
+    if 0 < len(several := as_joint(name, honorific)) <= MOST_PEOPLE - joint:
+        findings.append(Finding("name_made_joint", name, " / ".join(several)))
+    elif _SEVERAL_PEOPLE.search(name) or (has_lines and name.count(" ") > 1):
+        findings.append(Finding("name_holds_several", name))
+    elif has_note(name) and not any(finding.level >= Level.ERROR for finding in findings):
+        findings.append(Finding("name_has_note", name))
 
 
 def as_printed(recipient: Recipient) -> Recipient:
@@ -107,21 +151,6 @@ def as_printed(recipient: Recipient) -> Recipient:
     first, *others = as_joint(recipient.name, recipient.honorific) or [recipient.name]
     joint = dict.fromkeys(others, recipient.honorific) | dict(recipient.joint)
     return replace(recipient, name=first, joint=tuple(joint.items()))
-
-
-def tidy(text: str) -> str:
-    """One line with single ASCII spaces. The characters are left as the customer wrote them."""
-    if not text:
-        return text
-    text = " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
-    return "" if text in NOTHING else text
-
-
-def _code(cell: str) -> str:
-    """Without what programs wrap a code in: '0950045, ="0950045", 950045.0, 950,045."""
-    cell = tidy(cell)
-    wrapped = None if cell[3:4] == "-" else _CODE_AS_TEXT.fullmatch(cell)
-    return "".join(wrapped.groups("")).replace(",", "") if wrapped else cell
 
 
 def _find_first_person(row: Addressed, people: People) -> tuple[Addressed, People]:
@@ -138,19 +167,26 @@ def _find_first_person(row: Addressed, people: People) -> tuple[Addressed, Peopl
 
 
 def _joint(
-    first: str, honorific: str, people: People, options: ListOptions, findings: list[Finding]
+    first: str, honorific: str, people: People, default: str, findings: list[Finding]
 ) -> tuple[tuple[str, str], ...]:
-    """A shared surname appears once. 先生 is the first person's alone."""
-    usual = honorific if honorific in ("様", "さま", "殿", "行", "宛", "", options.honorific) else "様"
+    """The joint names with their honorifics. A shared surname appears once. 先生 is the first person's alone."""
+    usual = (
+        honorific
+        if honorific in ("様", "さま", "殿", "行", "宛", "", default) and honorific != "御中"
+        else "様"
+    )
     surname = first.partition(" ")[0] + " " if " " in first else " "
     joint = []
     for name, asked in people:
-        name, own = honorifics.split_honorific(name)
-        asked = honorifics.stronger(own, honorifics.read_honorific(asked, findings))
-        damage.check_name(name, findings)
+        if asked:
+            asked = honorifics.read_honorific(asked, findings)
+        if not is_plain_name(name):
+            name, own = split_honorific(name)
+            asked = honorifics.stronger(own, asked)
+            damage.check_name(name, findings)
         if name != first:
-            asked = asked or usual
-            joint.append((name.removeprefix(surname), {honorifics.NONE: "", "御中": "様"}.get(asked, asked)))
+            asked = _JOINT_HONORIFICS.get(asked, asked) if asked else usual
+            joint.append((name.removeprefix(surname), asked))
     if len(joint) >= MOST_PEOPLE:
         findings.append(Finding("joint_too_many", "、".join(name for name, _ in joint[MOST_PEOPLE - 1 :])))
     return tuple(joint[: MOST_PEOPLE - 1])
