@@ -17,6 +17,8 @@ settings.load_profile("seeded")
 providers._get_local_constants = lambda: providers._local_constants
 # The suite keeps its own postal index, and never reads or replaces the user's.
 os.environ["PLUTO_CACHE_DIR"] = str(ROOT / "build" / "test-cache")
+# No test may ask a cloud's metadata address for credentials.
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 # A shell starts `make test &` with Ctrl-C ignored, and every process that a test starts would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

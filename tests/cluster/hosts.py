@@ -21,6 +21,7 @@ from tests.loopback import free_port
 from tests.service.rig import ROOT, until
 
 TOKEN = "a-token-for-the-tests"
+NO_METADATA = {"AWS_EC2_METADATA_DISABLED": "true"}
 
 
 def install(root, role, *options):
@@ -48,7 +49,7 @@ class Host:
 
     def start(self):
         for words, variables in map(as_systemd_would, self.units):
-            env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(self.root / "tmp"), **variables}
+            env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(self.root / "tmp"), **NO_METADATA, **variables}
             with (self.root / "log").open("ab") as log:
                 self.processes.append(
                     subprocess.Popen(words, env=env, cwd=self.root, stderr=log, start_new_session=True)
@@ -59,7 +60,7 @@ class Host:
         """As the operator types it on this host."""
         command, env = (
             [self.root / "usr/local/bin/pluto", *words],
-            {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"},
+            {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", **NO_METADATA},
         )
         return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 

@@ -29,7 +29,8 @@ from pluto.service.outbox.bucket import BucketOutbox
 from pluto.service.outbox.delivery import Delivery
 from pluto.service.storage.sources import JobSources
 from pluto.service.tenants.tenant import Tenant, add_tenant
-from pluto.service.workers.pool import ChildPool, ChildProcess
+from pluto.service.workers.child_process import ChildProcess
+from pluto.service.workers.pool import ChildPool
 from pluto.service.workers.runner import TaskRunner
 from pluto.service.workers.watchdog import Watchdog
 from tests.cluster.roles import keys, put
@@ -249,7 +250,7 @@ def test_a_task_is_not_repeated_with_other_postal_data(one, tmp_path, monkeypatc
     (job,) = one.pick()
     one.ledger.finish(one.open_task(), "split")
     task = one.open_task()
-    worker = TaskRunner(one.home, TOYS, one.ledger, one.delivery, {task.queue: ChildPool(1)}, bool)
+    worker = TaskRunner(one.home, TOYS, one.ledger, one.delivery, {task.queue: ChildPool(1, tmp_path)}, bool)
     monkeypatch.setattr(
         ChildProcess, "call", call := Mock(side_effect=TimeoutError)
     )  # it begins, and never ends

@@ -177,7 +177,7 @@ def test_a_message_that_breaks_is_sent_again(rig):
     rig.drop("broken.csv", "wait resume\n")
     job, engine = rig.accepted("broken.csv"), JobControl(rig.home, TOYS).engine
     until(lambda: rig.notes(job.id))
-    engine.abandon([message.id for message in engine.taken() if message.key.stage == "shout"])
+    engine.abandon([message.id for message in engine.taken() if message.key.job == job.id])
     until(lambda: rig.status(job)["stages"][-1]["cause"] == "message_lost")
     (rig.root / "resume").touch()
     assert rig.result("broken.csv")[0]["status"] == "done"

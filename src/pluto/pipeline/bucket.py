@@ -18,7 +18,9 @@ from obstore import exceptions
 from obstore.store import S3Store
 from xxhash import xxh3_128_hexdigest
 
-from pluto.findings import Fault, UsageError
+from pluto.findings import Fault, Problem, UsageError
+from pluto.pipeline.aws_chain import chain_credentials
+from pluto.pipeline.bucket_errors import answer_in, code_of_answer, code_of_error
 from pluto.pipeline.store import FolderStore
 
 if TYPE_CHECKING:
@@ -31,12 +33,8 @@ MAX_COPY_BYTES = 5 << 30  # the most that S3 copies in one request
 CONTENT_TYPE = "binary/octet-stream"
 BUCKET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,62}")
 UNSTORABLE = re.compile(r"[\0-\x1f\x7f\ud800-\udfff]")
-# obstore's text is the only place where the server's answer shows.
-DENIED = re.compile(
-    r"status code: 40[13]|<Code>(NoSuchBucket|AuthorizationHeaderMalformed|PermanentRedirect)<"
-)
-UNLISTABLE = re.compile(r"Encountered object with invalid path")
-PAST_THE_END = re.compile(r"status code: 416")
+PAST_THE_END = 416
+DIRECT_READS = 2  # of ranges of a file that never changes, on one host, before the host fetches all of it
 
 
 class Credentials(NamedTuple):
@@ -60,17 +58,18 @@ class StoredObject(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class BucketStore:
-    """The files under `prefix`. An outage is the fault `storage_down`, and a refusal is `storage_denied`."""
+    """The files under `prefix`. `bucket_errors` has the codes of its faults."""
 
     endpoint: str
     bucket: str
-    credentials: Credentials = field(repr=False)
+    credentials: Credentials | None = field(repr=False)  # None for those of the AWS chain
     cache: Path  # for the copies that `path` makes; the caller deletes it when the job is over
     prefix: str = ""
     region: str = "us-east-1"
+    is_constant: bool = False  # whether a file that is written again always gets the same bytes
 
     def __post_init__(self) -> None:
-        if not all(self.credentials):
+        if self.credentials and not all(self.credentials):
             raise UsageError("storage_credentials")
         url = urlsplit(self.endpoint)
         is_plain = url.scheme in ("http", "https") and url.hostname and not set("@?# ") & set(self.endpoint)
@@ -82,6 +81,8 @@ class BucketStore:
         return replace(self, prefix=self._name(prefix.strip("/")), cache=self.cache / prefix.strip("/"))
 
     def read(self, key: str, start: int = 0, end: int | None = None) -> bytes:
+        if self.is_constant and (start or end is not None) and (copies := self._often_read(key)):
+            return copies.read(key, start, end)
         with self._asking(key) as s3:
             if end is None and not start:
                 return bytes(s3.get(self._name(key)).bytes())
@@ -90,7 +91,7 @@ class BucketStore:
                     span: obstore.GetOptions = {"range": {"offset": start} if end is None else (start, end)}
                     return bytes(s3.get(self._name(key), options=span).bytes())
                 except exceptions.GenericError as error:
-                    if not PAST_THE_END.search(str(error)):
+                    if answer_in(error)[0] != PAST_THE_END:
                         raise
         self.entry(key)  # the range is empty, but the file must be there
         return b""
@@ -138,16 +139,16 @@ class BucketStore:
         """All files at any depth, by key."""
         with self._asking() as s3:
             found = s3.list(self.prefix or None).collect()
-        entries = (
-            StoredObject(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"])
-            for one in found
-        )
-        return sorted(entry for entry in entries if entry.key)
+        return self._stored(found)
+
+    def top_level(self) -> tuple[list[str], list[StoredObject]]:
+        """The first parts of the keys that have several, and the files whose keys have one."""
+        with self._asking() as s3:
+            found = s3.list_with_delimiter(self.prefix or None)
+        return sorted(map(self._key, found["common_prefixes"])), self._stored(found["objects"])
 
     def folders(self) -> list[str]:
-        """The first parts of the keys that have several."""
-        with self._asking() as s3:
-            return sorted(map(self._key, s3.list_with_delimiter(self.prefix or None)["common_prefixes"]))
+        return self.top_level()[0]
 
     def delete(self, keys: Iterable[str]) -> None:
         """A key that is missing already is no error."""
@@ -182,15 +183,38 @@ class BucketStore:
             url = obstore.sign(s3, "DELETE", self._name(key), timedelta(seconds=seconds))
 
         def delete() -> None:
-            where = {"endpoint": self.endpoint, "bucket": self.bucket}
             try:
                 answer = httpx.delete(url, timeout=60)
             except httpx.HTTPError:
-                raise Fault("storage_down", **where) from None
+                raise self._problem("storage_down", key) from None
             if not answer.is_success and answer.status_code != 404:
-                raise Fault("storage_denied" if answer.is_client_error else "storage_down", **where)
+                raise self._problem(code_of_answer(answer.status_code, answer.text), key, answer.status_code)
 
         return delete
+
+    def _often_read(self, key: str) -> FolderStore | None:
+        """Count a read of a range. After the first few, this is a store with a local copy of the file.
+
+        Each PDF of a presorted job takes a range of every block. Requests would grow with the job's square.
+        """
+        self._name(key)
+        copies, tally = FolderStore(self.cache / ".whole", durable=True), self.cache / ".reads" / key
+        if not copies.path(key).exists():
+            tally.parent.mkdir(parents=True, exist_ok=True)
+            with tally.open("ab") as reads:
+                if reads.tell() < DIRECT_READS:
+                    reads.write(b".")
+                    return None
+            with copies.create(key) as file:
+                file.writelines(self.chunks(key))
+        return copies
+
+    def _stored(self, listed: Iterable["obstore.ObjectMeta"]) -> list[StoredObject]:
+        found = (
+            StoredObject(self._key(one["path"]), one["size"], one["e_tag"] or "", one["last_modified"])
+            for one in listed
+        )
+        return sorted(one for one in found if one.key)
 
     def _put(self, key: str, file: IO[bytes]) -> None:
         with self._asking() as s3:
@@ -227,16 +251,20 @@ class BucketStore:
         """Turns obstore's errors, whose text has the URL and so a customer's file name, into ours."""
         try:
             yield self._client()
-        except (exceptions.BaseError, OSError) as error:
-            where = {"endpoint": self.endpoint, "bucket": self.bucket}
-            refused = isinstance(error, exceptions.PermissionDeniedError | exceptions.UnauthenticatedError)
-            if refused or DENIED.search(str(error)):
-                raise Fault("storage_denied", **where) from None
-            if isinstance(error, FileNotFoundError) and key is not None:
+        except (exceptions.PermissionDeniedError, exceptions.UnauthenticatedError):
+            raise self._problem("storage_denied", key) from None
+        except (exceptions.BaseError, FileNotFoundError) as error:  # another OSError is this machine's
+            code = code_of_error(error)
+            if isinstance(error, FileNotFoundError) and key is not None and code == "storage_rejected":
                 raise FileNotFoundError(ENOENT, os.strerror(ENOENT), key) from None
-            if UNLISTABLE.search(str(error)):
-                raise Fault("storage_unlistable", prefix=self.prefix, **where) from None
-            raise Fault("storage_down", **where) from None
+            raise self._problem(code, key, answer_in(error)[0]) from None
+
+    def _problem(self, code: str, key: str | None, status: int = 0) -> Problem:
+        if code == "storage_key":
+            return UsageError(code, key=ascii(key or "…"))
+        return Fault(
+            code, endpoint=self.endpoint, bucket=self.bucket, prefix=self.prefix, status=status or "?"
+        )
 
 
 @cache
@@ -245,11 +273,13 @@ def _first_user() -> int:
 
 
 @lru_cache(64)
-def _connect(endpoint: str, bucket: str, region: str, credentials: Credentials) -> S3Store:
+def _connect(endpoint: str, bucket: str, region: str, credentials: Credentials | None) -> S3Store:
     """One pool of connections for each process. obstore reads `AWS_*` for whatever is not given here."""
 
     def provide() -> "S3Credential":
         """With a provider, obstore looks nowhere else: not in the environment, nor at a metadata address."""
+        if credentials is None:
+            return chain_credentials()
         return {
             "access_key_id": credentials.key_id,
             "secret_access_key": credentials.secret,

@@ -13,7 +13,7 @@ from pluto.findings import Fault
 
 T = TypeVar("T")
 BUFFER = 1 << 18
-WORK_FORMAT = b"\x01"  # the first byte of every work file
+WORK_FORMAT = b"\x02"  # the first byte of every work file. Raise it in a release that changes their shape.
 
 
 class Store(Protocol):

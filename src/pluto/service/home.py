@@ -90,6 +90,11 @@ class Home:
         """The folder for local copies of files in buckets, by area and job."""
         return self.state / "copies"
 
+    @property
+    def scratch(self) -> Path:
+        """The folder for the temporary files of child processes, by server."""
+        return self.state / "tmp"
+
     def hand_to_service(self, path: Path, *, writable: bool) -> None:
         """Give a file that root has made to the service's account, which is the owner of `state`."""
         if os.geteuid() == 0:

@@ -61,6 +61,7 @@ class ServiceSettings(SettingsTable):
     converter_token: str = Field(default="", repr=False)
     clamd: str = ""
     workers: int | None = Field(default=None, ge=1, le=256)
+    idle_seconds: Seconds = 30
     scan_seconds: Seconds = 1
     settle_seconds: Seconds = 30
     upload_deadline_seconds: Seconds = 3600
@@ -87,7 +88,7 @@ class ServiceSettings(SettingsTable):
 
     def outage_pause(self, tries: int) -> float:
         """Seconds before the next try of a task that waits for an outage to end."""
-        return min(self.retry_seconds * tries, LONGEST_OUTAGE_PAUSE)
+        return min(self.retry_seconds * max(1, tries), LONGEST_OUTAGE_PAUSE)
 
 
 def read_settings(file: Path) -> ServiceSettings:
@@ -95,9 +96,8 @@ def read_settings(file: Path) -> ServiceSettings:
     for name in ServiceSettings.model_fields:
         if (variable := f"PLUTO_{name.upper()}") in os.environ:
             given[name] = os.environ[variable]
-            validated(
-                ServiceSettings, {name: given[name]}, f"${variable}"
-            )  # so that an error says where to look
+            # Alone, so that an error says where to look.
+            validated(ServiceSettings, {name: given[name]}, f"${variable}")
     settings = validated(ServiceSettings, read_toml(file) | given, file.name)
     if settings.webhook_url and not settings.webhook_secret:
         raise UsageError("webhook_unsigned", file=file.name)

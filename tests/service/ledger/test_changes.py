@@ -12,7 +12,7 @@ from pluto.service.ledger.records import JobOrder, JobRecord
 from pluto.service.ledger.routing import group_into_tasks
 from tests.service.rig import Rig
 
-JOB = JobRecord("job", "acme", "mail", JobOrder("list.csv", "en", {}), 1.0, 2.0)
+JOB = JobRecord("job", "acme", "mail", JobOrder("list.csv", "en", {}, size=1 << 20), 1.0, 2.0)
 
 
 class Sent(list):
@@ -30,7 +30,7 @@ def test_the_barrier_fires_once_after_the_last_task(order):
         ledger = Ledger(rig.database, sent := Sent())
         assert [ledger.accept(JOB), ledger.accept(JOB)] == [True, False]
         for _ in range(2):
-            ledger.add_parts(JOB, "each", 0, [["a"], ["b"], ["c"]])
+            ledger.add_parts(sent[0], "each", 0, [["a"], ["b"], ["c"]])
         for done, index in enumerate(order, 1):
             ledger.finish(sent[index], "join")
             assert [task.stage for task in sent[4:]] == ["join"] * (len(set(order[:done])) == 4)

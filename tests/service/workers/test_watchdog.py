@@ -15,7 +15,7 @@ from pluto.findings import Fault
 from pluto.service.ledger.changes import Ledger
 from pluto.service.ledger.database import checkpoint
 from pluto.service.ledger.engine import QueueMessage
-from pluto.service.workers.pool import ChildProcess
+from pluto.service.workers.child_process import ChildProcess
 from pluto.service.workers.watchdog import Watchdog
 from tests.loopback import free_port
 from tests.service.ledger.test_changes import JOB, Sent
@@ -62,7 +62,7 @@ def test_a_frozen_server_is_replaced_and_does_no_harm_when_it_wakes(postgresql, 
 def test_a_child_that_cannot_start_is_a_fault_of_its_task(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
     with pytest.raises(Fault) as caught:
-        list(ChildProcess().call(list, seconds=1))
+        list(ChildProcess(tmp_path).call(list, seconds=1))
     assert caught.value.code == "system_error"
 
 

@@ -12,6 +12,7 @@ from pluto.service.ledger.engine import QueueEngine
 from pluto.service.ledger.queries import find_jobs, find_tasks
 from pluto.service.ledger.records import DELIVER, RUNNING, UNFINISHED, JobRecord
 from pluto.service.ledger.routing import DELIVERY
+from pluto.service.ledger.servers import forget_lost_servers
 from pluto.service.ledger.tables import jobs, tasks
 from pluto.service.logs import error_fields, log
 from pluto.service.outbox.outboxes import all_outboxes, outbox_of
@@ -84,6 +85,7 @@ class JobControl:
                         self._expire(job, days)
                     except (Problem, OSError) as error:  # the other jobs must still expire
                         log.error("not_expired", job=job.id, tenant=job.tenant, **error_fields(error))
+        forget_lost_servers(self.database, DAY + self.home.settings.dead_after_seconds)
         self._redirect_stranded()
         self._sweep_leftovers()
         self._sweep_sources()

@@ -117,8 +117,9 @@ def _servers(home: Home) -> int:
 def _storage(home: Home) -> str:
     """The URL, and the areas that this host's key may list. A role needs only some of them."""
     from pluto.service.storage.areas import AREAS
-    from pluto.service.storage.bucket import bucket_of
+    from pluto.service.storage.bucket import bucket_of, check_credentials
 
+    check_credentials(home)
     allowed, denial = [], None
     for area in (*AREAS, "tenants"):
         try:

@@ -52,16 +52,28 @@ class Metrics(Collector):
 
     def _from_database(self) -> Iterator[Metric]:
         waiting = sa.select(tasks.c.queue, sa.func.count()).where(tasks.c.finished.is_(None))
+        # A task that waits for an outage to end is left out: more hosts would not help it.
+        ready = waiting.add_columns(sa.func.min(tasks.c.queued)).where(
+            tasks.c.started.is_(None), tasks.c.cause.is_(None)
+        )
         unfinished = sa.select(jobs.c.kind, sa.func.count(), sa.func.min(jobs.c.accepted))
         with self.database.connect() as connection:
             depths = {row[0]: row[1] for row in connection.execute(waiting.group_by(tasks.c.queue))}
+            queued = connection.execute(ready.group_by(tasks.c.queue))
+            waits = {queue: (count, time.time() - oldest) for queue, count, oldest in queued}
             rows = connection.execute(unfinished.where(jobs.c.state.in_(UNFINISHED)).group_by(jobs.c.kind))
             backlog = {kind: (count, time.time() - oldest) for kind, count, oldest in rows}
             counted = connection.execute(totals.select()).all()
 
         depth = GaugeMetricFamily("pluto_queue_depth", "Tasks waiting or running.", labels=["queue"])
+        backed_up = GaugeMetricFamily(
+            "pluto_queue_waiting", "Tasks that wait for a worker.", labels=["queue"]
+        )
+        wait = GaugeMetricFamily("pluto_queue_wait_seconds", "Of the oldest of those.", labels=["queue"])
         for queue in dict.fromkeys((*INBOXES, *map(quick_queue, INBOXES), DELIVERY, *depths)):
             depth.add_metric([queue], depths.get(queue, 0))
+            for family, value in zip((backed_up, wait), waits.get(queue, (0, 0)), strict=True):
+                family.add_metric([queue], value)
         count = GaugeMetricFamily("pluto_jobs_unfinished", "Jobs not yet delivered.", labels=["pipeline"])
         age = GaugeMetricFamily("pluto_oldest_job_age_seconds", "Of those jobs.", labels=["pipeline"])
         for kind in INBOXES:
@@ -76,5 +88,5 @@ class Metrics(Collector):
         for metric, *labels, total in counted:
             counters[metric].add_metric(labels, total)
         servers = len(beating_servers(self.database, self.settings.dead_after_seconds))
-        yield from (depth, count, age, *counters.values())
+        yield from (depth, backed_up, wait, count, age, *counters.values())
         yield GaugeMetricFamily("pluto_servers", "Processes of `pluto serve` with a heartbeat.", servers)

@@ -1,5 +1,6 @@
 """The inboxes under the tenants' `in/` prefixes. Nothing can be renamed there, so a claim is a database row."""
 
+import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -8,14 +9,16 @@ from typing import Any
 import sqlalchemy as sa
 
 from pluto.pipeline.bucket import BucketStore
-from pluto.service.inbox.bucket_upload import BucketUpload, uploads_under
-from pluto.service.inbox.uploads import Upload, UploadEntry
-from pluto.service.ledger.database import insert
+from pluto.service.inbox.bucket_upload import BucketUpload, strays_under, uploads_under
+from pluto.service.inbox.uploads import STRAY_PLACES, Stray, Upload, UploadEntry
 from pluto.service.ledger.records import BUCKET
 from pluto.service.ledger.servers import beating_servers
+from pluto.service.ledger.statements import insert
 from pluto.service.ledger.tables import claims
 from pluto.service.tenants.tenant import Tenant
 from pluto.service.tenants.tenant_table import TenantTable
+
+OUT_LISTING_SECONDS = 60  # `out/` can take a request for each thousand results
 
 
 @dataclass
@@ -33,9 +36,6 @@ class BucketClaim:
         if not self.claimed.is_unchanged():
             raise FileNotFoundError
         return self.claimed
-
-    def prepare_outbox(self) -> str:
-        return BUCKET
 
     def still_held(self) -> sa.Update:
         return claims.update().where(claims.c.job == self.job).values(entered=True)
@@ -64,6 +64,7 @@ class BucketInbox:
     def __init__(self, tenant_table: TenantTable, bucket: BucketStore, server: str) -> None:
         self.tenant_table, self.bucket, self.server = tenant_table, bucket, server
         self.home, self.database = tenant_table.home, tenant_table.database
+        self._strays_in_out: dict[str, tuple[float, list[Stray]]] = {}  # by tenant, with the listing's time
 
     def tenants(self) -> list[Tenant]:
         return self.tenant_table.all()
@@ -73,6 +74,19 @@ class BucketInbox:
 
     def uploads(self, tenant: Tenant, kinds: Collection[str]) -> Iterator[tuple[str, BucketUpload]]:
         return uploads_under(self.home, self.bucket.within(f"{tenant.name}/in"), kinds)
+
+    def strays(self, tenant: Tenant) -> list[Stray]:
+        root, last = self.bucket.within(tenant.name), self._strays_in_out.get(tenant.name)
+        if last is None or time.monotonic() - last[0] > OUT_LISTING_SECONDS:
+            last = self._strays_in_out[tenant.name] = time.monotonic(), list(strays_under(root, "out"))
+        return [
+            one
+            for place in STRAY_PLACES
+            for one in (last[1] if place == "out" else strays_under(root, place))
+        ]
+
+    def prepare_outbox(self, tenant: Tenant, job: str) -> str:
+        return BUCKET
 
     def claim(
         self,
@@ -88,7 +102,7 @@ class BucketInbox:
         key = {"tenant": tenant.name, "kind": kind, "name": upload.name}
         values = {"job": job, "objects": objects, "accepted": now, "entered": False, "server": self.server}
         with self.database.begin() as connection:
-            entry = insert(connection, claims).values(key | values).on_conflict_do_nothing()
+            entry = insert(connection.dialect.name, claims).values(key | values).on_conflict_do_nothing()
             is_ours = connection.execute(entry.returning(claims.c.job)).first() is not None
         return BucketClaim(self.database, tenant, job, kind, now, upload) if is_ours else None
 

@@ -14,7 +14,7 @@ from xxhash import xxh32_intdigest
 
 from pluto.pipeline import bucket
 from pluto.service.home import Home
-from pluto.service.inbox.uploads import UploadEntry
+from pluto.service.inbox.uploads import Stray, UploadEntry, may_be_stray, sent_files
 
 LEAST_PERMIT_SECONDS = 3
 
@@ -87,6 +87,19 @@ def uploads_under(
     for (kind, name), objects in by_upload.items():
         shown = objects if _is_in_folder(objects[0]) else objects[:1]
         yield kind, BucketUpload(home, inboxes.within(kind), name, tuple(shown))
+
+
+def strays_under(root: bucket.BucketStore, place: str) -> Iterator[Stray]:
+    """The strays in one of the `STRAY_PLACES` under a tenant's prefix."""
+    store = root.within(place) if place else root
+    folders, objects = store.top_level()
+    found = {one.key: [one] for one in objects if one.size and may_be_stray(place, one.key)}
+    for name in folders:
+        if may_be_stray(place, name):
+            found[name] = [one._replace(key=f"{name}/{one.key}") for one in _files(store.within(name))]
+    for name, its_objects in found.items():
+        if files := sent_files(map(_as_entry, its_objects)):
+            yield Stray(f"{place}/{name}".lstrip("/"), max(entry.modified for entry in files), files)
 
 
 def _is_in_folder(entry: UploadEntry) -> bool:

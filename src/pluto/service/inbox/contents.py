@@ -13,6 +13,7 @@ from pydantic import Field, NonNegativeInt, StringConstraints, ValidationError
 from pluto.findings import Lang, Problem, Refusal, UsageError
 from pluto.pipeline import JobTicket, read_ticket
 from pluto.pipeline.toml_file import MAX_TICKET_BYTES, read_toml
+from pluto.service.faults import blame
 from pluto.service.inbox.uploads import (
     MOST_ENTRIES,
     MOST_LEVELS,
@@ -72,13 +73,16 @@ def examine(
     upload: Upload, entries: tuple[UploadEntry, ...], pipeline: ServedPipeline, plan: TenantPlan
 ) -> UploadContents:
     """The job in an upload. Raises `IncompleteUpload`, or the problem for which it is refused."""
+    pipeline.load()  # a failure here is never the upload's
     try:
         return _contents(upload, entries, pipeline, plan)
-    except (Problem, OSError, MemoryError):
+    except (IncompleteUpload, OSError, MemoryError, ImportError):
         raise
+    except Problem as problem:
+        raise blame(problem) from None
     except Exception as error:  # refuse, or it would recur in every round and never get an answer
         log.error("intake_error", **error_fields(error))
-        raise Refusal("upload_not_understood") from None
+        raise blame(Refusal("upload_not_understood")) from None
 
 
 def asked_lang(upload: Upload) -> Lang | None:

@@ -1,12 +1,13 @@
 """The inboxes in the tenants' folders. An upload is claimed by renaming it into `.pluto/taken/`."""
 
+import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from pluto.pipeline.store import sync_folder
 from pluto.service.inbox.folder_upload import FolderUpload, uploads_in
-from pluto.service.inbox.uploads import Upload, UploadEntry
+from pluto.service.inbox.uploads import STRAY_PLACES, Stray, Upload, UploadEntry, may_be_stray, sent_files
 from pluto.service.outbox.folder import FolderOutbox
 from pluto.service.tenants.tenant import Tenant
 from pluto.service.tenants.tenant_table import TenantTable
@@ -26,10 +27,6 @@ class FolderClaim:
         if uploads := uploads_in(self.folder):
             return uploads[0]
         raise FileNotFoundError
-
-    def prepare_outbox(self) -> str:
-        FolderOutbox(self.tenant).mark_origin(self.job)
-        return self.tenant.home.folders_name
 
     def still_held(self) -> None:
         """No statement is needed: while the upload is in the folder, the claim cannot be given up."""
@@ -63,6 +60,21 @@ class FolderInbox:
 
     def uploads(self, tenant: Tenant, kinds: Collection[str]) -> list[tuple[str, FolderUpload]]:
         return [(kind, upload) for kind in kinds for upload in uploads_in(tenant.inbox(kind))]
+
+    def strays(self, tenant: Tenant) -> Iterator[Stray]:
+        for place in STRAY_PLACES:
+            for name in os.listdir(tenant.folder / place):  # noqa: PTH208
+                if may_be_stray(place, name):
+                    with suppress(OSError):  # it has just been moved
+                        upload = FolderUpload(tenant.folder / place, name)
+                        files = sent_files(upload.entries())
+                        if files and not upload.is_being_written(files):
+                            modified = max(entry.modified for entry in files) / 1e9
+                            yield Stray(f"{place}/{name}".lstrip("/"), modified, files)
+
+    def prepare_outbox(self, tenant: Tenant, job: str) -> str:
+        FolderOutbox(tenant).mark_origin(job)
+        return tenant.home.folders_name
 
     def claim(
         self,

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import sqlalchemy as sa
 
-from pluto.service.inbox.uploads import Upload, UploadEntry
+from pluto.service.inbox.uploads import Stray, Upload, UploadEntry
 from pluto.service.tenants.tenant import Tenant
 
 
@@ -19,9 +19,6 @@ class Claim(Protocol):
 
     def upload(self) -> Upload:
         """The claimed upload. Raises `FileNotFoundError` if it has gone or been replaced."""
-
-    def prepare_outbox(self) -> str:
-        """Make ready for the job's result, and return its `JobOrder.outbox`."""
 
     def still_held(self) -> sa.Update | None:
         """A statement for the transaction that enters the job. It changes no row if the claim was given up."""
@@ -48,6 +45,12 @@ class Inbox(Protocol):
 
     def uploads(self, tenant: Tenant, kinds: Collection[str]) -> Iterable[tuple[str, Upload]]:
         """The tenant's uploads for these pipelines, each with its pipeline's name."""
+
+    def strays(self, tenant: Tenant) -> Iterable[Stray]:
+        """What the tenant has put beside its inboxes and results, and has finished writing."""
+
+    def prepare_outbox(self, tenant: Tenant, job: str) -> str:
+        """Make ready for the result of a job that came this way, and return its `JobOrder.outbox`."""
 
     def claim(
         self,

@@ -5,7 +5,7 @@ picker has it, and holds the job's id, so any picker can repeat the steps after 
 """
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from pluto.findings import Refusal, UsageError
@@ -51,7 +51,10 @@ class _Sighting:
 
 
 class Picker:
-    """Watches one inbox. Call `round` again and again."""
+    """Watches one inbox. Call `round` again and again.
+
+    `expect` is told the pipeline and the bytes of a new upload, a round before that can become a job.
+    """
 
     def __init__(
         self,
@@ -60,9 +63,10 @@ class Picker:
         pipelines: Mapping[str, ServedPipeline],
         ledger: Ledger,
         sources: StorageArea,
+        expect: Callable[[str, int], None] = lambda kind, size: None,
     ) -> None:
         self.settings, self.inbox, self.pipelines = home.settings, inbox, pipelines
-        self.ledger, self.sources = ledger, sources
+        self.ledger, self.sources, self.expect = ledger, sources, expect
         self._work = RetriedWork()
         self._seen: dict[Upload, _Sighting] = {}
         self._taking: set[str] = set()  # the ids of the jobs that `_take` is still working on
@@ -84,7 +88,7 @@ class Picker:
         self._work.wait()
 
     def _look(self, tenant: Tenant, kinds: Collection[str], earlier: dict[Upload, _Sighting]) -> None:
-        unchanged = []
+        unchanged, expected = [], {}
         for kind, upload in self.inbox.uploads(tenant, kinds):
             try:
                 entries = upload.entries()
@@ -95,9 +99,13 @@ class Picker:
             sighting = earlier.get(upload)
             if not sighting or sighting.entries != entries:
                 sighting = _Sighting(kind, upload, entries, time.monotonic())
+                if not is_litter(upload.name):
+                    expected[kind] = sum(entry.size for entry in entries)
             elif sighting.quiet_seconds >= self.inbox.least_quiet_seconds:
                 unchanged.append(sighting)
             self._seen[upload] = sighting
+        for kind, size in expected.items():
+            self.expect(kind, size)
         # The time of acceptance orders a tenant's feeds, so the older of two files must get the earlier one.
         for sighting in sorted(unchanged, key=lambda one: (one.modified, one.upload.name)):
             key = (tenant.name, sighting.kind, sighting.upload.name)
@@ -157,7 +165,7 @@ class Picker:
     def _enter(self, tenant: Tenant, claim: Claim, overdue: bool) -> bool:
         """Store the upload and enter its job, accepted or refused. False if it is still being written."""
         upload, plan = claim.upload(), plan_of(tenant)
-        name, outbox = decoded_name(upload.name), claim.prepare_outbox()
+        name, outbox = decoded_name(upload.name), self.inbox.prepare_outbox(tenant, claim.job)
         job = new_job(claim.job, tenant, claim.kind, name, claim.accepted, outbox)
         try:
             entries, contents = _examine_claimed(upload, self.pipelines[claim.kind], plan)

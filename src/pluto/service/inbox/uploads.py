@@ -2,15 +2,20 @@
 
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from io import BufferedReader
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
+from pluto.results import SUMMARY
+from pluto.service.ledger.records import JOB_ID
+from pluto.service.tenants.tenant import INBOXES
 from pluto.text import encoding_of, is_litter
 
 MOST_ENTRIES = 1000
 MOST_LEVELS = 8
+STRAY_PLACES = ("", "in", "out")
 TEMPORARY_ENDINGS = (".part", ".filepart", ".partial", ".tmp", ".crdownload")
 
 
@@ -52,6 +57,26 @@ class Upload(Protocol):
         """Raise `PermissionError` if the file's mode keeps the picker out."""
 
     def delete(self) -> None: ...
+
+
+class Stray(NamedTuple):
+    """A file or folder in a tenant's space that lies in no inbox."""
+
+    path: str  # from the tenant's folder or prefix, such as `in/list.csv`
+    modified: float  # seconds
+    files: tuple[UploadEntry, ...]
+
+
+def may_be_stray(place: str, name: str) -> bool:
+    """Whether this name in one of `STRAY_PLACES` is neither the service's own, nor litter or half sent."""
+    own = JOB_ID.search(name) if place == "out" else name in (INBOXES if place == "in" else STRAY_PLACES)
+    return not (own or is_litter(name) or is_temporary(name))
+
+
+def sent_files(entries: Iterable[UploadEntry]) -> tuple[UploadEntry, ...]:
+    """The files among a stray's entries. None if it is a result that the tenant has renamed."""
+    files = tuple(entry for entry in entries if entry.is_file and not is_litter(entry.path.name))
+    return () if any(entry.path.parts[1:] == (SUMMARY,) for entry in files) else files
 
 
 def is_temporary(name: str) -> bool:

@@ -2,6 +2,9 @@
 
 The tables say what is to be done. A message only prompts a look at them, so a duplicate does no harm.
 A change first locks the job's row. So only one task can find itself the last, and the next stage starts once.
+
+A message costs more than a small job's task does. So the tasks that follow one in a quick queue get none: they
+are carried, and whoever handles a message of that job and queue runs them too.
 """
 
 import time
@@ -13,10 +16,11 @@ import msgspec
 import sqlalchemy as sa
 
 from pluto.findings import Problem
-from pluto.service.ledger.database import insert
-from pluto.service.ledger.queries import as_record, find_jobs, find_tasks
+from pluto.service.ledger import statements
+from pluto.service.ledger.queries import as_record, find_one
 from pluto.service.ledger.records import (
     BUCKET,
+    CARRIED,
     DELIVER,
     DELIVERING,
     NOTIFY,
@@ -26,8 +30,9 @@ from pluto.service.ledger.records import (
     TaskKey,
     TaskRecord,
 )
-from pluto.service.ledger.routing import queue_of
-from pluto.service.ledger.tables import jobs, tasks, totals
+from pluto.service.ledger.routing import is_quick, queue_of
+from pluto.service.ledger.statements import key_parameters
+from pluto.service.ledger.tables import jobs, tasks
 
 ENDED, FAILURES = "ended", "failures"  # the metrics in `totals`
 
@@ -47,11 +52,17 @@ class Ledger:
         self.database, self.sender = database, sender
 
     def job(self, job_id: str) -> JobRecord | None:
-        return next(iter(find_jobs(self.database, jobs.c.id == job_id)), None)
+        return find_one(self.database, JobRecord, statements.JOB, {"the_job": job_id})
 
     def open_task(self, key: TaskKey) -> TaskRecord | None:
         """The task, if it is still to be done."""
-        return next(iter(find_tasks(self.database, _is_open(key))), None)
+        return find_one(self.database, TaskRecord, statements.OPEN_TASK, key_parameters(key))
+
+    def next_carried(self, key: TaskKey) -> tuple[JobRecord, TaskRecord] | None:
+        """The earliest carried task that is open in this task's run, with the job as it now is."""
+        task = find_one(self.database, TaskRecord, statements.NEXT_CARRIED_TASK, key_parameters(key))
+        job = task and self.job(key.job)
+        return (job, task) if job and task else None
 
     def is_unfinished(self, job_id: str) -> bool:
         return (job := self.job(job_id)) is not None and job.ended is None
@@ -64,26 +75,28 @@ class Ledger:
         with self.database.begin() as connection:
             if provided is not None and not connection.execute(provided).rowcount:
                 return False
-            entry = insert(connection, jobs).values(msgspec.to_builtins(job)).on_conflict_do_nothing()
-            if connection.execute(entry.returning(jobs.c.id)).first() is None:
+            entry = statements.insert_new(connection.dialect.name, jobs)
+            if connection.execute(entry, msgspec.to_builtins(job)).first() is None:
                 return False
             change = _JobChange(self.sender, connection, job)
             change.add(SCAN if job.state == RUNNING else DELIVER)
         change.wake()
         return True
 
-    def start(self, task: TaskRecord, edition: str = "") -> bool:
-        """Note that the task runs, if it is still wanted and no other edition has begun it."""
+    def start(self, task: TaskRecord, version: str = "") -> bool:
+        """Note that the task runs, unless it is closed or this `worker_version` may not run it."""
         with self._changing(task.job, task.run) as change:
-            same = tasks.c.edition.in_(("", edition))
-            return bool(change and change.update_task(task, same, started=time.time(), edition=edition))
+            if not change or (version and not change.programs() <= {"", version.partition(" ")[0]}):
+                return False
+            values = {"started": time.time(), "edition": version, "the_version": version}
+            return change.update_task(task, statements.START_TASK, **values)
 
-    def add_parts(self, job: JobRecord, stage: str, first: int, groups: Sequence[list[str]]) -> None:
-        """Queue a task for each group of parts, numbered from `first`."""
-        with self._changing(job.id, job.run) as change:
+    def add_parts(self, task: TaskRecord, stage: str, first: int, groups: Sequence[list[str]]) -> None:
+        """Queue a task for each group of parts that `task` has named, numbered from `first`."""
+        with self._changing(task.job, task.run) as change:
             if change and change.job.state == RUNNING:
                 for number, parts in enumerate(groups, first):
-                    change.add(stage, number, parts)
+                    change.add(stage, number, parts, after=task)
 
     def finish(self, task: TaskRecord, then: str | None, **values: object) -> None:
         """Close the task, and set `values` in its job. If no other is open, the stage `then` follows."""
@@ -91,17 +104,17 @@ class Ledger:
             if not change or not change.update_task(task, finished=time.time(), cause=None):
                 return
             change.update_job(**values)
-            if then and not change.any_task(tasks.c.finished.is_(None)):
+            if then and not change.has_open_task():
                 if then == DELIVER:
                     change.update_job(state=DELIVERING)
-                change.add(then)
+                change.add(then, after=task)
 
     def postpone(self, task: TaskRecord, cause: str, delay: float, *, counts: bool) -> None:
         """Try the task again later, in `task.queue`. If it `counts`, it has used up one attempt."""
         with self._changing(task.job, task.run) as change:
             again = msgspec.structs.replace(task, posted=task.posted + 1)
             values = {"posted": again.posted, "failures": task.failures + counts, "cause": cause}
-            latest = tasks.c.posted == task.posted
+            latest = statements.UPDATE_TASK.where(tasks.c.posted == task.posted)
             if change and change.update_task(task, latest, started=None, queue=task.queue, **values):
                 change.count(FAILURES, task.stage, cause)
                 self.sender.send(change.connection, change.job, again, delay)
@@ -195,8 +208,7 @@ class Ledger:
     def _changing(self, job_id: str, run: int) -> Iterator["_JobChange | None"]:
         """A transaction with the job's row locked. None if the job is gone, or if a later run has begun."""
         with self.database.begin() as connection:
-            lock = jobs.update().where(jobs.c.id == job_id, jobs.c.run == run).values(run=run)
-            row = connection.execute(lock.returning(jobs)).mappings().first()
+            row = connection.execute(statements.LOCK_JOB, {"the_job": job_id, "the_run": run}).first()
             change = _JobChange(self.sender, connection, as_record(row, JobRecord)) if row else None
             yield change
         if change:
@@ -210,26 +222,36 @@ class _JobChange:
         self.sender, self.connection, self.job = sender, connection, job
         self.queues: set[str] = set()
 
-    def add(self, stage: str, number: int = 0, parts: Sequence[str] = ()) -> None:
-        job = self.job
-        task = TaskRecord(
-            job.id, job.run, stage, number, list(parts), queue_of(job, stage, number), time.time()
-        )
-        entry = insert(self.connection, tasks).on_conflict_do_nothing().returning(tasks.c.job)
-        if self.connection.execute(entry, msgspec.to_builtins(task)).first():
+    def add(
+        self, stage: str, number: int = 0, parts: Sequence[str] = (), after: TaskRecord | None = None
+    ) -> None:
+        job, queue = self.job, queue_of(self.job, stage, number)
+        posted = CARRIED if after and after.queue == queue and is_quick(queue) else 1
+        task = TaskRecord(job.id, job.run, stage, number, list(parts), queue, time.time(), posted)
+        entry = statements.insert_new(self.connection.dialect.name, tasks)
+        if self.connection.execute(entry, msgspec.to_builtins(task)).first() and posted != CARRIED:
             self.sender.send(self.connection, job, task, 0)
-            self.queues.add(task.queue)
+            self.queues.add(queue)
 
     def update_job(self, **values: object) -> None:
         if values:
             self.connection.execute(
-                jobs.update().where(jobs.c.id == self.job.id).values(msgspec.to_builtins(values))
+                statements.UPDATE_JOB, {"the_job": self.job.id, **msgspec.to_builtins(values)}
             )
             self.job = msgspec.structs.replace(self.job, **values)
 
-    def update_task(self, task: TaskRecord, *conditions: sa.ColumnElement[bool], **values: object) -> bool:
-        update = tasks.update().where(_is_open(task.key), *conditions).values(values)
-        return self.connection.execute(update).rowcount > 0
+    def update_task(
+        self, task: TaskRecord, update: sa.Update = statements.UPDATE_TASK, **values: object
+    ) -> bool:
+        return self.connection.execute(update, key_parameters(task.key) | values).rowcount > 0
+
+    def has_open_task(self) -> bool:
+        return self.connection.scalar(statements.ANY_OPEN_TASK, {"the_job": self.job.id}) is not None
+
+    def programs(self) -> set[str]:
+        """The versions of Pluto that have begun tasks of this run."""
+        versions = self.connection.scalars(statements.WORKER_VERSIONS, {"the_job": self.job.id})
+        return {version.partition(" ")[0] for version in versions}
 
     def any_task(self, *conditions: sa.ColumnElement[bool]) -> bool:
         query = sa.select(tasks.c.job).where(tasks.c.job == self.job.id, *conditions).limit(1)
@@ -248,16 +270,8 @@ class _JobChange:
 
     def count(self, metric: str, place: str, cause: str) -> None:
         key = {"metric": metric, "kind": self.job.kind, "place": place, "cause": cause}
-        entry = insert(self.connection, totals).values(total=1, **key)
-        self.connection.execute(
-            entry.on_conflict_do_update(index_elements=list(key), set_={"total": totals.c.total + 1})
-        )
+        self.connection.execute(statements.count_one(self.connection.dialect.name), key)
 
     def wake(self) -> None:
         for queue in self.queues:
             self.sender.wake(queue)
-
-
-def _is_open(key: TaskKey) -> sa.ColumnElement[bool]:
-    same = (tasks.c[name] == value for name, value in key._asdict().items())
-    return sa.and_(*same, tasks.c.finished.is_(None))

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from pluto.findings import Fault, UsageError
 from pluto.pipeline.store import sync_folder
 from pluto.service.home import Home
+from pluto.service.ledger.statements import insert
 from pluto.service.ledger.tables import FORMAT, formats, schema
 
 SCHEMA_LOCK = 0x706C75746F  # "pluto"
@@ -78,11 +78,6 @@ def end_transactions(database: sa.Engine, servers: Iterable[str]) -> None:
             connection.execute(query, {"names": [f"pluto-{server}" for server in servers]})
 
 
-def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
-    """An INSERT that has `on_conflict_…`."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
-
-
 def clock(connection: sa.Connection) -> sa.ColumnElement[float]:
     """The database's own time in seconds, on which all hosts agree."""
     if connection.dialect.name == "sqlite":
@@ -145,5 +140,7 @@ def _format(database: sa.Engine) -> int:
             else:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(SCHEMA_LOCK)))
             schema.create_all(connection)
-            connection.execute(insert(connection, formats).values(format=FORMAT).on_conflict_do_nothing())
+            connection.execute(
+                insert(connection.dialect.name, formats).values(format=FORMAT).on_conflict_do_nothing()
+            )
         return int(connection.execute(sa.select(formats.c.format)).scalar_one())

@@ -15,11 +15,12 @@ from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, Enque
 from pluto.findings import UsageError
 from pluto.service.ledger.records import JobRecord, TaskKey, TaskRecord
 from pluto.service.ledger.routing import lane_of, priority_of
+from pluto.service.ledger.statements import QUEUES_WITH_OPEN_TASKS
 
 APPLICATION = "pluto"
 WORKFLOW = "task"
 VERSION = "1"  # of the messages. DBOS's default is a hash of the code, and an upgrade would strand jobs.
-POLL_SECONDS = 0.25  # for messages from other processes; one from this process wakes its queue at once
+POLL_SECONDS = 5  # DBOS's own poll costs milliseconds for each queue. `wake_wanted` is the usual way.
 
 
 class QueueMessage(NamedTuple):
@@ -102,7 +103,7 @@ class QueueEngine:
             "app_version": VERSION,
             "queue_name": task.queue,
             "queue_partition_key": lane_of(job, task),
-            "priority": priority_of(task),
+            "priority": priority_of(job, task),
         }
         if delay:
             options["delay_seconds"] = delay
@@ -112,6 +113,13 @@ class QueueEngine:
         if queue in self._queues:
             DBOS.wake_queue(queue)
 
+    def wake_wanted(self) -> None:
+        """Wake the queues that have open tasks, whose messages may have come from another process."""
+        with self._database.connect() as connection:
+            wanted = connection.scalars(QUEUES_WITH_OPEN_TASKS).all()
+        for queue in wanted:
+            self.wake(queue)
+
     def taken(self) -> list[QueueMessage]:
         """The messages that some process has taken and not finished."""
         return self._list(status="PENDING")
@@ -119,6 +127,10 @@ class QueueEngine:
     def broken(self) -> list[QueueMessage]:
         """The messages whose handling ended without an outcome, as when the database was full."""
         return self._list(status=["ERROR", "CANCELLED"])
+
+    def has_message(self, job: str) -> bool:
+        """Whether a message of the job is waiting or being handled."""
+        return bool(self._list(workflow_id_prefix=f"{job}.", status=["DELAYED", "ENQUEUED", "PENDING"]))
 
     def recover(self, servers: list[str]) -> None:
         """Return to their queues the messages that these dead servers had taken."""
@@ -130,6 +142,11 @@ class QueueEngine:
 
     def delete(self, messages: list[str]) -> None:
         self._client.delete_workflows(messages)
+
+    def delete_handled(self) -> None:
+        """Delete the messages that are done with. The ledger has all that is worth keeping."""
+        while handled := self._list(status="SUCCESS", limit=500):
+            self.delete([message.id for message in handled])
 
     def delete_history(self, job: str) -> None:
         self.delete([message.id for message in self._list(workflow_id_prefix=f"{job}.")])

@@ -1,6 +1,7 @@
 """Reads jobs and tasks from the database."""
 
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import msgspec
 import sqlalchemy as sa
@@ -17,15 +18,23 @@ def find_jobs(
     """The jobs that meet all the conditions, newest first."""
     query = jobs.select().where(*conditions).order_by(jobs.c.accepted.desc()).limit(limit)
     with database.connect() as connection:
-        return [as_record(row, JobRecord) for row in connection.execute(query).mappings()]
+        return [as_record(row, JobRecord) for row in connection.execute(query)]
 
 
 def find_tasks(database: sa.Engine, *conditions: sa.ColumnElement[bool]) -> list[TaskRecord]:
     with database.connect() as connection:
-        rows = connection.execute(tasks.select().where(*conditions)).mappings()
+        rows = connection.execute(tasks.select().where(*conditions))
         return [as_record(row, TaskRecord) for row in rows]
 
 
-def as_record(row: sa.RowMapping, model: type[RecordT]) -> RecordT:
+def find_one(
+    database: sa.Engine, model: type[RecordT], query: sa.Executable, parameters: Mapping[str, object]
+) -> RecordT | None:
+    with database.connect() as connection:
+        row = connection.execute(query, parameters).first()
+    return as_record(row, model) if row else None
+
+
+def as_record(row: sa.Row[*tuple[Any, ...]], model: type[RecordT]) -> RecordT:
     # A column's name is of a subclass of str, which msgspec does not take.
-    return msgspec.convert({str(name): value for name, value in row.items()}, model)
+    return msgspec.convert(dict(zip(map(str, row._fields), row, strict=True)), model)

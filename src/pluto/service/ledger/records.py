@@ -1,6 +1,7 @@
 """A job and a task, as the database holds them."""
 
 import os
+import re
 import time
 from typing import Any, NamedTuple
 
@@ -14,7 +15,9 @@ RUNNING, DELIVERING = "running", "delivering"
 UNFINISHED = (RUNNING, DELIVERING)
 # The service's own stages, before and after a pipeline's.
 SCAN, DELIVER, NOTIFY = "scan", "deliver", "notify"
+CARRIED = 0  # the `TaskRecord.posted` of a task that runs under the message of an earlier one
 BUCKET = "bucket"  # the `JobOrder.outbox` of a job that came from the bucket
+JOB_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
 
 
 class JobOrder(msgspec.Struct, frozen=True):
@@ -87,6 +90,6 @@ class TaskRecord(msgspec.Struct, frozen=True):
         return TaskKey(self.job, self.run, self.stage, self.number)
 
 
-def new_job_id(now: float) -> str:
-    """A new id, which sorts by time (UTC) and is a safe name for a folder."""
-    return time.strftime("%Y%m%d-%H%M%S-", time.gmtime(now)) + os.urandom(4).hex()
+def new_job_id(now: float, digits: str = "") -> str:
+    """An id that sorts by time (UTC) and is a safe name for a folder. Its eight hex digits are random by default."""
+    return time.strftime("%Y%m%d-%H%M%S-", time.gmtime(now)) + (digits or os.urandom(4).hex())

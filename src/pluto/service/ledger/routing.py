@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from pluto.service.ledger.records import BUCKET, DELIVER, NOTIFY, JobRecord, TaskRecord
+from pluto.service.ledger.records import BUCKET, DELIVER, NOTIFY, SCAN, JobRecord, TaskRecord
 
 PICKER, DELIVERY = "picker", "delivery"
 QUICK_BYTES = 256 << 10  # about 2,000 rows of CSV, or 5,000 in a workbook
@@ -15,8 +15,12 @@ PRIORITY_EPOCH = 1_700_000_000  # keeps a priority within DBOS's 31 bits
 
 
 def quick_queue(kind: str) -> str:
-    """The queue for small jobs. It has a process of its own, so they never wait behind a large one."""
+    """The queue for small jobs. It has processes of its own, so they never wait behind a large one."""
     return f"{kind}-quick"
+
+
+def is_quick(queue: str) -> bool:
+    return queue.endswith(quick_queue(""))
 
 
 def delivery_queue(outbox: str) -> str:
@@ -34,16 +38,25 @@ def lane_of(job: JobRecord, task: TaskRecord) -> str:
     """The task's lane. A queue runs one task of a lane at a time, and a plan says how many a tenant has."""
     if task.stage == NOTIFY:
         return f"{job.tenant}:{NOTIFY}"
-    first = zlib.crc32(f"{job.id}{task.stage}".encode())
-    return f"{job.tenant}:{(first + task.number) % job.order.plan['parallel_blocks']}"
+    if is_quick(task.queue):  # one lane, so that two messages never carry the same tasks at once
+        lane = zlib.crc32(job.id.encode())
+    else:
+        lane = zlib.crc32(f"{job.id}{task.stage}".encode()) + task.number
+    return f"{job.tenant}:{lane % job.order.plan['parallel_blocks']}"
 
 
-def priority_of(task: TaskRecord) -> int:
-    """The task's place in its queue; the lowest runs first.
+def rank_of(job: JobRecord, number: int) -> float:
+    """The time from which a stage's task of this number counts as waiting. The earliest runs first.
 
-    Task n counts as arriving n seconds late, so a short job passes a long one, but cannot starve it.
+    The first few count from their job's acceptance, so the oldest job is finished first. After those, task n
+    counts as arriving n seconds late, so a short job passes a long one, but cannot starve it.
     """
-    return max(1, int(time.time()) - PRIORITY_EPOCH + task.number)
+    return job.accepted if number < QUICK_TASKS else time.time() + number
+
+
+def priority_of(job: JobRecord, task: TaskRecord) -> int:
+    """The rank in whole seconds. Of the jobs of one second, those that have begun go first."""
+    return max(1, int(rank_of(job, task.number)) - PRIORITY_EPOCH + (task.stage == SCAN))
 
 
 def group_into_tasks(parts: Iterable[str]) -> Iterator[list[str]]:

@@ -34,6 +34,12 @@ def beating_servers(database: sa.Engine, dead_after: float) -> list[str]:
         return list(connection.execute(sa.select(heartbeats.c.server).where(recent)).scalars())
 
 
+def forget_lost_servers(database: sa.Engine, seconds: float) -> None:
+    """Delete the heartbeats that are so old. Hosts that come and go with the load would leave one each."""
+    with database.begin() as connection:
+        connection.execute(heartbeats.delete().where(heartbeats.c.time < clock(connection) - seconds))
+
+
 def lock_folder(home: Home) -> Path:
     """Each server of this machine keeps a file here locked for as long as it runs."""
     return home.state / "servers"

@@ -102,7 +102,7 @@ def check_pipeline_settings(home: Home) -> None:
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".vcf")
 _FEEDS = (".xml", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".gz", ".zip")
 PIPELINES: Mapping[str, ServedPipeline] = {
-    "mail": ServedPipeline("mail", _mail, _TABLES, starts_warm=True),
+    "mail": ServedPipeline("mail", _mail, _TABLES),
     "documents": ServedPipeline(
         "documents", _documents, keeps_source=True, index=search_index, reads_addresses=False
     ),

@@ -24,6 +24,9 @@ class LoadedPipeline:
     # Reads from the work files what the summary of a stopped job can still say.
     summary_so_far: Callable[[Store], dict[str, object]] = lambda _: {}
 
+    def has_stage(self, name: str) -> bool:
+        return name == SCAN or any(stage.name == name for stage in self.pipeline.stages)
+
     def stage(self, name: str) -> Once | Each:
         return next(stage for stage in self.pipeline.stages if stage.name == name)
 
@@ -54,5 +57,4 @@ class ServedPipeline:
     endings: tuple[str, ...] = ()  # of the file that is a folder's main input
     keeps_source: bool = False  # after delivery, so that `retry` can make the result again
     index: Callable[[Home, str], "SearchIndex"] | None = None  # opens the search index of a tenant's results
-    starts_warm: bool = False  # otherwise its processes start with its first job
     reads_addresses: bool = True  # if so, its work files depend on the postal data

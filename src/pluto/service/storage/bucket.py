@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from pluto.findings import UsageError
+from pluto.pipeline.aws_chain import chain_credentials
 from pluto.pipeline.bucket import BucketStore, Credentials
 from pluto.service.home import Home
 
@@ -39,17 +40,27 @@ def bucket_of(home: Home, area: str) -> BucketStore:
     endpoint = settings.storage_endpoint or _variable("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
     if not endpoint:
         raise UsageError("storage_endpoint_missing")
-    key = Credentials(settings.storage_key_id, settings.storage_secret)
-    if not any(key):
-        key = Credentials(_variable("AWS_ACCESS_KEY_ID"), _variable("AWS_SECRET_ACCESS_KEY"))
     return BucketStore(
         endpoint=endpoint,
         bucket=place.netloc,
-        credentials=key,
+        credentials=_access_key(home),
         cache=home.copies / area,
         prefix="/".join(steps),
         region=settings.storage_region or _variable("AWS_REGION", "AWS_DEFAULT_REGION") or "us-east-1",
+        is_constant=area == "work",  # `workers/worker_version.py` sees to that
     )
+
+
+def check_credentials(home: Home) -> None:
+    """Raise if there is no access key, and the AWS chain has none either."""
+    if _access_key(home) is None:
+        chain_credentials()
+
+
+def _access_key(home: Home) -> Credentials | None:
+    """The key in the settings. None leaves it to the AWS chain."""
+    key = Credentials(home.settings.storage_key_id, home.settings.storage_secret)
+    return key if any(key) else None
 
 
 def _variable(*names: str) -> str:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import sqlalchemy as sa
 
 from pluto.service.home import Home
-from pluto.service.ledger.database import database_errors_as_faults, insert, open_database
+from pluto.service.ledger.database import database_errors_as_faults, open_database
+from pluto.service.ledger.statements import insert
 from pluto.service.ledger.tables import tenants
 from pluto.service.logs import error_fields, log
 from pluto.service.tenants.tenant import Tenant, TenantSettings, add_tenant, all_tenants
@@ -71,7 +72,7 @@ class TenantTable:
     def _write(self, name: str, settings: dict[str, object], changed: float) -> None:
         values = {"settings": settings, "changed": changed}
         with self.database.begin() as connection:
-            entry = insert(connection, tenants).values(name=name, **values)
+            entry = insert(connection.dialect.name, tenants).values(name=name, **values)
             connection.execute(
                 entry.on_conflict_do_update(
                     index_elements=["name"], set_=values, where=tenants.c.changed < changed

@@ -1,116 +1,79 @@
-"""The child processes of one queue. Each stays warm, runs one task at a time, and is replaced if it dies."""
+"""The child processes of one queue. They start as tasks wait, up to a limit, and end when they are idle."""
 
-import os
-import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
 
-import structlog
+from pluto.service.workers.child_process import ChildProcess
 
-from pluto.findings import Fault, Problem, as_problem
-
-CHECK_SECONDS = 1.0  # between checks of whether a running task is still wanted
-BATCH = 16  # the most items that `call` yields at a time
+MOST_RESIDENT_BYTES = 240 << 20  # a child that keeps more after its task is replaced
 
 
-class TaskDropped(Exception):
-    """The task is no longer wanted here: its run is over, or a duplicate has done it."""
+@dataclass(eq=False)
+class _Borrower:
+    tenant: str
+    rank: float
 
 
-class ChildProcess:
-    """The parent's side of one `child` process, which is started at the first call."""
-
-    def __init__(self) -> None:
-        self.tenant = ""  # whose task it ran last
-        self._running: tuple[subprocess.Popen[bytes], Connection, int] | None = None
-
-    def call(
-        self,
-        function: Callable[..., Iterable[Any]],
-        *arguments: object,
-        seconds: float,
-        wanted: Callable[[], bool] = lambda: True,
-    ) -> Generator[list[Any], None, None]:
-        """Run `function` in the process, and yield its items in batches. Its problem is raised here.
-
-        The process is killed after `seconds`, or when `wanted` turns false.
-        """
-        connection = self._connection()
-        next_check, limit = time.monotonic() + CHECK_SECONDS, time.monotonic() + seconds
-        ending: list[Problem | None] = []
-        try:
-            connection.send((structlog.contextvars.get_contextvars(), function, arguments))
-            while not ending:
-                batch: list[Any] = []
-                while not ending and len(batch) < BATCH and connection.poll(0 if batch else CHECK_SECONDS):
-                    item = connection.recv()
-                    (ending if item is None or isinstance(item, Problem) else batch).append(item)
-                if batch:
-                    yield batch
-                if not ending and (now := time.monotonic()) > next_check:
-                    next_check = now + CHECK_SECONDS
-                    if now > limit:
-                        raise Fault("task_timed_out", seconds=f"{seconds:g}")
-                    if not wanted():
-                        raise TaskDropped
-        except (EOFError, ConnectionError):
-            raise Fault("worker_crashed") from None
-        finally:
-            if not ending:
-                self.stop()
-        if problem := ending[0]:
-            raise problem
-
-    def stop(self) -> None:
-        if self._running:
-            (process, connection, parent_alive), self._running = self._running, None
-            process.kill()
-            process.wait()
-            connection.close()
-            os.close(parent_alive)
-
-    def _connection(self) -> Connection:
-        if self._running and self._running[0].poll() is not None:
-            self.stop()  # it died while idle, which is no fault of the next task
-        if not self._running:
-            (ours, theirs), (watched, parent_alive) = Pipe(), os.pipe()
-            passed = (theirs.fileno(), watched)
-            command = [sys.executable, "-P", "-m", "pluto.service.workers.child", *map(str, passed)]
-            try:
-                process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=passed)
-            except OSError as error:
-                os.close(parent_alive)
-                raise as_problem(error) from None
-            finally:
-                theirs.close()
-                os.close(watched)
-            self._running = process, ours, parent_alive
-        return self._running[1]
+@dataclass(eq=False)
+class _IdleChild:
+    child: ChildProcess
+    tenant: str = ""  # whose task it ran last
+    since: float = 0
 
 
 class ChildPool:
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._idle = [ChildProcess() for _ in range(count)]
-        self._freed = threading.Condition()
+    """Lends each child to one task at a time."""
+
+    def __init__(self, limit: int, scratch: Path) -> None:
+        self.limit = limit
+        self._children = [ChildProcess(scratch) for _ in range(limit)]
+        self._idle = [_IdleChild(child) for child in self._children]
+        self._waiting: list[_Borrower] = []
+        self._busy = Counter[str]()  # children, by tenant
+        self._last_turn: dict[str, float] = {}
+        self._changed = threading.Condition()
+
+    @property
+    def is_cold(self) -> bool:
+        """Whether no process is running or wanted."""
+        return len(self._idle) == self.limit and not any(child.is_started for child in self._children)
 
     @contextmanager
-    def borrow(self, tenant: str = "") -> Iterator[ChildProcess]:
-        """Wait for an idle child. Prefer one that last worked for this tenant, and then the one last used."""
-        with self._freed:
-            self._freed.wait_for(lambda: self._idle)
-            child = max(reversed(self._idle), key=lambda child: child.tenant == tenant)
-            self._idle.remove(child)
+    def borrow(self, tenant: str = "", rank: float = 0) -> Iterator[ChildProcess]:
+        """Wait for a child. Tenants take turns, and of one tenant's tasks the lowest `rank` goes first."""
+        with self._changed:
+            self._waiting.append(borrower := _Borrower(tenant, rank))
+            self._changed.wait_for(lambda: self._idle and min(self._waiting, key=self._turn) is borrower)
+            self._waiting.remove(borrower)
+            # The one used last, so that the others can end. Its converter is warm only for the same tenant.
+            idle = max(self._idle, key=lambda one: (one.child.is_started, one.tenant == tenant, one.since))
+            self._idle.remove(idle)
+            self._busy[tenant] += 1
+            self._last_turn[tenant] = time.monotonic()
+            self._changed.notify_all()
         try:
-            yield child
+            yield idle.child
         finally:
-            with self._freed:
-                child.tenant = tenant
-                self._idle.append(child)
-                self._freed.notify()
+            if idle.child.resident_bytes > MOST_RESIDENT_BYTES:
+                idle.child.stop()
+            with self._changed:
+                self._busy[tenant] -= 1
+                self._idle.append(_IdleChild(idle.child, tenant, time.monotonic()))
+                self._changed.notify_all()
+
+    def tend(self, interval: float, *, frozen_after: float, idle_after: float) -> None:
+        """End the children that are frozen, or have been idle too long. Call this every `interval` seconds."""
+        for child in self._children:
+            child.ping(interval, frozen_after)
+        with self._changed:
+            for idle in self._idle:
+                if time.monotonic() - idle.since > idle_after:
+                    idle.child.stop()
+
+    def _turn(self, borrower: _Borrower) -> tuple[float, ...]:
+        return self._busy[borrower.tenant], self._last_turn.get(borrower.tenant, 0), borrower.rank

@@ -2,15 +2,19 @@
 
 import fcntl
 import os
+import shutil
 import time
 from collections.abc import Collection
 
 from pluto.service.home import Home
 from pluto.service.ledger.changes import Ledger
-from pluto.service.ledger.database import clock, end_transactions, insert, name_connections
+from pluto.service.ledger.database import clock, end_transactions, name_connections
 from pluto.service.ledger.engine import QueueEngine, QueueMessage
+from pluto.service.ledger.queries import find_tasks
+from pluto.service.ledger.records import CARRIED, TaskRecord
 from pluto.service.ledger.servers import beating_servers, ended_servers, lock_folder
-from pluto.service.ledger.tables import heartbeats
+from pluto.service.ledger.statements import insert
+from pluto.service.ledger.tables import heartbeats, tasks
 from pluto.service.logs import log
 
 BEATS = 5  # heartbeats in `dead_after_seconds`
@@ -29,8 +33,9 @@ class Watchdog:
         self._heartbeat = {"server": self.server, "queues": sorted(queues), "storage": home.storage_name}
         name_connections(self.server)
         self._locks = lock_folder(home)
-        self._locks.mkdir(exist_ok=True)
-        home.hand_to_service(self._locks, writable=True)
+        for folder in (self._locks, home.scratch):
+            folder.mkdir(exist_ok=True)
+            home.hand_to_service(folder, writable=True)
         draft = self._locks / f".{self.server}"  # so that nobody finds it before it is locked
         self._lock = draft.open("wb")
         fcntl.flock(self._lock, fcntl.LOCK_EX)
@@ -42,7 +47,7 @@ class Watchdog:
     def beat(self) -> None:
         with self.ledger.database.begin() as connection:
             now = {"time": clock(connection)}
-            entry = insert(connection, heartbeats).values(self._heartbeat | now)
+            entry = insert(connection.dialect.name, heartbeats).values(self._heartbeat | now)
             connection.execute(entry.on_conflict_do_update(index_elements=["server"], set_=now))
         if self._was_silent():
             self._steady_since = time.monotonic()
@@ -67,9 +72,11 @@ class Watchdog:
             with self.ledger.database.begin() as connection:
                 connection.execute(heartbeats.delete().where(heartbeats.c.server.in_(dead - still)))
             for server in set(unlocked) - still:
+                shutil.rmtree(self.home.scratch / server, ignore_errors=True)
                 (self._locks / server).unlink(missing_ok=True)
         self._abandon_unhandled(taken)
         self._repost_broken()
+        self._post_stranded(taken)
 
     def was_silent_since(self, moment: float) -> bool:
         """Whether this process has been frozen or cut off since that `time.monotonic()`."""
@@ -93,9 +100,18 @@ class Watchdog:
         for message in self.engine.broken():
             # Every server finds it. The first to send it again raises `posted`, so the others pass it over.
             if (task := self.ledger.open_task(message.key)) and task.posted == message.posted:
-                pause = self.settings.outage_pause(task.posted)
-                log.warning(
-                    "task_put_off", job=task.job, stage=task.stage, code="message_lost", seconds=pause
-                )
-                self.ledger.postpone(task, "message_lost", pause, counts=False)
+                self._post_again(task)
             self.engine.delete([message.id])
+
+    def _post_stranded(self, taken: list[QueueMessage]) -> None:
+        """Send a message for the carried tasks whose carrier broke, or went to a version that carries none."""
+        carried = find_tasks(self.ledger.database, tasks.c.finished.is_(None), tasks.c.posted == CARRIED)
+        busy = {message.key.job for message in taken}
+        for job, task in {task.job: task for task in carried if task.job not in busy}.items():
+            if not self.engine.has_message(job):
+                self._post_again(task)
+
+    def _post_again(self, task: TaskRecord) -> None:
+        pause = self.settings.outage_pause(task.posted)
+        log.warning("task_put_off", job=task.job, stage=task.stage, code="message_lost", seconds=pause)
+        self.ledger.postpone(task, "message_lost", pause, counts=False)
