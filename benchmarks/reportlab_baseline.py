@@ -49,15 +49,19 @@ def page(canvas, postal, address, name):
     canvas.showPage()
 
 
-def main(source, target):
-    registerFont(TTFont("Mincho", FONT_FILE))
-    canvas = Canvas(target, (WIDTH, HEIGHT), pageCompression=0)
+def add_sender(canvas):
     canvas.beginForm("sender")
     text = canvas.beginText()
     for i, line in enumerate(SENDER):
         column(text, line, 9, (22 - 5 * i) * MM, (66 + 8 * i) * MM)
     canvas.drawText(text)
     canvas.endForm()
+
+
+def main(source, target):
+    registerFont(TTFont("Mincho", FONT_FILE))
+    canvas = Canvas(target, (WIDTH, HEIGHT), pageCompression=0)
+    add_sender(canvas)
     with Path(source).open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
             page(canvas, row["郵便番号"], row["住所"], row["氏名"])

@@ -58,6 +58,15 @@ def test_the_readme_works_from_a_wheel_outside_the_checkout(tmp_path, program):
     assert len(delivered) == 1
 
 
+def test_the_examples_of_the_python_page_run(tmp_path):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
+    done = subprocess.run(
+        [sys.executable, "-c", "\n".join(examples)], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (tmp_path / "cards/pages-0001.pdf").exists()
+
+
 def test_the_reference_pages_are_current():
     stale = [path.name for path, text in reference.pages().items() if path.read_text("utf-8") != text]
     assert stale == [], "run `make docs`"

@@ -23,3 +23,19 @@ def test_a_long_string_is_read_as_it_stands_beside_any_slip(tmp_path_factory, li
     file = tmp_path_factory.getbasetemp() / "long.toml"
     file.write_text(f"name = \"'''\"\n{paper}\ntext = {quotes}\n{text}{quotes}\nback{paper.strip()}", "utf-8")
     assert read_toml(file) == {"name": "'''", "paper": "hagaki", "text": text, "backpaper": "hagaki"}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'when = { 会員区分 = "金, 銀 = 銅", 都道府県（漢字） = "東京都" }',
+        'when = {　会員区分＝"金, 銀 = 銅",都道府県（漢字）　=　"東京都" } # 区分 = 金',
+        '[when]\n会員区分 = "金, 銀 = 銅"\n都道府県（漢字） = "東京都"',
+        'when.会員区分 = "金, 銀 = 銅"\nwhen."都道府県（漢字）" = "東京都"',
+    ],
+)
+def test_a_japanese_key_needs_no_quotes(tmp_path, lines):
+    (tmp_path / "job.toml").write_text(lines, "utf-8")
+    assert read_toml(tmp_path / "job.toml") == {
+        "when": {"会員区分": "金, 銀 = 銅", "都道府県（漢字）": "東京都"}
+    }

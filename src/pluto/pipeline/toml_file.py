@@ -15,6 +15,11 @@ LONG_STRING = r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)' + r"|'''.*?(?:'{3,5}|\Z)"
 SHORT_STRING = r'"(?:[^"\\\n]|\\[^\n])*+"?' + r"|'[^'\n]*+'?"
 # A line, together with the further lines of any string that it opens.
 STATEMENT = re.compile(rf"(?:{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[^\n])++", re.DOTALL)
+# when = { 会員区分 = "ゴールド" }: TOML wants such a key in quotes. Strings and comments are matched to be passed over.
+JAPANESE_KEY = re.compile(
+    rf"{LONG_STRING}|{SHORT_STRING}|#[^\n]*|(?<![^{{,.])\s*+(?P<key>[^\s\"'#{{}}\[\],.=＝]++)\s*+[=＝]\s*+",
+    re.DOTALL,
+)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -34,4 +39,5 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _mended(statement: re.Match[str]) -> str:
-    return BARE_WORD.sub(r'\1 = "\2"', KEY.sub(r"\1 = ", statement[0].strip()))
+    text = BARE_WORD.sub(r'\1 = "\2"', KEY.sub(r"\1 = ", statement[0].strip()))
+    return JAPANESE_KEY.sub(lambda found: f"'{found['key']}' = " if found["key"] else found[0], text)

@@ -14,7 +14,7 @@ class Overlaps:
     """`findings` are those that hold for every piece. The address differs from row to row, and `of` checks it."""
 
     def __init__(self, places: Places, parts: Sequence[PlacedPart], extent: Callable[[Run], Box]) -> None:
-        self._floating = places.barcode_follows_name
+        self._floating, self._in_boxes = places.barcode_follows_name, places.code_in_boxes
         fixed = [("element_over_code", box) for box in places.code if places.code_in_boxes]
         fixed += [("element_over_stock", box) for box in places.keep_clear]
         for name, box in places.parts.items():
@@ -35,7 +35,7 @@ class Overlaps:
         self.watched = [at for at, part in elements if part.box.overlaps(reach)]
 
     def of(self, piece: Piece) -> Iterator[Finding]:
-        lines = [piece.extent(run) for run in piece.runs]
+        lines = [piece.extent(run) for run in piece.runs if not (self._in_boxes and run[0].role == "code")]
         bars = piece.bars_box() if self._floating else None
         for at in self.watched:
             drawing = piece.drawings[at]
