@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from pluto.findings import Finding
@@ -31,6 +31,7 @@ _ANYWHERE = re.compile(f"(?<=[^{_NO_END}])(?=[^{_NO_START}{MARKS}])(?!(?<=[0-9])
 _PAIR_IN_A_NUMBER = re.compile("[0-9]{2}(?=[，．][0-9０-９])|(?<=[0-9０-９][，．])[0-9]{2}")
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 _HONORIFIC = re.compile(" ?(?:様|さま|さん|殿|先生|御中|くん|ちゃん)?")
+_CLAUSE = re.compile("[^ \u3000、。]*[ \u3000、。]*")
 _STEP = 0.25  # points
 
 
@@ -115,16 +116,18 @@ class _Paragraph:
 
     @cached_property
     def _phrases(self) -> list[tuple[str, int]]:
-        text, reached, cuts = self._text, 0, set[int]()
-        for phrase in _phrase_parser()(text)[:-1]:
-            reached += len(phrase)
-            cuts.add(reached)
-        cuts.update(space.end() for space in re.finditer("[ \u3000、。]+", text))
+        text = self._text
+        cuts = {clause.start() + end for clause in _CLAUSE.finditer(text) for end in _phrase_ends(clause[0])}
         for word in filter(None, map(self._spell, self._whole)):
             if (start := text.find(word)) >= 0 and (after := _HONORIFIC.match(text, start + len(word))):
                 cuts.difference_update(range(start + 1, after.end()))
         edges = [0, *(cut for cut in sorted(cuts) if _MAY_BREAK.match(text, cut)), len(text)]
         return [(text[start:end], self._set(text[start:end]).advance) for start, end in pairwise(edges)]
+
+
+@lru_cache(1024)  # most clauses are the design's own, and come on every piece
+def _phrase_ends(clause: str) -> list[int]:
+    return list(accumulate(map(len, _phrase_parser()(clause))))
 
 
 @cache
