@@ -20,6 +20,7 @@ COMMANDS = {
     "reprint": ("reprint", "Make some pieces of a finished job again."),
     "address": ("address", "Analyse one address."),
     "papers": ("papers", "List the papers."),
+    "fonts": ("fonts", "List the fonts."),
     "calibrate": ("calibrate", "Make a sheet for aligning the printer."),
     "postal": ("postal", "Show or update the postal data."),
     "train": ("train", "Train the learned address extender."),

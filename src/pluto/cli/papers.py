@@ -1,10 +1,9 @@
 """`pluto papers`: lists the papers, or shows one's file."""
 
-import unicodedata
-
 import click
 
 from pluto.cli.options import lang_option
+from pluto.cli.screen import aligned
 from pluto.findings import Lang, phrase
 from pluto.layout.paper.stock import Paper, bundled_papers, paper_file
 
@@ -25,10 +24,7 @@ def papers(name: str | None, lang: Lang) -> None:
         return
     rows = [phrase("layout.papers_header", lang).split("\t")]
     rows += [[own, *_described(paper, lang)] for own, paper in bundled_papers().items()]
-    widths = [max(map(_columns, column)) + 2 for column in zip(*rows, strict=True)]
-    for row in rows:
-        padded = (cell + " " * (width - _columns(cell)) for cell, width in zip(row, widths, strict=True))
-        click.echo("".join(padded).rstrip())
+    click.echo(aligned(rows))
     click.echo(f"\n{phrase('layout.papers_footer', lang)}")
 
 
@@ -45,7 +41,3 @@ def _described(paper: Paper, lang: Lang) -> list[str]:
         ", ".join(phrase(f"layout.papers_{way}", lang) for way in directions),
         title,
     ]
-
-
-def _columns(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

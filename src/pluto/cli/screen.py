@@ -4,6 +4,7 @@ import locale
 import os
 import sys
 import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -65,3 +66,16 @@ def progress_bar() -> Iterator["Progress | None"]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+def aligned(rows: list[list[str]]) -> str:
+    """A table whose columns line up in a terminal, where a kanji is two cells wide."""
+    widths = [max(map(_cells, column)) + 2 for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "".join(text + " " * (width - _cells(text)) for text, width in zip(row, widths, strict=True)).rstrip()
+        for row in rows
+    )
+
+
+def _cells(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 import pylopdf_fonts_jp
 
-from pluto.findings import Finding, UsageError
+from pluto.findings import Finding
 from pluto.fonts.face import Face
-from pluto.text import fold
+from pluto.fonts.installed import family_having, installed_face, name_key
 
+BUNDLED = {"mincho": pylopdf_fonts_jp.serif_path, "gothic": pylopdf_fonts_jp.sans_path}
+
+_ALIASES = dict.fromkeys(("mincho", "明朝", "明朝体", "notoserifjp"), "mincho")
+_ALIASES |= dict.fromkeys(("gothic", "ゴシック", "ゴシック体", "notosansjp"), "gothic")
+_SANS_SERIF = re.compile("gothic|sans|meiryo|kaku|maru", re.IGNORECASE)
+_NO_ONES_NAME = "︱"  # layout's own stroke between numbers, which brush faces lack
 _SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _KANJI = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 # These are wrong in a vertical line unless the font has a second form for them.
@@ -50,13 +56,15 @@ class Chain:
                 if base != cluster:
                     return found._replace(finding=Finding("variant_unsupported", _named(cluster), base))
                 return found
-        return Glyph(0, 0, 0, cluster, Finding("glyph_missing", _named(cluster)))
+        elsewhere = family_having(base, self.faces[0].name) if len(base) == 1 else ""
+        return Glyph(0, 0, 0, cluster, Finding("glyph_missing", _named(cluster), elsewhere))
 
     def _found(self, number: int, glyph: int, cluster: str, vertical: bool) -> Glyph:
         face = self.faces[number]
         advance = face.height(glyph) if vertical else face.width(glyph)
         if number:
-            finding = None if cluster.isspace() else Finding("font_fallback", _named(cluster), face.name)
+            unremarkable = cluster.isspace() or cluster == _NO_ONES_NAME
+            finding = None if unremarkable else Finding("font_fallback", _named(cluster), face.name)
             return Glyph(number, glyph, advance, cluster, finding)
         self.given.add(glyph)
         owns = len(cluster) == 1 and face.owners(vertical).get(glyph) == ord(cluster)
@@ -65,23 +73,35 @@ class Chain:
 
 
 def load_chain(
-    style: str = "mincho",
+    font: str | Path = "mincho",
     own: Path | None = None,
     index: int | None = None,
-    fallbacks: Sequence[Path] = (),
+    fallbacks: Sequence[str | Path] = (),
 ) -> Chain:
-    """The bundled font leads, unless the user's own does: then it comes last."""
-    bundled, others = _bundled(fold(style)), [Face(fallback) for fallback in fallbacks]
-    return Chain([Face(own, index), *others, bundled] if own else [bundled, *others])
+    """`own` or else `font` leads, and the fallbacks follow. A bundled font is always among them.
+
+    A `str` is the name of a bundled or an installed font, and a `Path` is a file.
+    """
+    named, others = _face(font, None if own else index), list(map(_face, fallbacks))
+    faces = [Face(own, index), *others, named] if own else [named, *others]
+    if not any(face.bundled for face in faces):
+        faces.append(_bundled("gothic" if _SANS_SERIF.search(named.name) else "mincho"))
+    return Chain(faces)
+
+
+def _face(font: str | Path, index: int | None = None) -> Face:
+    if isinstance(font, Path):
+        return Face(font, index)
+    if style := _ALIASES.get(name_key(font)):
+        return _bundled(style)
+    found = installed_face(font, tuple(BUNDLED))
+    return Face(found.path, found.index_in_file)
 
 
 @cache
 def _bundled(style: str) -> Face:
     """Loaded once in a process, whatever the number of jobs."""
-    paths = {"mincho": pylopdf_fonts_jp.serif_path, "gothic": pylopdf_fonts_jp.sans_path}
-    if style not in paths:
-        raise UsageError("font_unknown", name=style)
-    return Face(paths[style](), bundled=True)
+    return Face(BUNDLED[style](), bundled=True)
 
 
 def _is_rare(cluster: str) -> bool:

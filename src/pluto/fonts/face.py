@@ -11,13 +11,13 @@ from pluto.findings import UsageError
 
 EM = 1000
 ASCENT = 880  # from the baseline to the top of a kanji's square
+REGULAR = 400  # the weight
 
 _KANJI = range(0x3400, 0xA000)
 _MAY_TURN = (range(0x2010, 0x2E80), range(0x3000, 0x3400), range(0xFF01, 0xFFE7))
 _VERTICAL_DASH = 0xFE31
 _UNUSED_TABLES = ("GSUB", "GPOS", "GDEF", "BASE", "DSIG", "vhea", "vmtx", "VORG", "EBDT", "EBLC")
 _NO_EMBEDDING, _BITMAPS_ONLY = 0x0002, 0x0200  # OS/2 fsType
-_REGULAR = 400
 
 
 class Face:
@@ -26,7 +26,7 @@ class Face:
     def __init__(self, path: Path, index: int | None = None, *, bundled: bool = False) -> None:
         self._face = _open(path, index)
         self._font = hb.Font(self._face)
-        self._bundled = bundled
+        self.bundled = bundled
         self._unit: float = EM / self._face.upem
         tables = self._face.table_tags
         self._has_vertical_metrics = "vmtx" in tables
@@ -35,7 +35,7 @@ class Face:
         self.metrics = cache(self._metrics)
         self.subset = lru_cache(maxsize=1)(self._subset)  # the files of a long job share one
         if self._face.has_var_data:
-            self._font.set_variations({"wght": _REGULAR})
+            self._font.set_variations({"wght": REGULAR})
 
     def glyph(self, cluster: str, vertical: bool) -> int:
         """The one glyph for a character with its combining marks."""
@@ -86,7 +86,7 @@ class Face:
         )
         if self._face.has_var_data:
             request.pin_all_axes_to_default(self._face)
-            request.pin_axis_location(self._face, "wght", _REGULAR)
+            request.pin_axis_location(self._face, "wght", REGULAR)
         subset = hb.subset(self._face, request)
         return bytes((subset.blob if self.is_truetype else subset.reference_table("CFF ")).data)
 
@@ -133,7 +133,7 @@ class Face:
 
     def _inked(self, glyph: int) -> int:
         """Some fonts map characters to empty outlines, which would print as a silent gap."""
-        if self._bundled or not glyph:
+        if self.bundled or not glyph:
             return glyph
         extents = self._font.get_glyph_extents(glyph)
         return glyph if extents and extents.width else 0
@@ -152,20 +152,24 @@ def _open(path: Path, index: int | None) -> hb.Face:
         raise UsageError("font_index_unknown", path=path, last=len(faces) - 1)
     japanese = (face for face in faces if re.search("jp|JP", _postscript_name(face)))
     face = next(japanese, faces[0] if faces else None) if index is None or not faces else faces[index]
-    if face is None or not _has_outlines(face):
+    if face is None or not has_outlines(face) or not face.unicodes:
         raise UsageError("font_unreadable", path=path)
-    rights = int.from_bytes(face.reference_table("OS/2").data[8:10])
-    if rights & 0xF == _NO_EMBEDDING or rights & _BITMAPS_ONLY:
+    if not may_embed(face):
         raise UsageError("font_not_embeddable", path=path)
     return face
 
 
-def _has_outlines(face: hb.Face) -> bool:
+def may_embed(face: hb.Face) -> bool:
+    """Whether its licence flags let a PDF carry its outlines."""
+    rights = int.from_bytes(face.reference_table("OS/2").data[8:10])
+    return not (rights & 0xF == _NO_EMBEDDING or rights & _BITMAPS_ONLY)
+
+
+def has_outlines(face: hb.Face) -> bool:
     """False for bitmap fonts, and for files that were cut short."""
     if not {"glyf", "CFF ", "CFF2"} & set(face.table_tags) or len(face.reference_table("head")) < 54:
         return False
-    first = next(iter(face.unicodes), None)
-    return first is not None and len(face.reference_table("hmtx")) > 0
+    return len(face.reference_table("cmap")) > 0 and len(face.reference_table("hmtx")) > 0
 
 
 def _postscript_name(face: hb.Face) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from pluto.layout.elements import LEAST_SIZE, Element, read_elements
+from pluto.layout.elements import LEAST_SIZE, Element, Font, read_elements
 from pluto.layout.piece import Side
 from pluto.text import VERBATIM
 
@@ -28,11 +28,11 @@ class Design(BaseModel):
         default=10, ge=8, le=11.5, description="Its size in points; less where room is short."
     )
 
-    font: Literal["mincho", "gothic"] = Field(default="mincho", description="The bundled typeface.")
+    font: Font = Field(default="mincho", description="mincho, gothic, or another name from `pluto fonts`.")
     font_file: Path | None = Field(default=None, description="An OTF, TTF or TTC file to set the text in.")
     font_index: int | None = Field(default=None, ge=0, description="Which face of that TTC file, from 0.")
-    fallback_fonts: tuple[Path, ...] = Field(
-        default=(), description="Fonts to try, in order, for missing characters."
+    fallback_fonts: tuple[Font, ...] = Field(
+        default=(), description="Fonts to try, in order, for missing characters: names or files."
     )
     numerals: Literal["digits", "tens", "arabic"] = Field(
         default="digits",

@@ -5,7 +5,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from pluto.findings import UsageError
 from pluto.layout.geometry import Box
@@ -16,7 +24,7 @@ Symbology = Literal["qr", "code39", "code128", "nw7"]
 KINDS = ("text", "image", *get_args(Symbology))
 LEAST_SIZE = 6.0  # points
 
-_FONT_FILES = (".otf", ".ttf", ".ttc", ".otc")
+_FILE_NAME = re.compile(r"[/\\]|\.[A-Za-z]\w{1,4}$")  # fonts/brush, brush.ttf
 _NAMED_INKS: dict[str, Ink] = {"black": "black", "red": "red", "blue": "blue", "white": (0, 0, 0, 0)}
 _NAMED_INKS |= dict(zip("黒赤青白", list(_NAMED_INKS.values()), strict=True))
 _ALIGNS = {
@@ -38,7 +46,10 @@ def _choice(value: object) -> object:
 
 
 def _font(value: object) -> object:
-    return Path(value) if isinstance(value, str) and value.lower().endswith(_FONT_FILES) else value
+    return Path(value) if isinstance(value, str) and _FILE_NAME.search(value) else value
+
+
+Font = Annotated[str | Path, AfterValidator(_font)]  # a font's name, or its file
 
 
 def _each_a_tuple(when: object) -> object:
@@ -103,9 +114,7 @@ class Element(BaseModel):
         default="start", description="Where the lines together lie across the box."
     )
     leading: float = Field(default=1.5, ge=1, le=4, description="From one line to the next, in ems.")
-    font: Annotated[str | Path | None, BeforeValidator(_font)] = Field(
-        default=None, description="A font's name or file; unset, that of the address."
-    )
+    font: Font | None = Field(default=None, description="A font's name or file; unset, that of the address.")
     color: str | tuple[float, ...] = Field(
         default="black", description="Of text and codes: #rrggbb, [r, g, b] to 255, or [c, m, y, k] to 100."
     )
