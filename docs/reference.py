@@ -11,6 +11,7 @@ from pluto.layout.elements import Element
 from pluto.layout.geometry import Box
 from pluto.mail import Ticket
 from pluto.mail.lists import ListOptions
+from pluto.mail.postage import PostageOptions
 from pluto.pipeline import JobTicket
 from pluto.pipeline.ticket import plain_type
 
@@ -39,6 +40,7 @@ def ticket_keys():
         "The list": ListOptions,
         "Addresses": AddressOptions,
         "The piece": Design,
+        "Presorting and postage": PostageOptions,
     }
     listed = set()
     for title, model in (groups | {"The mailing": Ticket, "An element": Element}).items():

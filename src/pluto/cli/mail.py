@@ -12,6 +12,7 @@ from pluto.cli.options import job_options
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
 from pluto.findings import phrase
 from pluto.mail import Ticket
+from pluto.mail.postage import describe_estimate, note_line
 from pluto.results import MailSummary
 
 list_argument = click.argument("source", metavar="LIST", type=click.Path(path_type=Path, allow_dash=True))
@@ -64,6 +65,12 @@ def _closing_lines(summary: MailSummary, out: Path, pdf: bool) -> list[str]:
     lines = [f"{phrase('mail.columns', lang)}: {columns}"]
     lines += [f"{phrase('report.warning', lang)}: {one.message(lang)}" for one in summary.list_warnings]
     lines.append(phrase("mail.totals" if pdf else "mail.totals_checked", lang, **summary.model_dump()))
+    if summary.estimate:
+        total, *lots = describe_estimate(summary.estimate, lang)
+        lines += [
+            total,
+            *(f"  {line}" for line in (*lots, *(note_line(one, lang) for one in summary.estimate.notes))),
+        ]
     if summary.to_review:
         lines.append(phrase("mail.to_review", lang, count=summary.to_review, file=out / "review.xlsx"))
     if files := summary.files:

@@ -21,6 +21,7 @@ COMMANDS = {
     "address": ("address", "Analyse one address."),
     "papers": ("papers", "List the papers."),
     "fonts": ("fonts", "List the fonts."),
+    "rates": ("rates", "Print the postage rates, to copy and edit."),
     "calibrate": ("calibrate", "Make a sheet for aligning the printer."),
     "postal": ("postal", "Show or update the postal data."),
     "train": ("train", "Train the learned address extender."),

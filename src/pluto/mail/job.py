@@ -9,6 +9,7 @@ from pluto.address import Analyzer
 from pluto.layout import Composer
 from pluto.mail.lists import Mapping
 from pluto.mail.picture_files import in_store
+from pluto.mail.postage.districts import Districts
 from pluto.mail.row import RowSetter
 from pluto.mail.ticket import Ticket
 from pluto.pdf import Press
@@ -51,6 +52,11 @@ def press(job: MailJob) -> Press:
         return job.work.path(converted[str(path)]) if str(path) in converted else job.inputs.path(str(path))
 
     return Press(job.ticket.with_files(local).design(), job.context.locate or partial(in_store, job.inputs))
+
+
+@lru_cache(JOBS_KEPT)
+def districts(job: MailJob) -> Districts:
+    return Districts(job.ticket.districts and job.inputs.path(str(job.ticket.districts)))
 
 
 def composer(job: MailJob) -> Composer:

@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from pluto.findings import Finding, Level
 from pluto.mail.lists.mapping import CLEANED_COLUMNS, Mapping
+from pluto.mail.postage import Counts
+from pluto.mail.postage.presort import Bundle
 from pluto.results import Tally
 from pluto.tables import unguard
 
@@ -91,17 +93,6 @@ class Verdicts(Struct):
     findings: list[tuple[int, Finding]]
 
 
-class Bundle(Struct, array_like=True):
-    barcoded: bool
-    prefix: str  # empty for the mixed bundle
-    first: int  # its first running number
-    count: int
-
-    @property
-    def last(self) -> int:
-        return self.first + self.count - 1
-
-
 class FilePlan(Struct):
     """`plans/FILE`: the pieces of one PDF, in order."""
 
@@ -125,6 +116,11 @@ class Outcome(Struct):
     samples: list[Sample]
     bundles: list[Bundle]
     to_review: dict[str, list[int]]  # indexes by block
+    districts: list[tuple[str, bool, int]] = []  # the items of `by_district`, if the postage needs them
+
+    @property
+    def by_district(self) -> Counts:
+        return {(district, barcoded): count for district, barcoded, count in self.districts}
 
     @property
     def review_rows(self) -> int:

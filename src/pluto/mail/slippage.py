@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pluto.mail.presort import PLAIN_LOT
+from pluto.mail.postage.presort import PLAIN_LOT
 
 NOT_DIGITS = re.compile(r"\D")
 RUN = 3  # one neighbour's code can be chance in a sorted list; three in a row are not

@@ -16,11 +16,19 @@ from pluto.pdf.file import File
 from pluto.pdf.fonts import Fonts
 
 
-def write_text_sheet(out: BinaryIO, title: str, rows: Sequence[Sequence[str]]) -> None:
-    """A table on as many A4 pages as it needs. The first row is the header."""
+def write_text_sheet(
+    out: BinaryIO, title: str, rows: Sequence[Sequence[str]], notes: Sequence[str] = ()
+) -> None:
+    """A table on as many A4 pages as it needs, with notes under it. The first row is the header."""
     design = Design(font="gothic")
     lettering = Lettering(design)
-    _write(out, design, lettering, SHEETS["a4"], ([page] for page in set_table(lettering.main, title, rows)))
+    _write(
+        out,
+        design,
+        lettering,
+        SHEETS["a4"],
+        ([page] for page in set_table(lettering.main, title, rows, notes)),
+    )
 
 
 def write_alignment_sheet(out: BinaryIO, composer: Composer, lang: Lang) -> None:

@@ -1,5 +1,6 @@
 """What every pipeline hands over: the output folder, the summary, the findings file and the HTML shell."""
 
+from pluto.results.estimate import Estimate, EstimateLot, EstimateNote, NoteKind
 from pluto.results.findings_file import FINDING_COLUMNS, finding_line, write_csv
 from pluto.results.folder import OutputFolder
 from pluto.results.html import render_page
@@ -11,9 +12,13 @@ __all__ = [
     "SUMMARY",
     "Cause",
     "DocumentsSummary",
+    "Estimate",
+    "EstimateLot",
+    "EstimateNote",
     "Example",
     "FeedsSummary",
     "MailSummary",
+    "NoteKind",
     "OutputFolder",
     "Summary",
     "Tally",

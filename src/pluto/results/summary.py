@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from pluto.findings import Finding, Lang, Problem
+from pluto.results.estimate import Estimate
 
 SUMMARY = "summary.json"
 
@@ -48,6 +49,7 @@ class MailSummary(Summary):
     findings: dict[str, int] = {}  # by level
     to_review: int = 0  # rows in review.xlsx
     list_warnings: list[Finding] = []  # about the list as a whole, each as [code, found, suggested]
+    estimate: Estimate | None = None
 
 
 class DocumentsSummary(Summary):

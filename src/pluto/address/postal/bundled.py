@@ -63,3 +63,14 @@ def read_bundled() -> PostalData:
         return PostalData(
             bundled_date(), rows("select data from postal_data"), rows("select data from office_data")
         )
+
+
+def read_old_codes_kept() -> list[str]:
+    """The old five-digit codes with which one of today's codes still begins."""
+    import sqlite3
+    from contextlib import closing
+
+    query = """select distinct substr(code, 1, 5) from postal_data
+        where instr(data, '"old_code": "' || substr(code, 1, 5) || '"') order by 1"""
+    with closing(sqlite3.connect(f"{database().as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
+        return [digits for (digits,) in connection.execute(query)]

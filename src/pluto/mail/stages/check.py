@@ -12,7 +12,7 @@ from pluto.findings import Finding, Level, catalogue
 from pluto.mail import samples
 from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
 from pluto.mail.lists import ListOptions, Mapping, Recipient, recipient_reader
-from pluto.mail.presort import sort_key
+from pluto.mail.postage.presort import sort_key
 from pluto.mail.records import Joint, Keys, Lines, Row, Setup
 from pluto.mail.review import Corrections, as_corrected, fingerprint, with_joint
 from pluto.mail.row import judge

@@ -6,6 +6,7 @@ from itertools import chain
 from pluto.mail.job import MailJob
 from pluto.mail.lists.mapping import CLEANED_COLUMNS
 from pluto.mail.records import Outcome, Setup, Source, file_name
+from pluto.mail.stages.hand_in import estimate_of
 from pluto.pipeline import load
 from pluto.results import FINDING_COLUMNS, SUMMARY, MailSummary, finding_line, write_csv
 
@@ -37,6 +38,7 @@ def finish(job: MailJob) -> Iterable[str]:
         findings=outcome.tally.by_level(),
         to_review=outcome.review_rows,
         list_warnings=outcome.list_warnings,
+        estimate=estimate_of(job, outcome.by_district),
     )
     with job.result.create(SUMMARY) as file:
         file.write(summary.to_bytes())

@@ -8,12 +8,13 @@ from itertools import compress
 from pluto.findings import Finding, Level, Refusal
 from pluto.mail import samples
 from pluto.mail.exclusions import Exclusions
-from pluto.mail.job import MailJob, press
-from pluto.mail.presort import presort
-from pluto.mail.records import Bundle, FilePlan, Keys, Outcome, Sample, Source, Verdicts, file_name
+from pluto.mail.job import MailJob, districts, press
+from pluto.mail.postage.presort import Bundle, count_keys, presort
+from pluto.mail.records import FilePlan, Keys, Outcome, Sample, Source, Verdicts, file_name
 from pluto.mail.review import MAX_REVIEW_ROWS, Carried
 from pluto.mail.row import Status
 from pluto.mail.slippage import first_slip
+from pluto.mail.stages.hand_in import postage_findings
 from pluto.pipeline import load, save
 from pluto.results import Tally
 
@@ -28,7 +29,10 @@ def order(job: MailJob) -> Iterator[str]:
     )
     bundles: list[Bundle] = []
     if job.ticket.presort:
-        printed, bundles = presort(printed, whole.codes, job.ticket)
+        printed, bundles = presort(printed, whole.codes, job.ticket, districts(job))
+    with_papers = job.ticket.presort or job.ticket.wants_estimate
+    by_district = count_keys(map(whole.codes.__getitem__, printed), districts(job)) if with_papers else {}
+    whole.findings += postage_findings(job, by_district)
 
     files, first_pieces = [], []
     for number, first in whole.plan_files(printed, bundles):
@@ -45,15 +49,15 @@ def order(job: MailJob) -> Iterator[str]:
     chosen = whole.samples
     for sample in chosen:
         sample.piece = whole.pieces[bisect_left(whole.rows, sample.row)]
-    save(
-        job.work, "outcome", Outcome(counts, files, first_pieces, findings, tally, chosen, bundles, to_review)
-    )
+    outcome = Outcome(counts, files, first_pieces, findings, tally, chosen, bundles, to_review)
+    outcome.districts = [(*key, count) for key, count in by_district.items()]
+    save(job.work, "outcome", outcome)
     for number, block in enumerate(source.blocks):
         save(job.work, f"verdicts/{block}", whole.verdicts(number))
     yield from ("review", "report")
     if job.ticket.proof and chosen:
         yield "proof"
-    if job.ticket.presort:
+    if with_papers:
         yield "bundles"
     yield from (f"rows-{block}" for block in source.blocks)
 

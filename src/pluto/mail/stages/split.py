@@ -11,6 +11,7 @@ from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
 from pluto.mail.lists import open_list, open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
+from pluto.mail.stages.hand_in import check_postage
 from pluto.pipeline import in_blocks, save
 
 OPTOUT_PART = "optout"
@@ -22,6 +23,7 @@ def split(job: MailJob) -> Iterator[str]:
     # Loading the tools first refuses a bad design at once, and forked workers inherit them.
     postal_data = analyzer(job).postal_data
     press(job)
+    check_postage(job)
     carried = read_review(job.inputs.path(str(ticket.corrections))) if ticket.corrections else Carried()
     save(job.work, "carried", carried)
     save(job.work, "fixes", carried.fixes)

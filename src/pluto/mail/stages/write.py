@@ -3,10 +3,11 @@
 from array import array
 from itertools import count
 
-from pluto.mail import bundles, report, review
+from pluto.mail import report, review
 from pluto.mail.job import MailJob, press
 from pluto.mail.records import FilePlan, Lines, Outcome, Verdicts, all_findings, block_name, file_name
 from pluto.mail.row import Status
+from pluto.mail.stages.hand_in import in_bundles, write_papers
 from pluto.pdf import Item
 from pluto.pipeline import load
 from pluto.results import finding_line
@@ -22,7 +23,7 @@ def write(job: MailJob, part: str) -> None:
             writers = {
                 "review": review.write_review,
                 "report": report.write_report,
-                "bundles": bundles.write_counts,
+                "bundles": write_papers,
                 "proof": _write_proof,
             }
             writers[name](job, load(job.work, "outcome", Outcome))
@@ -32,9 +33,7 @@ def _write_pdf(job: MailJob, number: int) -> None:
     plan = load(job.work, f"plans/{number}", FilePlan)
     fragments = _gather(job, plan)
     items = (
-        bundles.in_bundles(job, plan, fragments)
-        if plan.bundles
-        else list(map(Item, fragments, count(plan.first)))
+        in_bundles(job, plan, fragments) if plan.bundles else list(map(Item, fragments, count(plan.first)))
     )
     with job.result.create(file_name(number)) as file:
         press(job).write(file, items, first_file=number == 1, glyphs=plan.glyphs)
