@@ -36,5 +36,5 @@ constraints:
 
 .venv/installed-test .venv/installed-bench: .venv/installed-%: .venv/installed
 	$(INSTALL) 'pip>=25.1'
-	$(INSTALL) --group $* --editable '.[morph,learned]'
+	$(INSTALL) --group $* --editable '.[morph,learned,studio]'
 	touch $@

@@ -30,6 +30,7 @@ class Listing:
         for row in top:
             _check_limits(row, [])
         self._sample = sample = ListSample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
+        self.header = sample.header  # as written: empty where a column has no name
         self.mapping: Mapping
         self.mapping, self.findings = map_sample(sample, options, nameless=nameless)
         self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)

@@ -1,0 +1,128 @@
+"""Print runs. Each is a folder beside the book, with a job that the command and the service take too."""
+
+import csv
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pluto import pdf
+from pluto.book.book import Book
+from pluto.book.columns import WORDS
+from pluto.book.engine import job_header, job_row
+from pluto.book.exporting import write_workbook
+from pluto.book.keys import Keys
+from pluto.book.tickets import ticket_text
+from pluto.mail.reprint import find_pieces
+from pluto.results import SUMMARY, MailSummary
+from pluto.tables.guarding import FORMULA_START
+
+FOLDER = "印刷"
+STAMP = "%Y-%m-%d %H%M%S.%f"
+RUNS_KEPT = 20
+TICKET = "job.toml"
+
+_is_formula = re.compile(rf"\0[{FORMULA_START}][^\0]").search
+
+
+class PrintRun(NamedTuple):
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def started(self) -> datetime:
+        return datetime.strptime(self.id, STAMP)
+
+    @property
+    def job(self) -> Path:
+        return self.folder / "job"
+
+    @property
+    def result(self) -> Path:
+        return self.folder / "result"
+
+    def summary(self) -> MailSummary:
+        return MailSummary.model_validate_json((self.result / SUMMARY).read_bytes())
+
+    def pieces(self) -> Iterator[tuple[int, int, str]]:
+        """The running number, the person and the name of each printed piece."""
+        with (self.result / "cleaned.csv").open(encoding="utf-8-sig", newline="") as file:
+            for row in csv.DictReader(file):
+                if row["status"] == "printed":
+                    yield int(row["piece"]), int(row[WORDS["number"]]), row["name"] or row["company"]
+
+    def reprint(self, ranges: str, path: Path) -> int:
+        """Write the pieces with these running numbers again, and return how many they are."""
+        found = find_pieces(self.result, [ranges])
+        with path.open("wb") as file:
+            pdf.reprint(list(found.items()), file)
+        return sum(map(len, found.values()))
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def finished_runs(book: Book) -> list[PrintRun]:
+    """The newest first."""
+    return [
+        run
+        for run in _runs(book)
+        if (run.result / "cleaned.csv").is_file() and (run.result / SUMMARY).is_file()
+    ]
+
+
+def new_run(book: Book, ids: Sequence[int]) -> PrintRun:
+    """Save the job for these people. The oldest runs make way."""
+    run = PrintRun(book.path.parent / FOLDER / book.path.stem / datetime.now().strftime(STAMP))
+    try:
+        write_job(book, ids, run.job)
+    except BaseException:
+        run.discard()
+        raise
+    for old in _runs(book)[RUNS_KEPT:]:
+        old.discard()
+    return run
+
+
+def write_job(book: Book, ids: Sequence[int], folder: Path) -> None:
+    """The list, `job.toml`, and the files that it names."""
+    with book.database.transaction():
+        keys = _job_keys(book)
+        book.files.write_into(folder, book.tickets.named_files(keys))
+        (folder / TICKET).write_text(ticket_text(keys), "utf-8")
+        # An apostrophe before a cell would be printed, so a list with a cell like a formula becomes a workbook.
+        if not _write_csv(folder / "list.csv", _rows(book, ids)):
+            (folder / "list.csv").unlink()
+            write_workbook(folder / "list.xlsx", _rows(book, ids))
+
+
+def _job_keys(book: Book) -> Keys:
+    """The book has left duplicates out already, and always by the order in which people were entered."""
+    return book.tickets.for_job() | {"dedupe": False}
+
+
+def _rows(book: Book, ids: Sequence[int]) -> Iterator[list[str]]:
+    adjustments = book.designs.adjustments(book.designs.current().id)
+    yield job_header(book.settings.columns)
+    for entry in book.people.each(ids):
+        yield job_row(entry, adjustments.get(entry.id))
+
+
+def _write_csv(path: Path, rows: Iterable[list[str]]) -> bool:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        for row in rows:
+            if _is_formula("\0" + "\0".join(row)):
+                return False
+            writer.writerow(row)
+    return True
+
+
+def _runs(book: Book) -> list[PrintRun]:
+    folders = (book.path.parent / FOLDER / book.path.stem).glob("????-??-?? ??????.??????")
+    return [PrintRun(folder) for folder in sorted(folders, reverse=True)]

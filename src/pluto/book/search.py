@@ -1,0 +1,142 @@
+"""Finds and orders people.
+
+A search scans one folded text for each person. A trigram index could not find a name of two characters.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from pluto.address import fold_name
+from pluto.book.database import IN_LIST, Database, to_json
+from pluto.book.settings import Settings
+from pluto.findings import Level
+
+Show = Literal["all", "ticked", "look", "held", "left_out"]
+
+_TO_LOOK = f"SELECT person FROM findings WHERE level >= {Level.WARNING:d} AND NOT seen"
+_SHOWN: dict[Show, str] = {
+    "all": "1",
+    "ticked": "checks.id IN ticks",
+    "look": f"checks.id IN ({_TO_LOOK})",
+    "held": "status = 'held'",
+    "left_out": "status NOT IN ('printed', 'held')",
+}
+_ORDERS = {"name": "name_order", "postal_code": "postal_code", "address": "postal_code || address"}
+_ALIKE = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)} | dict.fromkeys(
+    map(ord, "‐‑–—―−ー"), ord("-")
+)
+_BETWEEN_GROUPS = re.compile(r"\s*(?:[,、，;；\n]|:::)\s*")
+MOST_WORDS = 12
+
+
+class Query(NamedTuple):
+    """Everything that is given must hold."""
+
+    text: str = ""  # words, anywhere in the person's cells or checked address
+    show: Show = "all"
+    column: int | None = None  # with `value`: what that column holds
+    value: str = ""
+    marks: tuple[str, ...] = ()  # any of these, as `history.token` writes them
+    without_marks: tuple[str, ...] = ()
+    order: str | int = "id"  # a column's position, or a key of `_ORDERS`
+    descending: bool = False
+
+
+class Listed(NamedTuple):
+    """What a list shows of one person, beside their cells."""
+
+    id: int
+    status: str  # a `checking.Standing`
+    name: str
+    postal_code: str
+    address: str
+    ticked: bool
+    marks: str
+    to_look: bool
+
+
+def fold_for_search(text: str) -> str:
+    """Without differences of width, case, kana, dashes, spaces and variant kanji."""
+    return fold_name(text).translate(_ALIKE)
+
+
+class Search:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+
+    def ids(self, query: Query) -> list[int]:
+        terms: list[tuple[str, object]] = [
+            ("instr(haystack, ?)", fold_for_search(word.lstrip("〒")))
+            for word in query.text.split()[:MOST_WORDS]
+        ]
+        if query.column is not None:
+            split = self._splitter(query.column)
+            cells = [cell for cell in self._cells(query.column) if query.value in split(cell)]
+            terms.append((f"{_cell(query.column)} {IN_LIST}", to_json(cells)))
+        for test, marks in (("IN", query.marks), ("NOT IN", query.without_marks)):
+            if marks:
+                marked = "SELECT history.id FROM history, json_each(?) each WHERE instr(marks, each.value)"
+                terms.append((f"checks.id {test} ({marked})", to_json(marks)))
+        by_cell = isinstance(query.order, int)
+        order = _cell(query.order) if isinstance(query.order, int) else _ORDERS.get(query.order, "checks.id")
+        join = "CROSS JOIN people USING (id)" if by_cell or query.column is not None else ""
+        where = " AND ".join([_SHOWN[query.show], *(term for term, _ in terms)])
+        # Numbers go by their value, and empty cells come last.
+        keys = [f"iif({order} GLOB '[0-9]*', CAST({order} AS REAL), 9e999)", order] if by_cell else [order]
+        blanks = [] if order == "checks.id" else [f"{order} = ''"]
+        keys = blanks + [f"{key} DESC" if query.descending else key for key in keys]
+        sql = f"SELECT checks.id FROM checks {join} WHERE {where} ORDER BY {', '.join(keys)}"
+        return self._database.column(sql, *(value for _, value in terms))
+
+    def listed(self, ids: Sequence[int]) -> dict[int, Listed]:
+        rows = self._database.rows(
+            "SELECT checks.id, status, name, postal_code, address, checks.id IN ticks, coalesce(marks, ''),"
+            f" EXISTS ({_TO_LOOK} AND person = checks.id)"
+            f" FROM checks LEFT JOIN history USING (id) WHERE checks.id {IN_LIST}",
+            to_json(ids),
+        )
+        return {row[0]: Listed(*row) for row in rows}
+
+    def values(self, column: int, most: int = 200) -> list[tuple[str, int]]:
+        """The commonest values of a column, each with its number of people."""
+        counts, split = Counter[str](), self._splitter(column)
+        for cell, count in self._cells(column).items():
+            counts.update(dict.fromkeys(split(cell), count))
+        return counts.most_common(most)
+
+    def filled(self, columns: Sequence[int]) -> list[int]:
+        """Those of these columns in which somebody has a text."""
+        return [
+            at
+            for at in columns
+            if self._database.value(f"SELECT 1 FROM people WHERE {_cell(at)} != '' LIMIT 1")
+        ]
+
+    def hardest(self, each: int = 3) -> list[int]:
+        """People to try a design on: the longest names and addresses, and those whom layout has trouble with."""
+        longest = "SELECT id FROM checks WHERE status IN ('printed', 'held') ORDER BY length({}) DESC LIMIT ?"
+        ids = [
+            one
+            for part in ("address", "name", "identity")
+            for one in self._database.column(longest.format(part), each)
+        ]
+        ids += self._database.column(
+            "SELECT min(person) FROM findings WHERE code GLOB 'line_*' OR code GLOB 'too_many_*'"
+            " OR code GLOB 'glyph_*' OR code GLOB 'text_too_*' GROUP BY code"
+        )
+        return list(dict.fromkeys(ids))
+
+    def _cells(self, column: int) -> dict[str, int]:
+        return Counter(self._database.column(f"SELECT {_cell(column)} FROM people"))
+
+    def _splitter(self, column: int) -> Callable[[str], list[str]]:
+        """Gives the values in a cell: a person can be in several groups."""
+        if column in self._settings.columns.having("group"):
+            return lambda cell: _BETWEEN_GROUPS.split(cell.strip())
+        return lambda cell: [cell.strip()]
+
+
+def _cell(column: int) -> str:
+    return f"coalesce(json_extract(cells, '$[{column:d}]'), '')"

@@ -1,0 +1,106 @@
+"""Makes the engine's ticket from what a book holds. A ticket made here can name only the book's own files."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from pluto.book.columns import WORDS
+from pluto.book.database import to_json
+from pluto.book.designs import Designs, Presets, merged
+from pluto.book.files import Files, safe_name
+from pluto.book.keys import Keys, design_keys, mailing_keys, only
+from pluto.book.settings import Settings
+from pluto.book.undo import Journal
+from pluto.findings import Refusal
+from pluto.mail import Ticket
+from pluto.mail.ticket import load_ticket
+
+_FIELD = re.compile(r"\{[^{}/\\]*\}")
+
+
+class Tickets:
+    """`scratch` is a private folder, in which the book's files are laid out for the engine."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        settings: Settings,
+        designs: Designs,
+        printers: Presets,
+        files: Files,
+        scratch: Path,
+    ) -> None:
+        self._journal, self._settings, self._designs = journal, settings, designs
+        self._printers, self._files, self._scratch = printers, files, scratch
+
+    def options(self) -> Keys:
+        """The mailing's keys that the user has set."""
+        return only(mailing_keys(), self._settings.get("options"))
+
+    def set_options(self, changes: Mapping[str, Any], run: str | None = None) -> None:
+        """Change some of them; None takes one away. A value that no ticket takes is refused."""
+        with self._journal.change("options", run):
+            options = only(mailing_keys(), merged(self.options(), changes))
+            self.named_files(options)
+            self._settings.set("options", options)
+
+    def for_card(self, design: Keys | None = None) -> Keys:
+        """The keys for one card on a screen, in the current design or this one: no sheet, and no printer."""
+        keys = self._designs.current().keys if design is None else only(design_keys(), design)
+        reading = only(_READING_KEYS & Ticket.model_fields.keys(), self.options())
+        own = {"column": self._settings.columns.overrides(), "adjust_column": WORDS["adjustment"]}
+        return keys | reading | only(Ticket.model_fields, own)
+
+    def for_job(self) -> Keys:
+        printer = self._printers.all().get(self._settings.get("printer"), {})
+        return self.for_card() | self.options() | only(Ticket.model_fields, printer)
+
+    def load(self, keys: Keys) -> Ticket:
+        """The ticket, with its files laid out. Raises a `Problem` for keys that cannot work."""
+        path = self.write(keys)
+        try:
+            return load_ticket(path, {})
+        finally:
+            path.unlink(missing_ok=True)
+
+    def write(self, keys: Keys) -> Path:
+        """A ticket file with the book's files beside it, as `pluto.Typesetter(ticket=...)` takes it."""
+        self.named_files(keys)
+        folder = self._scratch / _digest(self._files.digests())
+        if not (folder / ".whole").exists():
+            self._files.write_into(folder)
+            (folder / ".whole").touch()
+        path = folder / f".{_digest(keys)}.toml"
+        path.write_text(ticket_text(keys), "utf-8")
+        return path
+
+    def named_files(self, keys: Keys) -> list[str]:
+        """The book's files that these keys can name. Refuses keys that name any other."""
+        names, named = self._files.names(), []
+        for text in map(str, load_ticket(None, keys).files()):
+            plain = _FIELD.sub("x", text)
+            if plain != safe_name(plain) or (plain == text and text not in names):
+                raise Refusal("book_file_missing", name=safe_name(text))
+            named += [text] if plain == text else names
+        return list(dict.fromkeys(named))
+
+
+_READING_KEYS = frozenset({"honorific", "omit_company", "repair", "extender", "keep_lines"})
+
+
+def ticket_text(keys: Keys) -> str:
+    return tomli_w.dumps({"format": 1} | _without_nulls(keys))
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(to_json(value).encode()).hexdigest()[:16]

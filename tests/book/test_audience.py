@@ -1,0 +1,43 @@
+import pytest
+
+from pluto.book.audience import Audience, select_audience
+from tests.book.conftest import TODAY, edit, standing
+
+
+def chosen(book, **choice):
+    book.checks.refresh()
+    selection = select_audience(book, Audience(**choice), TODAY)
+    assert selection.chosen == len(selection.printed) + selection.others.total()
+    return selection
+
+
+def test_mourning_leaves_a_person_out_of_that_years_greeting_alone(sample):
+    assert chosen(sample).others == {"held": 2, "mourning": 1}
+    assert 5 in chosen(sample, year=2028).printed
+    assert 5 in chosen(sample, year=2027, greeting=False).printed
+
+
+def test_returned_mail_holds_until_the_address_is_another(sample):
+    sample.history.mark([1], 2025, "returned")
+    assert chosen(sample).others["returned"] == 1
+    edit(sample, 1, 住所="世田谷区若林一丁目2番3号")
+    assert standing(sample, 1) == "returned"
+    edit(sample, 1, 住所="世田谷区若林4-5-6")
+    assert 1 in chosen(sample).printed
+
+
+@pytest.mark.parametrize(
+    ("choice", "count"),
+    [({"who": "history"}, 18), ({"who": "history", "past": "either"}, 21), ({"who": "column", "value": "恩師"}, 3),
+     ({"who": "ticked"}, 0)],
+)  # fmt: skip
+def test_who_is_chosen(sample, choice, count):
+    assert chosen(sample, **choice).chosen == count
+
+
+def test_duplicates_are_left_out_only_among_the_chosen(sample):
+    sample.tickets.set_options({"dedupe": True})
+    sample.people.tick([17], True)
+
+    assert 17 not in chosen(sample).printed
+    assert chosen(sample, who="ticked").printed == [17]

@@ -1,0 +1,32 @@
+import pytest
+
+from pluto.book.jobs import finished_runs, new_run
+from pluto.book.running import run_job
+from pluto.findings import Problem
+from tests.book.conftest import edit
+
+
+def test_a_run_prints_the_chosen_in_order_and_can_repeat_a_range(sample, tmp_path):
+    edit(sample, 3, メモ="=1+1")
+    run = new_run(sample, [3, 1, 2])
+    run_job(run.job, run.result, lambda *_: None)
+
+    assert sorted(path.name for path in run.job.iterdir()) == ["job.toml", "list.xlsx"]
+    assert list(run.pieces()) == [(1, 3, "髙架 一郎"), (2, 1, "架空 太郎"), (3, 2, "見本 さくら")]
+    assert finished_runs(sample) == [run]
+    assert run.reprint("２〜３", tmp_path / "again.pdf") == 2
+
+
+def test_a_failed_job_says_why_and_a_stopped_one_is_not_finished(sample):
+    def stop(*_):
+        raise InterruptedError
+
+    sample.designs.update(1, {"paper": "none"})
+    run = new_run(sample, [1])
+
+    with pytest.raises(InterruptedError):
+        run_job(run.job, run.result, stop)
+    with pytest.raises(Problem) as raised:
+        run_job(run.job, run.result, lambda *_: None)
+    assert raised.value.code == "paper_unknown"
+    assert finished_runs(sample) == []
