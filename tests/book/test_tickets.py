@@ -18,13 +18,15 @@ def plant(book, keys):
     [
         {"logo": "/elsewhere/a.png"}, {"logo": "../a.png"}, {"font_file": "C:\\a.ttf"}, {"paper": "../mine.toml"},
         {"fallback_fonts": ["absent.ttf"]}, {"back": "../{氏名}.png"},
+        {"element": [{"box": [1, 1, 9, 9], "image": "../a.png"}]},
+        {"element": [{"box": [1, 1, 9, 9], "text": "a", "font": "../a.ttf"}]},
     ],
 )  # fmt: skip
 def test_a_design_can_name_only_the_books_own_files(sample, keys):
     plant(sample, keys)
 
     with pytest.raises(Problem, match="holds no file"):
-        sample.tickets.load(sample.tickets.for_job())
+        sample.tickets.engine(sample.tickets.for_job())
     assert standing(sample, 1) == "printed"
     assert sample.checks.tools().fault.code == "book_file_missing"
 
@@ -44,6 +46,9 @@ def test_a_picture_is_laid_out_under_a_safe_name(sample):
 
     assert sample.files.names() == [name] == ["ロゴ_.png"]
     assert sample.files.add(name, b"other") != name
-    assert sample.tickets.load({"logo": name}).logo.read_bytes() == picture.getvalue()
+    assert (
+        sample.tickets.engine(sample.tickets.for_card({"logo": name})).ticket.logo.read_bytes()
+        == picture.getvalue()
+    )
     with pytest.raises(Problem, match="not a kind of file"):
         sample.files.add("run.exe", b"MZ")

@@ -11,7 +11,7 @@ from pluto.address import Analyzer, address_key, postal_status
 from pluto.book.columns import Columns
 from pluto.book.database import IN_LIST, Database, from_json, to_json
 from pluto.book.designs import Designs
-from pluto.book.engine import Engine, Outcome
+from pluto.book.engine import Engine
 from pluto.book.files import Files, safe_name
 from pluto.book.keys import only
 from pluto.book.people import BATCH, Entry, People, seen_key
@@ -19,6 +19,7 @@ from pluto.book.search import fold_for_search
 from pluto.book.settings import Settings
 from pluto.book.tickets import Tickets
 from pluto.findings import Finding, Level, Problem
+from pluto.mail.row import SetRow
 from pluto.mail.selection import Decision, Identity, OptOuts, Unit, identify, read_stop_list, select
 
 Standing = Literal["printed", "held", "off", "opted_out", "returned"]
@@ -108,10 +109,10 @@ class Checks:
         columns, design, fault = self._settings.columns, self._designs.current().keys, None
         for keys in (design, only(_PLAIN_DESIGN, design), {}):
             try:
-                return Engine(self._tickets.load(self._tickets.for_card(keys)), columns), fault
+                return self._tickets.engine(self._tickets.for_card(keys)), fault
             except Problem as problem:
                 fault = fault or problem
-        return Engine(self._tickets.load({"column": columns.overrides()}), columns), fault
+        return self._tickets.engine({"column": columns.overrides()}), fault
 
     def _stamp(self) -> str:
         """All that a check depends on, beside the person."""
@@ -174,7 +175,7 @@ class Checks:
         database.run("DELETE FROM stale_lots")
 
 
-def _judge(entry: Entry, outcome: Outcome, tools: Tools, came_back: bool) -> tuple[Standing, list[Finding]]:
+def _judge(entry: Entry, outcome: SetRow, tools: Tools, came_back: bool) -> tuple[Standing, list[Finding]]:
     """Whoever is left out anyway needs nobody's time, and has only the findings that say why."""
     if entry.off:
         return "off", [note for note in entry.notes if note.level < Level.WARNING]
@@ -191,12 +192,12 @@ def _judge(entry: Entry, outcome: Outcome, tools: Tools, came_back: bool) -> tup
     return "held" if any(one.level >= Level.ERROR for one in found) else "printed", found
 
 
-def _is_at(outcome: Outcome, analyzer: Analyzer, postal_code: str, address: str) -> bool:
+def _is_at(outcome: SetRow, analyzer: Analyzer, postal_code: str, address: str) -> bool:
     return address_key(outcome.address) == address_key(analyzer.analyze(address, postal_code))
 
 
-def _check_row(entry: Entry, outcome: Outcome, standing: Standing, columns: Columns) -> tuple[Any, ...]:
-    recipient, to, _ = outcome
+def _check_row(entry: Entry, outcome: SetRow, standing: Standing, columns: Columns) -> tuple[Any, ...]:
+    recipient, to = outcome.recipient, outcome.address
     identity = identify(entry.id, recipient, to, held=standing != "printed")
     name = recipient.name or recipient.company or recipient.department
     address = f"{to.line1} {to.line2}" if to.line2 else to.line1

@@ -2,8 +2,8 @@
 
 from pluto.address import Address, AddressOptions, Analyzer, Candidate, lookup
 from pluto.book.columns import ADDRESS, Columns
-from pluto.book.engine import Outcome
 from pluto.findings import Finding, catalogue
+from pluto.mail.row import SetRow
 
 DATE_FOR_LOT = "lot_is_date"
 
@@ -15,10 +15,10 @@ class Corrector:
         self._columns = columns
         self._repairing = Analyzer(options.model_copy(update={"repair": "apply"}))
 
-    def repaired(self, outcome: Outcome) -> Address:
+    def repaired(self, outcome: SetRow) -> Address:
         return self._repairing.analyze_lines(outcome.recipient.address, outcome.recipient.postal_code)
 
-    def accept(self, cells: list[str], outcome: Outcome, finding: Finding) -> list[str]:
+    def accept(self, cells: list[str], outcome: SetRow, finding: Finding) -> list[str]:
         """The cells with this finding's repair, and as they were if it has none."""
         cells, columns = cells.copy(), self._columns
         if finding.code == DATE_FOR_LOT:
@@ -34,7 +34,7 @@ class Corrector:
             self._put(cells, address)
         return cells
 
-    def choose(self, cells: list[str], outcome: Outcome, place: Candidate) -> list[str]:
+    def choose(self, cells: list[str], outcome: SetRow, place: Candidate) -> list[str]:
         """The cells with this place and its code. What follows the place name stays."""
         cells, address = cells.copy(), outcome.address
         self._columns.put_code(cells, place.postal_code)
@@ -48,7 +48,7 @@ class Corrector:
     def places_for_code(self, cells: list[str]) -> list[Candidate]:
         return lookup(self._columns.text(cells, "postal_code", between="-"))
 
-    def codes_for_address(self, outcome: Outcome) -> list[Candidate]:
+    def codes_for_address(self, outcome: SetRow) -> list[Candidate]:
         """The code of the address alone, or the candidates for it."""
         found = self._repairing.analyze_lines(outcome.recipient.address, "")
         if found.postal_code:

@@ -1,24 +1,19 @@
 """Takes one of a book's people through the engine, as a job would take their row."""
 
-from typing import NamedTuple
+import threading
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from pluto.address import Address, Analyzer
 from pluto.book.columns import WORDS, Columns
 from pluto.book.database import to_json
 from pluto.book.keys import Keys
 from pluto.book.people import Entry
-from pluto.findings import Finding
-from pluto.layout import Addressee, Composer
+from pluto.layout import Piece
 from pluto.mail import Ticket
-from pluto.mail.lists import Recipient, as_printed, map_columns, recipient_reader
-
-
-class Outcome(NamedTuple):
-    recipient: Recipient
-    address: Address
-    findings: tuple[Finding, ...]
+from pluto.mail.cards import CardMaker
+from pluto.mail.lists import map_columns
+from pluto.mail.row import SetRow
 
 
 def job_header(columns: Columns) -> list[str]:
@@ -30,21 +25,27 @@ def job_row(entry: Entry, adjustment: Keys | None) -> list[str]:
 
 
 class Engine:
-    """Raises a `Problem` for a design that cannot work."""
+    """One design, loaded. Threads can share it. Raises a `Problem` for a design that cannot work."""
 
-    def __init__(self, ticket: Ticket, columns: Columns) -> None:
+    def __init__(self, ticket: Ticket, folder: Path, columns: Columns) -> None:
         self.ticket, self.header = ticket, job_header(columns)
-        self._read = recipient_reader(map_columns(self.header, (), ticket)[0], ticket)
-        self.analyzer, self.composer = Analyzer(ticket), Composer(ticket)
+        self._maker, self._lock = CardMaker(ticket, folder), threading.Lock()
+        self.analyzer, self.composer = self._maker.analyzer, self._maker.composer
+        self._setter = self._maker.row_setter(map_columns(self.header, (), ticket)[0])
+        self._setter.require_columns()
 
-    def check(self, entry: Entry, adjustment: Keys | None = None) -> Outcome:
-        recipient = self._read(job_row(entry, adjustment))
-        to = self.analyzer.analyze_lines(recipient.address, recipient.postal_code)
-        who = as_printed(recipient) if recipient.findings else recipient
-        piece = self.composer.compose(
-            Addressee(to.postal_code, to.line1, to.line2, to.lot_start, *who.words, who.joint, to.barcode)
-        )
-        findings = recipient.findings + to.findings + piece.findings
+    def check(self, entry: Entry, adjustment: Keys | None = None) -> SetRow:
+        """The status is the cells' own: someone who is switched off still has a card to look at."""
+        with self._lock:
+            row = self._setter.set(job_row(entry, adjustment))
         if entry.off or entry.notes:
-            recipient = replace(recipient, excluded=entry.off, findings=(*entry.notes, *recipient.findings))
-        return Outcome(recipient, to, findings)
+            who = row.recipient
+            return row._replace(
+                recipient=replace(who, excluded=entry.off, findings=(*entry.notes, *who.findings))
+            )
+        return row
+
+    def pdf(self, piece: Piece) -> bytes:
+        """The piece on a page of its own size, and then its back if it has one."""
+        with self._lock:
+            return self._maker.pdf(piece, alone=True)

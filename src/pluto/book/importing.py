@@ -150,7 +150,7 @@ def _chosen_by_row(listing: Listing) -> set[str]:
     mapping, chosen = listing.mapping, set[str]()
     place = mapping.places[0]
     in_order = place.parts == sorted(place.parts, key=lambda part: (ADDRESS.index(part[0]), part[1]))
-    is_plain = in_order and place.text_columns() == place.columns() and place.kind in (None, -1)
+    is_plain = in_order and place.text_columns() == place.columns() and place.kind is None
     if (
         len(mapping.places) > 1
         or mapping.otherwise

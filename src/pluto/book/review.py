@@ -8,12 +8,12 @@ from pluto.book.checking import Checks, Progress
 from pluto.book.columns import BETWEEN_PEOPLE
 from pluto.book.corrections import Corrector
 from pluto.book.database import IN_LIST, Conflict, Database, to_json
-from pluto.book.engine import Outcome
 from pluto.book.history import MARKS, History, token
 from pluto.book.people import BATCH, Entry, People, seen_key
 from pluto.book.settings import Settings
 from pluto.book.undo import Journal
 from pluto.findings import Finding, Level, catalogue
+from pluto.mail.row import SetRow
 from pluto.mail.selection.identity import full_names
 
 _OPEN = f"NOT seen AND (level >= {Level.NOTICE:d} OR other)"  # one household is no fault, but can be joined
@@ -30,7 +30,7 @@ class Case(NamedTuple):
 
     entry: Entry
     finding: Finding
-    outcome: Outcome
+    outcome: SetRow
     repaired: Address
     corrected: list[str]
     other: Entry | None  # the earlier of two duplicates

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,15 @@ import tomli_w
 from pluto.book.columns import WORDS
 from pluto.book.database import to_json
 from pluto.book.designs import Designs, Presets, merged
+from pluto.book.engine import Engine
 from pluto.book.files import Files, safe_name
 from pluto.book.keys import Keys, design_keys, mailing_keys, only
 from pluto.book.settings import Settings
 from pluto.book.undo import Journal
 from pluto.findings import Refusal
-from pluto.mail import Ticket
 from pluto.mail.ticket import load_ticket
 
+_READING_KEYS = frozenset({"honorific", "omit_company", "repair", "extender", "keep_lines"})
 _FIELD = re.compile(r"\{[^{}/\\]*\}")
 
 
@@ -51,45 +53,35 @@ class Tickets:
     def for_card(self, design: Keys | None = None) -> Keys:
         """The keys for one card on a screen, in the current design or this one: no sheet, and no printer."""
         keys = self._designs.current().keys if design is None else only(design_keys(), design)
-        reading = only(_READING_KEYS & Ticket.model_fields.keys(), self.options())
+        reading = only(_READING_KEYS, self.options())
         own = {"column": self._settings.columns.overrides(), "adjust_column": WORDS["adjustment"]}
-        return keys | reading | only(Ticket.model_fields, own)
+        return keys | reading | own
 
     def for_job(self) -> Keys:
         printer = self._printers.all().get(self._settings.get("printer"), {})
-        return self.for_card() | self.options() | only(Ticket.model_fields, printer)
+        return self.for_card() | self.options() | printer
 
-    def load(self, keys: Keys) -> Ticket:
-        """The ticket, with its files laid out. Raises a `Problem` for keys that cannot work."""
-        path = self.write(keys)
-        try:
-            return load_ticket(path, {})
-        finally:
-            path.unlink(missing_ok=True)
-
-    def write(self, keys: Keys) -> Path:
-        """A ticket file with the book's files beside it, as `pluto.Typesetter(ticket=...)` takes it."""
+    def engine(self, keys: Keys) -> Engine:
+        """The engine for these keys, with the book's files laid out. Raises a `Problem` if they cannot work."""
         self.named_files(keys)
         folder = self._scratch / _digest(self._files.digests())
-        if not (folder / ".whole").exists():
-            self._files.write_into(folder)
-            (folder / ".whole").touch()
-        path = folder / f".{_digest(keys)}.toml"
-        path.write_text(ticket_text(keys), "utf-8")
-        return path
+        if not folder.exists():
+            draft = Path(tempfile.mkdtemp(dir=self._scratch))
+            self._files.write_into(draft)
+            draft.rename(folder)
+        ticket = load_ticket(None, keys).with_files(folder.joinpath)
+        return Engine(ticket, folder, self._settings.columns)
 
     def named_files(self, keys: Keys) -> list[str]:
         """The book's files that these keys can name. Refuses keys that name any other."""
         names, named = self._files.names(), []
-        for text in map(str, load_ticket(None, keys).files()):
+        ticket = load_ticket(None, keys)
+        for text in map(str, (*ticket.files(), *ticket.picture_templates())):
             plain = _FIELD.sub("x", text)
             if plain != safe_name(plain) or (plain == text and text not in names):
                 raise Refusal("book_file_missing", name=safe_name(text))
             named += [text] if plain == text else names
         return list(dict.fromkeys(named))
-
-
-_READING_KEYS = frozenset({"honorific", "omit_company", "repair", "extender", "keep_lines"})
 
 
 def ticket_text(keys: Keys) -> str:
