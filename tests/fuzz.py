@@ -4,6 +4,7 @@ A parser may refuse its input, but any other exception is a crash, whose input i
 """
 
 import gzip
+import json
 import random
 import sys
 import time
@@ -17,7 +18,7 @@ from PIL import Image
 import pluto
 from pluto.documents.formats.identify import identify
 from pluto.feeds import FeedSettings
-from pluto.feeds.reading import Fields, Malformed, open_feed
+from pluto.feeds.reading import FieldNames, MalformedRecord, open_feed
 from pluto.findings import Problem
 from pluto.mail.lists import ListOptions, open_list, recipient_reader
 from tests.documents import samples as documents
@@ -29,6 +30,7 @@ SCRAPS = (
     *"\"'\n\r\t,;<>&{}\\\0　-ー－※()〒0９一十F",
     *"丁目 番地 様方 住所2 氏名 姓 名 〒(会社) 印刷 連名1".split(),
     *"status <job> </job> <![CDATA[ ]]> <!-- --> &#0; \\ud800".split(),
+    *"[ ] </item> <city> USD ドル 〇〇 歳以下 例外事由3号".split(),
 )
 
 
@@ -46,11 +48,10 @@ def table(path):
 
 
 def feed(path):
-    fields = Fields({})
-    form, records = open_feed(path, fields, FeedSettings())
+    form, records = open_feed(path, FieldNames({}), FeedSettings())
     for record in records:
-        with suppress(Malformed):
-            fields.columns([form.parse(record)])
+        with suppress(MalformedRecord):
+            feeds.judged(form.parse(record))[0].pack()
 
 
 def targets():
@@ -58,6 +59,13 @@ def targets():
     rows = LIST.splitlines(keepends=True)
     lists = [LIST, "".join(rows[1:]), "名簿\n\n" + LIST.replace(",", "\t")]
     postings = [make(feeds.postings(1, 2, 3)) for make in (feeds.xml, feeds.table, feeds.json_lines)]
+    linked = feeds.schema_org(
+        hiringOrganization={"@id": "#a"}, jobLocation=["大阪府堺市、東京都港区", {"name": "横浜"}]
+    )
+    graph = {"@graph": [feeds.schema_org(), linked, {"@type": "Organization", "@id": "#a", "name": "架空"}]}
+    postings += [make(feeds.postings(1, 2)) for make in (feeds.rss, feeds.json_array)]
+    postings += [json.dumps(graph, ensure_ascii=False, indent=indent) for indent in (None, 1)]
+    postings += [feeds.workbook([feeds.posting(), feeds.posting().values()])]
     files = [documents.docx("頁"), documents.pdf("頁"), documents.picture(Image.new("L", (9, 9)))]
     return {
         "address": (address, [",".join(row.split(",")[:2]) for row in rows[1:]]),

@@ -52,3 +52,24 @@ def test_what_stops_a_command_is_named(run, arguments, exit_code, code):
     result = run(*arguments)
     assert (result.exit_code, result.stderr.split()[-1]) == (exit_code, f"[{code}]")
     assert "hunter2" not in result.output
+
+
+def test_a_source_that_was_never_ingested_suggests_the_nearest(run):
+    run(*INGEST, "--source", "acme")
+    result = run("postings", "--source", "acne")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "Did you mean: acme?" in result.stderr
+
+
+def test_a_feed_that_shrinks_is_refused_with_its_findings_and_the_earlier_result_is_kept(run):
+    run(*INGEST, "--source", "acme")
+    Path("few.csv").write_text("id,title,単価\nA-001,販売,1300\n", "utf-8")
+    result = run("ingest", "few.csv", "-o", "out", "--source", "acme")
+    assert (result.exit_code, result.stderr.split()[-1]) == (3, "[feed_shrinks]")
+    assert "missing_pay" in Path("out/findings.csv").read_text("utf-8")
+    assert "nothing was changed" in Path("out/report.html").read_text("utf-8")
+    statuses = [
+        json.loads(Path(f"out/{place}summary.json").read_bytes())["status"] for place in ("", "previous/")
+    ]
+    assert statuses == ["refused", "done"]
+    assert "--column company=単価" in run("ingest", "few.csv", "-o", "out", "--source", "other").stdout

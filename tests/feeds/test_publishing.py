@@ -4,14 +4,18 @@ import json
 import multiprocessing
 import os
 import signal
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from pluto.feeds import FEEDS, FeedsContext, FeedSettings, Ticket
-from pluto.feeds.database.connection import Database
+from pluto.feeds import FEEDS, FeedsContext, FeedSettings, FeedTicket
+from pluto.feeds.database import pending
+from pluto.feeds.database.connection import FeedDatabase, migrate
 from pluto.feeds.database.merge import Merge
 from pluto.feeds.database.schema import VERSION_TABLE, metadata
 from pluto.findings import Fault, Refusal
@@ -26,11 +30,11 @@ def figures(summary):
     return summary.added, summary.changed, summary.unchanged, summary.expired
 
 
-def new_job(board, feed, second=0, source="acme"):
+def new_job(board, feed, second=0, source="acme", **settings):
     path, accepted = board.file(feed), datetime(2100, 1, 1, 0, 0, second, tzinfo=UTC)
-    context = FeedsContext(FeedSettings(today=TODAY), source, board.url, accepted)
+    context = FeedsContext(FeedSettings(today=TODAY, **settings), source, board.url, accepted)
     stores = [FolderStore(board.folder / name) for name in (".", f"{path.name}-work", f"{path.name}-result")]
-    return Job(str(path), path.name, Ticket(block_rows=2), context, *stores)
+    return Job(str(path), path.name, FeedTicket(block_rows=2), context, *stores)
 
 
 def judged(*arguments, **options):
@@ -178,13 +182,50 @@ def test_a_server_that_crashes_is_a_fault_and_the_job_can_run_again(board, feed_
 
 
 def test_the_migrations_give_the_documented_schema(any_board):
-    database = Database(any_board.url)
-    database.prepare()
+    database = FeedDatabase(any_board.url)
+    with database.writing("") as connection:
+        migrate(connection, "0001")
+    assert any_board.send(postings(1)).added == 1
     with database.writing("") as connection:
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
         assert compare_metadata(context, metadata) == []
         connection.exec_driver_sql(f"UPDATE {VERSION_TABLE} SET version_num = '9999'")
     assert any_board.send(postings(1)).code == "feed_database_newer"
+
+
+def test_a_database_of_the_first_release_opens_whole(board):
+    with closing(sqlite3.connect(board.folder / "jobs.db")) as old:
+        old.executescript(Path(__file__).with_name("revision_0001.sql").read_text("utf-8"))
+    before = board.live(), board.changes()
+    assert (list(before[0]), len(before[1])) == (["1", "2"], 4)
+    assert figures(board.send(postings(1, 2))) == (0, 0, 2, 0)
+    assert (board.live(), board.changes()) == before
+    assert figures(board.send(postings(1, 2, 3))) == (1, 0, 2, 0)
+    assert board.changes(4) == [(5, "added", "3")]
+
+
+def test_a_posting_marked_as_hidden_is_taken_down_even_by_a_partial_feed(any_board):
+    any_board.send(postings(1, 2, 3, 4))
+    hidden = [posting(number, hide_from_indeed_search="X") for number in (1, 2, 3)]
+    assert any_board.send([*hidden[:2], posting(2), posting(3, title="")], partial=True).expired == 1
+    assert any_board.send([*hidden, posting(4)]).expired == 2  # which is no shrinking by mistake
+    assert list(any_board.live()) == ["4"]
+
+
+def test_the_step_after_publishing_runs_once_the_kill_is_over(any_board, told):
+    job = judged(any_board, postings(1, 2), after_command=told.command)
+    killed_in(pending, "pending_publications", publish, job)
+    assert (len(any_board.live()), told()) == (2, [])
+    publish(job)
+    publish(job)
+    killed_in(
+        pending,
+        "pending_publications",
+        publish,
+        judged(any_board, postings(1, 2, 3), 1, after_command=told.command),
+    )
+    publish(judged(any_board, postings(1, 2, 3), 2, after_command=told.command))
+    assert told() == ["acme 1 2", "acme 3 3", "acme 4 3"]
 
 
 def test_a_wrong_password_is_not_repeated(board, feed_server):

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from pluto.feeds import FeedSettings
-from pluto.feeds.reading import Fields, Malformed, Record, open_feed
-from pluto.feeds.reading.xml import Xml
+from pluto.feeds.reading import FeedRecord, MalformedRecord
+from pluto.feeds.reading.xml import XmlFormat
 from pluto.findings import Refusal
-from tests.feeds.samples import job_element, json_lines, posting, postings, table, xml
+from tests.feeds.samples import job_element, json_array, json_lines, posting, postings, read, table, xml
 
 THREE = postings(1, 2, 3)
 FORMATS = {"xml": xml, "csv": table, "tsv": lambda items: table(items, "\t"), "jsonl": json_lines}
+FORMATS |= {"array": json_array, "wrapped": lambda items: f'{{"total": 3, "jobs": {json_array(items)}}}\n'}
 each_format = pytest.mark.parametrize("write", FORMATS.values(), ids=FORMATS)
 reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -28,11 +28,6 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return data.getvalue()
-
-
-def read(path):
-    form, records = open_feed(path, Fields({}), FeedSettings())
-    return [form.parse(record) for record in records]
 
 
 SAVES = {
@@ -126,7 +121,7 @@ def test_damage_gives_a_cause_and_never_a_crash(board, write, at, lost, junk):
         assert len(read(board.file(data[:at] + junk + data[at + lost :]))) >= 1
     except Refusal as refusal:
         assert refusal.message()  # noqa: PT017
-    except Malformed as error:
+    except MalformedRecord as error:
         assert error.finding.found.startswith("line ")  # noqa: PT017
 
 
@@ -138,12 +133,12 @@ def test_damage_gives_a_cause_and_never_a_crash(board, write, at, lost, junk):
 def test_the_shortcut_reads_what_the_xml_parser_would(parts):
     def parsed(form):
         try:
-            values = form.parse(Record(1, 1, f"<job><a>{''.join(parts)}</a> <c>1</c></job>".encode()))
-        except Malformed as error:
+            values = form.parse(FeedRecord(1, 1, f"<job><a>{''.join(parts)}</a> <c>1</c></job>".encode()))
+        except MalformedRecord as error:
             return error.finding
         return {name: value for name, value in values.items() if value}
 
-    assert parsed(Xml(b"", ("a", "b", "c"))) == parsed(Xml(b""))
+    assert parsed(XmlFormat(b"", ("a", "b", "c"))) == parsed(XmlFormat(b""))
 
 
 GOOD = job_element(posting(2))
@@ -229,8 +224,11 @@ REFUSED = [
     ("feed_no_jobs", "<!DOCTYPE html><html><body>502</body></html>"),
     ("feed_no_jobs", xml(THREE).replace("job>", "item>")),
     ("feed_no_header", "名前,住所\n架空,東京\n"),
-    ("feed_json_document", json.dumps(THREE)),
-    ("feed_encoding", xml(THREE).replace("UTF-8", "EUC-JP").encode("euc_jp", "ignore")),
+    ("feed_truncated", json.dumps(THREE)[:-1]),
+    ("feed_truncated", json.dumps({"jobs": THREE}, indent=1)[:-30]),
+    ("feed_json_broken", '{\n"jobs" [{"id": 1}]}'),
+    ("feed_no_jobs", json.dumps({"error": {"code": 500}}, indent=1)),
+    ("feed_encoding", xml(THREE).replace("UTF-8", "unicode_escape").encode("cp932")),
     ("feed_too_large", gzip.compress(xml([" " * 2_000_000]).encode())),
     ("feed_too_many", xml(postings(1, 2, 3, 4))),
 ]

@@ -4,18 +4,16 @@ from datetime import date
 
 import pytest
 
-from pluto.feeds.reading import Fields
+from pluto.feeds.reading import FieldNames
 from pluto.feeds.rules import Batch, Judge, read_rules
 from pluto.findings import UsageError
-from tests.feeds.samples import posting
+from tests.feeds.samples import judged, posting
 
 JUDGE = Judge(read_rules(None), date(2026, 12, 25), "en")
 
 
 def codes(judge=JUDGE, **changed):
-    batch = Batch(Fields({}).columns([posting(**changed)]), 1)
-    judge.judge(batch)
-    return [finding.code for finding in batch.findings[0] if finding.code != "conditions_unstated"]
+    return judged(posting(**changed), judge)[1]
 
 
 WORDINGS = {
@@ -145,11 +143,11 @@ def test_a_posting_is_judged_alike_whatever_shares_its_batch():
         {"salary": "", "pay": "時給900円"},
     ]
 
-    def judged(some):
-        batch = Batch(Fields({}).columns([posting(**changed) for changed in some]), len(some))
+    def together(some):
+        batch = Batch(FieldNames({}).columns([posting(**changed) for changed in some]), len(some))
         return [(one, batch.findings[index]) for index, one in enumerate(JUDGE.judge(batch))]
 
-    assert judged(changes) == [judged([changed])[0] for changed in changes]
+    assert together(changes) == [together([changed])[0] for changed in changes]
 
 
 RULES = """

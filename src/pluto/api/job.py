@@ -71,7 +71,7 @@ def run_job(
                 )
                 folder.publish_stopped(stopped.to_bytes())
             raise
-        folder.publish()
+        folder.publish(keep_earlier=summary.status == "refused")  # a refusal may come with a report
     return summary
 
 

@@ -8,13 +8,11 @@ from typing import Any
 import click
 import msgspec
 
-from pluto.api.feeds import DATABASE_HELP, Options, database_url, run_feed
+from pluto.api.feeds import DATABASE_HELP, IngestOptions, ingest_or_raise, list_changes, list_postings
 from pluto.api.job import ticket_from
 from pluto.cli.options import job_options, lang_option
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
-from pluto.feeds.database.connection import Database
-from pluto.feeds.database.queries import changes_since, live_postings
-from pluto.feeds.job import check_source
+from pluto.feeds.stages.report import after_step_fault
 from pluto.findings import phrase
 
 database_option = click.option("--db", metavar="URL", help=DATABASE_HELP)
@@ -22,27 +20,32 @@ database_option = click.option("--db", metavar="URL", help=DATABASE_HELP)
 
 @click.command()
 @click.argument("feed", type=click.Path(path_type=Path, allow_dash=True))
-@job_options(Options)
+@job_options(IngestOptions)
 def ingest(feed: Path, out: Path, **options: Any) -> None:
     """Judge the postings of FEED, and publish the good ones. Postings that FEED no longer has expire.
 
-    FEED is XML, CSV, TSV or JSON Lines, plain, gzip or zip; or - for a pipe.
+    FEED is XML, RSS, CSV, TSV, JSON or JSON Lines, plain, gzip or zip; a workbook; or - for a pipe.
 
     \b
     Examples:
       pluto ingest feed.xml --source acme -o result
       pluto ingest feed.xml.gz --source acme --db postgresql://pluto@db/jobs --rules rules.toml -o result
       pluto ingest urgent.csv --source acme --partial -o result
+      pluto ingest jobs.xlsx --source acme --column reference=案件No --column pay=単価 -o result
     """
     screen_lang(options.get("lang"))
-    ticket, files = ticket_from(Options, options)
+    ticket, files = ticket_from(IngestOptions, options)
     lang = screen_lang(ticket.lang)
     with progress_bar() as progress:
-        summary = run_feed(feed, out, ticket, files, progress)
+        summary = ingest_or_raise(feed, out, ticket, files, progress)
     lines = [phrase("feeds.totals", lang, **summary.model_dump())]
     if summary.ignored_fields:
         lines.append(phrase("feeds.ignored", lang, names=", ".join(summary.ignored_fields)))
+        lines.append(phrase("feeds.how_to_map", lang, name=summary.ignored_fields[0]))
     click.echo(printable("\n".join([*lines, phrase("feeds.report", lang, file=out / "report.html")])))
+    if summary.after_step:
+        fault = after_step_fault(summary.after_step)
+        click.echo(f"{fault.message(lang)} [{fault.code}]", err=True)
     if ticket.strict and summary.rejected:
         sys.exit(HELD_UNDER_STRICT)
 
@@ -59,8 +62,7 @@ def postings(source: str, db: str | None, lang: str) -> None:
       pluto postings --source acme
       pluto postings --source acme --db postgresql://pluto@db/jobs > acme.jsonl
     """
-    check_source(source)
-    _print_lines(live_postings(Database(database_url(db)), source.strip()))
+    _print_lines(list_postings(source, db))
 
 
 @click.command()
@@ -81,7 +83,7 @@ def changes(db: str | None, since: int, lang: str) -> None:
       pluto changes
       pluto changes --since 1200 --db postgresql://pluto@db/jobs
     """
-    _print_lines(changes_since(Database(database_url(db)), since))
+    _print_lines(list_changes(since, db))
 
 
 def _print_lines(values: Iterable[object]) -> None:

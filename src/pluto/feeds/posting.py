@@ -7,6 +7,13 @@ import msgspec
 from xxhash import xxh3_64_intdigest
 
 REFERENCE_CHARACTERS = 255
+PLACE_FIELDS = ("prefecture", "city", "street", "workplace", "postal_code")
+PAY_FIELDS = ("pay", "pay_unit", "pay_min", "pay_max", "pay_currency")
+LINK_FIELDS = ("url", "apply_url", "image_urls", "movie_urls")
+# Stands between the values of a name that a record repeats. No feed's own text has control characters.
+REPEAT = "\x01"
+# These keep it until they are read, because the second city belongs with the second prefecture.
+ALIGNED_FIELDS = {*PLACE_FIELDS, *PAY_FIELDS[1:]}
 _encode = msgspec.msgpack.encode
 
 

@@ -78,6 +78,11 @@ class FeedsSummary(Summary):
     today: date | None = None
     findings: dict[str, int] = {}  # by level
     ignored_fields: list[str] = []
+    after_step: str | None = None  # why the step after publishing failed
+    # Of a feed that is stopped for shrinking:
+    live: int | None = None
+    would_expire: int | None = None
+    rejected_for: dict[str, int] | None = None
 
 
 SUMMARIES: dict[str, type[Summary]] = {

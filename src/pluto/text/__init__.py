@@ -1,7 +1,7 @@
 """What every reader of users' files shares: encodings, file signatures, desktop litter and folds for matching."""
 
 from pluto.text.decoding import ENCODINGS, decode, encoding_of
-from pluto.text.folds import VERBATIM, fold, fold_tight, fold_width
+from pluto.text.folds import VERBATIM, fold, fold_prose, fold_tight, fold_width
 from pluto.text.litter import is_litter
 from pluto.text.signatures import HEAD_BYTES, file_type
 
@@ -13,6 +13,7 @@ __all__ = [
     "encoding_of",
     "file_type",
     "fold",
+    "fold_prose",
     "fold_tight",
     "fold_width",
     "is_litter",

@@ -1,8 +1,13 @@
 """Copies of text for comparing. A fold is never printed: even NFC changes some kanji."""
 
+import re
 import unicodedata
+from functools import lru_cache
 
 VERBATIM = "verbatim"  # in `Annotated[str, VERBATIM]`: an option that is printed with the spaces at its ends
+# Runs are short, so that they can be remembered, and never end between ｶ and ﾞ.
+_OTHER_WIDTH = re.compile(r"([！-ﾟ￥〜∼〰　\xa0\u200b-\u200d\u2060\ufeff][！-ﾟ]{0,16}+(?:ﾞ|ﾟ|))")
+_AFTER_NFKC = str.maketrans("〜∼〰", "~~~", "\u200b\u200c\u200d\u2060\ufeff")
 
 
 def fold_width(text: str) -> str:
@@ -18,3 +23,20 @@ def fold(text: str) -> str:
 def fold_tight(text: str) -> str:
     """Without differences of width and case, or any white space."""
     return "".join(fold(text).split())
+
+
+def fold_prose(text: str) -> str:
+    """`fold_width` for long text, several times faster: only the full-width and half-width forms change.
+
+    ① and ㈱ stay. Wave dashes become ~, and invisible characters go.
+    """
+    if "\u3099" in text or "\u309a" in text:  # macOS writes バ as ハ and a mark
+        text = unicodedata.normalize("NFC", text)
+    parts = _OTHER_WIDTH.split(text)
+    parts[1::2] = map(_fold_run, parts[1::2])
+    return "".join(parts)
+
+
+@lru_cache(4096)
+def _fold_run(run: str) -> str:
+    return fold_width(run).translate(_AFTER_NFKC)

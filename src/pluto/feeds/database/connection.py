@@ -1,24 +1,29 @@
 """Opens the database, keeps its schema current, and keeps its password out of every message."""
 
-import sys
+import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
 from xxhash import xxh32_intdigest
 
-from pluto.feeds.database.schema import REVISION, VERSION_TABLE
+from pluto.feeds.database.schema import REVISION, VERSION_TABLE, metadata
 from pluto.findings import Fault, UsageError
 
 LOCK_SPACE = 0x504C5546  # the first key of Pluto's advisory locks, chosen to meet nobody else's
 BUSY_SECONDS = 60
+TURN_SECONDS = 0.02  # between tries at the lock file
 CONNECT_SECONDS = 10
 FROZEN_SECONDS = 300  # a publisher that is silent for so long loses its transaction, and with it the lock
 
 
-class Database:
-    """`sqlite:///jobs.db` or `postgresql://…`. No connection outlives a `with`, so forking is safe."""
+class FeedDatabase:
+    """The database of postings, at `sqlite:///jobs.db` or `postgresql://…`.
+
+    No connection outlives a `with`, so forking is safe.
+    """
 
     def __init__(self, url: str) -> None:
         self._url = _parse(url)
@@ -29,14 +34,15 @@ class Database:
         with self._connection() as connection:
             if self._revision(connection) == REVISION:
                 return
-        from alembic import command, config
-
         with self.writing("") as connection:
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option(
-                "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
-            )
-            command.upgrade(settings, REVISION)
+            if sa.inspect(connection).has_table(VERSION_TABLE):
+                migrate(connection, REVISION)
+            else:  # which spares loading Alembic
+                metadata.create_all(connection, checkfirst=False)
+                connection.exec_driver_sql(
+                    f"CREATE TABLE {VERSION_TABLE} (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"
+                )
+                connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('{REVISION}')")
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection | None]:
@@ -70,19 +76,23 @@ class Database:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        """SQLite's writers queue on a lock file.
+        """SQLite's writers take turns at a lock file: an empty database, which every system can lock.
 
         SQLite's own wait cannot be interrupted, and before 3.51.3 a write during another's checkpoint can
         corrupt the file.
         """
-        with ExitStack() as stack:
-            if self.file and sys.platform != "win32":
-                import fcntl
-
-                fcntl.flock(
-                    stack.enter_context(Path(f"{self.file.resolve()}-lock").open("ab")), fcntl.LOCK_EX
-                )
+        if not self.file:
             yield
+            return
+        try:
+            with closing(
+                sqlite3.connect(f"{self.file.resolve()}-lock", timeout=0, isolation_level=None)
+            ) as lock:
+                while not _try_lock(lock):
+                    time.sleep(TURN_SECONDS)
+                yield
+        except sqlite3.Error as error:
+            raise Fault("feed_database_failed", database=self._name(), cause=error) from None
 
     @contextmanager
     def _connection(self) -> Iterator[sa.Connection]:
@@ -118,6 +128,27 @@ class Database:
         return str(
             self.file or sa.URL.create("postgresql", host=url.host, port=url.port, database=url.database)
         )
+
+
+def migrate(connection: sa.Connection, revision: str) -> None:
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option(
+        "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
+    )
+    command.upgrade(settings, revision)
+
+
+def _try_lock(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.execute("PRAGMA journal_mode=OFF")
+        lock.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
 
 
 def _parse(text: str) -> sa.URL:

@@ -6,6 +6,7 @@ unchanged posting is never sent.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -34,19 +35,27 @@ incoming = _temporary(
 repeated = _temporary("repeated", _row(), sa.Column("reference", Key), sa.Column("last", sa.Integer))
 # `live` is that of the stored posting, and null if there is none.
 to_write = _temporary("to_write", _row(), sa.Column("reference", Key), sa.Column("live", sa.Boolean))
+hidden = _temporary("hidden", _row())
 gone = _temporary("gone", sa.Column("reference", Key))
+_HIDDEN = sa.select(incoming.c.reference).where(
+    incoming.c.digest.is_(None), incoming.c.row.in_(hidden.select())
+)
 _WRITTEN = ("source", "live", "digest", *Posting._fields)
 revised = _temporary("revised", *(sa.Column(name, postings.c[name].type) for name in _WRITTEN))
 
 
-class Figures(NamedTuple):
+class MergeCounts(NamedTuple):
+    """What a run does to the source's postings."""
+
     added: int
     changed: int
     unchanged: int
     expired: int
 
 
-class Run(NamedTuple):
+class FeedRun(NamedTuple):
+    """One feed that is to be published."""
+
     source: str
     job: str
     accepted_at: datetime
@@ -54,21 +63,22 @@ class Run(NamedTuple):
 
 
 class Merge:
-    """Call `load`, then `published` or else `plan`, `write` for each block, and `finish`."""
+    """Merges one run. Call `load`, then `published` or else `plan`, `write` for each block, and `finish`."""
 
-    def __init__(self, connection: sa.Connection, run: Run) -> None:
+    def __init__(self, connection: sa.Connection, run: FeedRun) -> None:
         self._connection, self._execute = connection, connection.execute
         self._run = run._replace(accepted_at=run.accepted_at.astimezone(UTC).replace(tzinfo=None))
         self._postgres = connection.dialect.name == "postgresql"
         self._own = postings.c.source == run.source
 
-    def load(self, keys: Iterable[Sequence[object]]) -> None:
-        """Take each record's row, reference and digest. Of a repeated reference, only the last row stays."""
+    def load(self, keys: Iterable[Sequence[Sequence[object]]], hidden_rows: Iterable[int]) -> None:
+        """Take each record's row, reference and digest, block by block. Of a repeated reference, the last stays."""
         _scratch.create_all(self._connection, checkfirst=False)
         if self._postgres and not self._run.partial:
             # Statistics that predate a new source would have its million postings joined in a nested loop.
             self._connection.exec_driver_sql("SET LOCAL enable_nestloop = off; SET LOCAL jit = off")
-        self._copy(incoming, incoming.c.keys(), keys)
+        self._copy(incoming, incoming.c.keys(), chain.from_iterable(keys))
+        self._copy(hidden, hidden.c.keys(), zip(hidden_rows))
         if not self._postgres:
             self._connection.exec_driver_sql(
                 "CREATE INDEX temp.by_reference ON incoming (reference, digest, row)"
@@ -95,14 +105,14 @@ class Merge:
         )
         return [(row, reference, last) for row, reference, last in self._execute(query)]
 
-    def published(self) -> Figures | None:
+    def published(self) -> MergeCounts | None:
         """The figures of this very run, if an earlier attempt has committed it."""
-        query = sa.select(*runs.c[Figures._fields]).where(
+        query = sa.select(*runs.c[MergeCounts._fields]).where(
             runs.c.source == self._run.source, runs.c.job == self._run.job
         )
-        return Figures(*row) if (row := self._execute(query).first()) else None
+        return MergeCounts(*row) if (row := self._execute(query).first()) else None
 
-    def plan(self) -> Figures:
+    def plan(self) -> MergeCounts:
         """Work out what would change. Nothing is written yet."""
         newest = self._connection.scalar(
             sa.select(sa.func.max(runs.c.accepted_at)).where(runs.c.source == self._run.source)
@@ -119,9 +129,17 @@ class Merge:
         absent = sa.select(postings.c.reference).where(
             self._own, postings.c.live, ~sa.exists().where(same_key, accepted)
         )
-        expired = 0 if self._run.partial else self._fill(gone, absent)
+        if self._run.partial:  # it takes down only what it marks as hidden
+            absent = sa.select(postings.c.reference).where(
+                self._own, postings.c.live, postings.c.reference.in_(_HIDDEN)
+            )
+        expired = self._fill(gone, absent)
         changed = self._count(to_write, to_write.c.live)
-        return Figures(written - changed, changed, self._count(incoming, accepted) - written, expired)
+        return MergeCounts(written - changed, changed, self._count(incoming, accepted) - written, expired)
+
+    def withdrawn(self) -> int:
+        """How many of the postings that `plan` would expire are marked as hidden."""
+        return self._count(gone, gone.c.reference.in_(_HIDDEN)) if self._count(hidden, sa.true()) else 0
 
     def write(self, rows: range, fetch: Callable[[set[int]], Iterator[tuple[int, Sequence[object]]]]) -> None:
         """Write what differs among these rows. `fetch` gives the digest and posting of those wanted."""
@@ -136,8 +154,8 @@ class Merge:
                     table, _WRITTEN, ((source, 1, digest, *posting) for digest, posting in fetch(wanted))
                 )
 
-    def finish(self, figures: Figures) -> None:
-        """Update, expire, and append the changes."""
+    def finish(self, figures: MergeCounts) -> tuple[int, int]:
+        """Update, expire, and append the changes. Gives the first and the last of their numbers."""
         self._analyze("revised (reference)")
         if self._count(revised, sa.true()):
             values = {name: revised.c[name] for name in _WRITTEN if name not in ("source", "reference")}
@@ -153,17 +171,21 @@ class Merge:
         if self._postgres:
             # Held until the commit, so numbers follow commit order and a reader never skips one. Reading goes on.
             self._connection.exec_driver_sql(f"LOCK TABLE {changes.name} IN SHARE ROW EXCLUSIVE MODE")
+        first = self._last_change() + 1
         self._append(
             to_write.c.reference, sa.case((to_write.c.live, "changed"), else_="added"), to_write.c.row
         )
         self._append(gone.c.reference, sa.literal("expired"), gone.c.reference)
         self._execute(runs.insert().values(self._run._asdict() | figures._asdict()))
+        return first, self._last_change()
+
+    def _last_change(self) -> int:
+        return self._connection.scalar(sa.select(sa.func.max(changes.c.seq))) or 0
 
     def _append(
         self, reference: sa.ColumnElement[str], action: sa.ColumnElement[str], order: sa.ColumnElement[Any]
     ) -> None:
-        last = self._connection.scalar(sa.select(sa.func.max(changes.c.seq))) or 0
-        number = sa.func.row_number().over(order_by=order) + sa.literal(last, sa.BigInteger)
+        number = sa.func.row_number().over(order_by=order) + sa.literal(self._last_change(), sa.BigInteger)
         self._execute(
             changes.insert().from_select(
                 changes.c.keys(), sa.select(number, sa.literal(self._run.source), reference, action)

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
-REVISION = "0001"
+REVISION = "0002"
 VERSION_TABLE = "feed_schema"
 
 # Keys compare by their bytes, which is faster, and gives one order in both databases.
@@ -57,4 +57,24 @@ runs = sa.Table(
     sa.Column("changed", sa.BigInteger, nullable=False),
     sa.Column("unchanged", sa.BigInteger, nullable=False),
     sa.Column("expired", sa.BigInteger, nullable=False),
+)
+
+verdicts = sa.Table(
+    "feed_verdicts",
+    metadata,
+    sa.Column("source", Key, primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("basis", sa.BigInteger, nullable=False),  # a hash of the code, rules and wages that judged
+    sa.Column("count", sa.Integer, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+pending = sa.Table(
+    "feed_pending",
+    metadata,
+    sa.Column("source", Key, primary_key=True),
+    sa.Column("job", Key, primary_key=True),
+    sa.Column("first", sa.BigInteger, nullable=False),
+    sa.Column("last", sa.BigInteger, nullable=False),
+    sa.Column("partial", sa.Boolean, nullable=False),
 )

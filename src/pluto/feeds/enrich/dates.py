@@ -1,11 +1,12 @@
 """Dates as feeds and spreadsheets write them → the day in Japan."""
 
 import re
-import unicodedata
 from calendar import monthrange
 from datetime import date, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
+
+from pluto.text import fold_width
 
 JAPAN = timezone(timedelta(hours=9))
 REIWA = 2018  # the year before 令和1
@@ -14,6 +15,7 @@ EXCEL_EPOCH = date(1899, 12, 30)
 _YEAR = r"(?:(\d{4})|(?:令和|R)(\d\d?))\s*[-/.年]\s*"
 _YEAR_FIRST = re.compile(rf"{_YEAR}(\d\d?)\s*[-/.月]\s*(\d\d?)(?!\d)")
 _END_OF_MONTH = re.compile(rf"{_YEAR}(\d\d?)月(?:末|いっぱい|まで|$)")
+_ISO_IN_JAPAN = re.compile(r"\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\+09:00)?", re.ASCII)
 _ZONED = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d [\d:.]+) ?(?:UTC|GMT|Z|([+-][\d:]{4,5}))")
 _STAMP = re.compile(r"(20\d{6})\d{4,6}")  # 20261225093000
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")  # in seconds or milliseconds
@@ -23,10 +25,18 @@ _EXCEL_SERIAL = re.compile(r"([3-6]\d{4})(?:\.\d+)?")
 _MONTH_NAMED = ("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%a, %d %b %Y")
 
 
-@lru_cache(4096)
 def read_date(text: str) -> date | None:
     """None if it is no date, or could be two (01/02/2027). A time without a zone is Japan's."""
-    text = unicodedata.normalize("NFKC", text).strip().replace("令和元", "令和1")
+    if _ISO_IN_JAPAN.fullmatch(text):  # times of day are too many to remember
+        text = text[: len("2026-12-25")]
+    return _read_date(text)
+
+
+@lru_cache(4096)
+def _read_date(text: str) -> date | None:
+    text = fold_width(text).strip().replace("令和元", "令和1")
+    if not text:
+        return None
     for read in (_iso, _numbers, _rfc_822, _month_named):
         try:
             if day := read(text):

@@ -5,7 +5,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from pluto.feeds.enrich.text import fold
+from pluto.feeds.enrich.currency import foreign_amount, foreign_currency
+from pluto.text import fold_prose
 
 MAX_YEN = 10**10
 LEAST_HOURLY = 600  # a smaller sum by the hour is an allowance
@@ -16,6 +17,8 @@ _UNIT_WORDS = {
     "day": r"日 ?給|日当|日額|日収|^1(?:日|勤務)(?:あたり|につき)?:?$|daily|day",
     "year": r"年 ?収|年俸|年棒|年給|年額|yearly|annual|year",
 }
+_UNIT_CODES = {"時": "時給", "時間": "時給", "日": "日給", "月": "月給", "年": "年収"}
+_UNIT_CODES |= {"HUR": "HOUR", "MON": "MONTH", "ANN": "YEAR"}  # schema.org's unitCode
 _UNIT_AFTER = {"hour": "1?時間?|h(?:ou)?r?", "day": "1?日|day", "month": "1?ヶ?月|month", "year": "年|year"}
 
 
@@ -25,7 +28,7 @@ def _either(words: dict[str, str]) -> str:
 
 NUMBER = r"\d{1,10}(?:[,、]\d{3}(?!\d)|\.\d{3}(?![\d万]))*(?:\.\d{1,4})?"  # 1,300 and 25.5
 AMOUNT = rf"(?<![\d,.])(?>{NUMBER}(?: ?万(?:{NUMBER}千?)?|千)?)"  # 25万5000, 8千
-NOT_MONEY = r"(?! ?(?:[\d時分日名人回歳年ヶかカケ%:h]|ドル|usd))"  # 8時間, 3ヶ月, 9:00
+NOT_MONEY = r"(?! ?(?:[\d時分日名人回歳年ヶかカケ%:h]))"  # 8時間, 3ヶ月, 9:00
 DASH = r"[~\-−–—―ー‐]|から|to"
 _RANGE = (
     rf"(?P<up_to>(?:~|最大|最高|上限|max) ?)?[¥\\]?(?P<low>{AMOUNT}){NOT_MONEY} ?(?P<yen>円|yen|jpy)?"
@@ -40,9 +43,7 @@ _SCALED = re.compile(rf"({NUMBER})(?: ?(万)(?:({NUMBER})(千)?)?|(千))?")
 _THOUSANDS = re.compile(r"[,、]|\.(?=\d{3}(?!\d))")
 _REDUCED = re.compile(r"(?:研修|試用|見習|高校生)(?!い?(?:期間)?(?:終了)?後)")
 _NOT_THE_RATE = re.compile(r"例|モデル|平均|深夜|早朝|残業(?!なし)|時間外|22時")
-_EXTRA_BEFORE = re.compile(
-    r"(?:\+(?!b\))|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$|[$€]$"
-)
+_EXTRA_BEFORE = re.compile(r"(?:\+(?!b\))|プラス|手当|交通費|賞与|昇給|祝い?金|残業代|歩合)[^\d円]{0,6}$")
 _EXTRA_AFTER = re.compile(r"\s?(?:up|アップ|増|加算|プラス|減|ダウン|引)")
 _LESS_BEFORE, _LESS_AFTER = re.compile(r"(?:[-−▲△]|マイナス) ?$"), re.compile(r" ?(?:減|ダウン|引|マイナス)")
 _SPACED = re.compile(r"(?<![\d,.:])\d{1,3}(?:,?[ \u2009\u202f]\d{3})+(?![\d,.万])")  # 1, 300円
@@ -55,6 +56,8 @@ _IN_KANJI = re.compile(
 _OVERTIME = re.compile(r"(?:固定|みなし|見込み?|定額)(?:残業|時間外)")
 _INCLUDED = re.compile(r"含(?!まな|まず|みません|まれ[なま]?[いせ])|(?<!見)込|うち|内訳")
 _DENIED = re.compile(r"[^\d。\n]{0,6}(?:な[しい]|無|ありません)")
+_IN_YEN = re.compile(rf"(?i){AMOUNT} ?(?:円|yen|jpy)|(?:[¥\\]|jpy) ?\d|[十百千万]円")
+_CONVERTED = re.compile(r"\d.*(?:約|換算|日本円)[^\d]{0,4}$")
 _YEN = re.compile(rf"({AMOUNT}) ?円")
 
 
@@ -71,8 +74,11 @@ class Pay(NamedTuple):
 
 @lru_cache(4096)
 def read_pay(text: str) -> Pay | None:
-    """The ordinary rate. Examples, allowances and premiums are passed over. No unit is guessed."""
-    text = _plain_numbers(text)
+    """The ordinary rate in yen. Examples, allowances and premiums are passed over. No unit is guessed."""
+    if currency_of(text):
+        return None
+    text = fold_prose(text)
+    text = _plain_numbers(foreign_amount().sub("¤", text) if foreign_currency(text) else text)
     ordinary, reduced, others = list[Pay](), list[Pay](), list[Pay]()
     unit, start = None, 0
     for found in _AMOUNTS.finditer(text):
@@ -112,9 +118,30 @@ def read_pay(text: str) -> Pay | None:
     return Pay(*pay[:3], min(lower, default=None), _overtime(text, pay), min(hourly, default=None))
 
 
+@lru_cache(4096)
+def currency_of(text: str) -> str | None:
+    """The currency, as written, of pay that is not in yen.
+
+    The rate decides: 月給30万円（約2,000ドル） is in yen, and USD 5,200（約78万円） is not.
+    """
+    text = fold_prose(text)
+    if not (currency := foreign_currency(text)):
+        return None
+    foreign = foreign_amount().search(text)
+    for yen in _IN_YEN.finditer(foreign_amount().sub(lambda found: "¤" * len(found[0]), text)):
+        before = text[: yen.start()]
+        if _EXTRA_BEFORE.search(before):
+            continue
+        if not foreign or yen.start() < foreign.start():
+            return currency if _CONVERTED.search(before) and not _UNIT.search(before[-6:]) else None
+        return None if _EXTRA_BEFORE.search(text, 0, foreign.start()) else currency
+    is_allowance = foreign and _EXTRA_BEFORE.search(text, 0, foreign.start())
+    return None if is_allowance and foreign and re.search(r"\d", text[: foreign.start()]) else currency
+
+
 def pay_text(unit: str, low: str, high: str) -> str:
     """Separate columns as the text that `read_pay` reads."""
-    unit = {"時": "時給", "時間": "時給", "日": "日給", "月": "月給", "年": "年収"}.get(unit, unit)
+    unit = _UNIT_CODES.get(unit, unit)
     return f"{unit} {low}" if low == high else f"{unit} {low}～{high}"
 
 
@@ -127,8 +154,8 @@ def has_fixed_overtime(text: str) -> str | None:
 
 
 def _plain_numbers(text: str) -> str:
-    """Folded, with amounts in the digits that `AMOUNT` reads, and ① for any item's number."""
-    text = _IN_KANJI.sub(_in_digits, _ITEM.sub("①", fold(text).lower()))
+    """In lower case, with amounts in the digits that `AMOUNT` reads, and ① for any item's number."""
+    text = _IN_KANJI.sub(lambda found: str(kanji_number(found[0])), _ITEM.sub("①", text.lower()))
     text = _OKU.sub(lambda found: f"{int(found[1]) * 10_000 + int(found[2] or 0)}万", text)
     return _SPACED.sub(lambda found: re.sub(r"\D", "", found[0]), text)
 
@@ -156,15 +183,15 @@ def _yen(amount: str) -> int:
     return int(Decimal(re.sub(r"[,、]|\.(?=.*\.)", "", first)) * 10_000 + more)
 
 
-def _in_digits(found: re.Match[str]) -> str:
+def kanji_number(numeral: str) -> int:
     """二十五 as 25, and 一三〇〇 as 1300."""
     total = digits = 0
-    for character in found[0]:
+    for character in numeral:
         if character in _DIGITS:
             digits = 10 * digits + _DIGITS.index(character)
         else:
             total, digits = total + (digits or 1) * {"十": 10, "百": 100, "千": 1000}[character], 0
-    return str(total + digits)
+    return total + digits
 
 
 def _overtime(text: str, pay: Pay) -> int:

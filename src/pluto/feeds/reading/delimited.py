@@ -4,31 +4,31 @@ Rows are cut by a pattern, not by the csv module, which cannot go on after a bro
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
-import msgspec
-
-from pluto.feeds.reading.window import Record, Window, malformed, without_controls
+from pluto.feeds.reading.fields import FieldNames
+from pluto.feeds.reading.header import TITLE_ROWS, HeaderSearch
+from pluto.feeds.reading.values import NamedTexts, without_controls
+from pluto.feeds.reading.window import STAMP, AnyFormat, FeedRecord, FeedWindow, by_header, malformed
 from pluto.findings import Refusal
 
 DELIMITERS = "\t,;"
-TITLE_ROWS = 30  # the header is looked for in so many
 _QUOTED = r'(?:[^"]++|"")*+'
 _LINE_END = re.compile(rb"\n")
 _EXCEL_HINT = re.compile(rb'(?i)"?sep=."?\n')  # Excel obeys this line and does not show it
 
 
-class Delimited(msgspec.Struct, tag=True):
+class DelimitedFormat(AnyFormat, tag="Delimited"):
+    """A record is the text of one row."""
+
     delimiter: str
     header: list[str]
 
-    def parse(self, record: Record) -> dict[str, str]:
+    def parse(self, record: FeedRecord) -> NamedTexts:
         text = record.data.decode(errors="replace").removesuffix("\n")
         cells = _cells(without_controls(text), self.delimiter)
-        values: dict[str, str] = {}
-        for name, cell in zip(self.header, cells, strict=False):
-            values[name] = values.get(name) or cell
+        values = by_header(self.header, cells)
         if record.too_large or ("\ufffd" in text and text.encode() != record.data.removesuffix(b"\n")):
             raise malformed(record, "", values)
         if '"' in text and not _row(self.delimiter).fullmatch(record.data):
@@ -41,32 +41,35 @@ class Delimited(msgspec.Struct, tag=True):
             raise malformed(record, f"{len(cells)} cells under {len(self.header)} headers", values)
         return values
 
+    def stamp(self, names: FieldNames) -> re.Pattern[bytes] | None:
+        fields, end = list(map(names.field_of, self.header)), self.delimiter
+        if "posted" not in fields:
+            return None
+        before = rf'(?:(?:"{_QUOTED}"|[^"{end}\n]*+){end}){{{fields.index("posted")}}}"?'
+        return re.compile(before.encode() + STAMP.replace(b"+,", b"+") + rf'(?=["{end}\n])'.encode())
 
-def open_delimited(
-    window: Window, field_of: Callable[[str], str | None]
-) -> tuple[Delimited, Iterator[Record]]:
+
+def open_delimited(window: FeedWindow, fields: FieldNames) -> tuple[DelimitedFormat, Iterator[FeedRecord]]:
     if hint := _EXCEL_HINT.match(window.data, window.at):
         window.take(hint.end())
-    start = window.data[window.at : window.at + 200]
+    start, search = window.data[window.at : window.at + 200], HeaderSearch(fields)
     for row in range(1, TITLE_ROWS + 1):
         matches = {one: _row(one).match(window.data, window.at) for one in DELIMITERS}
         lines = {one: match[0] for one, match in matches.items() if match}
         for delimiter, line in lines.items():
-            header = [name.strip() for name in _cells(line.decode(errors="replace").rstrip("\n"), delimiter)]
-            fields = set(map(field_of, header)) - {None}
-            if len(fields) > 1 and "reference" in fields:
+            if header := search.header(_cells(line.decode(errors="replace").rstrip("\n"), delimiter)):
                 window.take(window.at + len(line))
                 if not line.endswith(b"\n"):
                     raise Refusal("feed_truncated", line=row)
-                table = Delimited(delimiter, header)
+                table = DelimitedFormat(delimiter, header.names, chosen=header.chosen)
                 return table, _records(window, table, row, line)
         window.take(window.at + max(map(len, lines.values()), default=0))
     if b"\0" in start:
         raise Refusal("feed_wrong_type", kind="binary")
-    raise Refusal("feed_no_header", start=start.decode(errors="replace").partition("\n")[0])
+    raise search.failure()
 
 
-def _records(window: Window, table: Delimited, row: int, header: bytes) -> Iterator[Record]:
+def _records(window: FeedWindow, table: DelimitedFormat, row: int, header: bytes) -> Iterator[FeedRecord]:
     whole_row = _row(table.delimiter).match
     blank = re.compile(rb'(?:[\s"%s]|\xe3\x80\x80)*+' % table.delimiter.encode()).fullmatch
     while window.ahead():
@@ -85,7 +88,7 @@ def _records(window: Window, table: Delimited, row: int, header: bytes) -> Itera
         yield record
 
 
-def _is_cut(last: Record, table: Delimited, well_formed: bool) -> bool:
+def _is_cut(last: FeedRecord, table: DelimitedFormat, well_formed: bool) -> bool:
     if not well_formed and last.data.count(b'"') % 2:
         return True
     if last.data.endswith(b"\n") or last.too_large:
@@ -94,11 +97,11 @@ def _is_cut(last: Record, table: Delimited, well_formed: bool) -> bool:
     return text.endswith("\ufffd") or len(_cells(text, table.delimiter)) < len(table.header)
 
 
-def _end_of_broken_row(window: Window, table: Delimited) -> int:
+def _end_of_broken_row(window: FeedWindow, table: DelimitedFormat) -> int:
     return _next_full_row(window, table, _after_line(window.data, window.at))
 
 
-def _next_full_row(window: Window, table: Delimited, at: int) -> int:
+def _next_full_row(window: FeedWindow, table: DelimitedFormat, at: int) -> int:
     """Where the next line starts that is a row by itself, rather than more of a broken cell."""
     data, delimiter = window.data, table.delimiter
     while at < len(data):

@@ -5,28 +5,42 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pluto.feeds.job import FeedSettings
-from pluto.feeds.reading.delimited import Delimited, open_delimited
-from pluto.feeds.reading.fields import Fields
-from pluto.feeds.reading.json_lines import JsonLines, open_json_lines
-from pluto.feeds.reading.unpack import read_text
-from pluto.feeds.reading.window import Record, Window
-from pluto.feeds.reading.xml import Xml, open_xml
+from pluto.feeds.reading.delimited import DelimitedFormat, open_delimited
+from pluto.feeds.reading.fields import FieldNames
+from pluto.feeds.reading.json import JsonFormat, open_json
+from pluto.feeds.reading.unpack import is_workbook, read_text
+from pluto.feeds.reading.window import FeedRecord, FeedWindow
+from pluto.feeds.reading.workbook import WorkbookFormat, open_workbook
+from pluto.feeds.reading.xml import XmlFormat, open_xml
 from pluto.findings import Refusal
 
-Format = Xml | Delimited | JsonLines  # each can be stored, and has `parse(record)`
-_JSON = rb'\{|\[\s*[{\]]|[^\n]*+\n\{\s*"\w'  # the first line may be the malformed one
+FeedFormat = XmlFormat | DelimitedFormat | JsonFormat | WorkbookFormat  # each can be stored
+_JSON = rb'\{|\[\s*[{\[\]]|[^\n]*+\n\{\s*"[\w@]'  # the first line may be the malformed one
 _START = re.compile(rb"\s*+(?:(?P<xml><[?!A-Za-z])|(?P<json>%s)|(?P<nothing>\Z))" % _JSON)
 
 
-def open_feed(path: Path, fields: Fields, settings: FeedSettings) -> tuple[Format, Iterator[Record]]:
+def open_feed(
+    path: Path, fields: FieldNames, settings: FeedSettings, sheet: str | None = None
+) -> tuple[FeedFormat, Iterator[FeedRecord]]:
     """The format, and the records. A truncated feed is refused when they run out."""
-    window = Window(read_text(path, settings.max_feed_mb << 20), settings.max_record_kb << 10)
+    feed_bytes, record_bytes = settings.max_feed_mb << 20, settings.max_record_kb << 10
+    if is_workbook(path, feed_bytes):
+        return open_workbook(path, sheet, fields, record_bytes)
+
+    def from_the_start() -> FeedWindow:
+        return FeedWindow(read_text(path, feed_bytes), record_bytes)
+
+    window = from_the_start()
     window.ahead()
+    form: FeedFormat
     match start.lastgroup if (start := _START.match(window.data)) else None:
         case "nothing":
             raise Refusal("feed_empty")
         case "xml":
-            return open_xml(window)
+            form, records = open_xml(window)
         case "json":
-            return open_json_lines(window)
-    return open_delimited(window, fields.field_of)
+            form, records = open_json(window, fields, from_the_start)
+        case _:
+            return open_delimited(window, fields)
+    form.chosen = fields.chosen
+    return form, records

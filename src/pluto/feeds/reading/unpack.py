@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
@@ -18,11 +19,44 @@ CHUNK = 1 << 20
 SAMPLE = 1 << 16
 # Real feeds pack 5 to 100 times. A file of one repeated byte packs 1,000 times.
 MAX_RATIO, RATIO_FROM = 700, 200 << 20
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
-_SHIFT_JIS = re.compile(r"(?i)s(hift)?[-_]?jis|932|31j")
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
+# A declared name → the codec that has the characters which Windows and Unix add under that name.
+_WIDER = {
+    "cp932": re.compile(r"(?i)s(hift)?[-_]?jis|932|31j|ms_?kanji"),
+    "euc_jis_2004": re.compile(r"(?i)euc-?_?jp|51932"),
+}
+_WIDER |= {
+    "iso2022_jp_ext": re.compile(r"(?i)2022-?jp$|5022"),
+    "cp1252": re.compile(r"(?i)8859-1$|latin-?1$"),
+}
+_CHARACTER_SETS = re.compile(
+    r"utf-(?:8|16)|ascii|cp\d|iso|euc|gb|big5|koi8|mac-|tis"
+)  # Python has other codecs too
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\0-\x3f]")  # no such byte is part of a longer character
+_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _BAD_BYTES = "pluto.feed"
+
+
+def is_workbook(path: Path, max_bytes: int) -> bool:
+    """Whether the file is for the reader of workbooks, which also says what else an Office file is."""
+    with path.open("rb") as file:
+        kind = file_type(file.read(HEAD_BYTES))
+    size = path.stat().st_size if kind == "OLE" else _workbook_bytes(path) if kind == "ZIP" else 0
+    if size > max_bytes:
+        raise Refusal("feed_too_large", limit=f"{max_bytes >> 20:,}")
+    return bool(size)
+
+
+def _workbook_bytes(path: Path) -> int:
+    """The unpacked size of a zip that is a workbook, or else 0."""
+    with suppress(zipfile.BadZipFile, RuntimeError, ValueError, OSError), zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        if _OFFICE_PARTS.intersection(names) and any(
+            name.startswith(("xl/", "content.xml")) for name in names
+        ):
+            return sum(member.file_size for member in archive.infolist())
+    return 0
 
 
 def read_text(path: Path, max_bytes: int) -> Iterator[bytes]:
@@ -64,8 +98,8 @@ def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
         return raw, Path(raw.name).stat().st_size
     try:
         archive = zipfile.ZipFile(raw)
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise Refusal("feed_wrong_type", kind="Excel/Office")
+        if _OFFICE_PARTS.intersection(archive.namelist()):
+            raise Refusal("feed_wrong_type", kind="Office")
         members = [one for one in archive.infolist() if _is_content(one.filename)]
         if len(members) != 1:
             raise Refusal("feed_zip_members", count=len(members))
@@ -84,7 +118,11 @@ def _is_content(name: str) -> bool:
 
 def _refuse_other_types(start: bytes) -> None:
     if kind := file_type(start[:HEAD_BYTES]):
-        names = {"OLE": "Excel/Word", "gzip": "gzip in an archive", "ZIP": "zip in an archive"}
+        names = {
+            "OLE": "Excel/Word in an archive",
+            "gzip": "gzip in an archive",
+            "ZIP": "zip or workbook in an archive",
+        }
         raise Refusal("feed_wrong_type", kind=names.get(kind, kind))
 
 
@@ -93,9 +131,9 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         if declared is None:
             declared = found[1].decode() if (found := _DECLARED.match(chunk)) else ""
-        if not chunk.isascii():
+        if not chunk.isascii() or ("2022" in declared and b"\x1b" in chunk):
             break
-        yield chunk  # UTF-8 and Shift_JIS agree so far
+        yield chunk  # all encodings agree so far
     else:
         return
     chunk += next(chunks, b"")
@@ -109,18 +147,26 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _encoding(chunk: bytes, declared: str) -> str:
-    """The bytes decide, because an editor that changes the encoding leaves the XML declaration as it was."""
+    """Valid UTF-8 is UTF-8, because an editor that changes the encoding leaves the XML declaration as it was."""
     if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf_16"
-    start = first.start() if (first := _NOT_ASCII.search(chunk)) else 0
-    sample = chunk[start : start + SAMPLE]
+    if chunk.startswith((b"<\0?\0", b"\0<\0?")):
+        return "utf_16_le" if chunk[0] else "utf_16_be"
+    first = _NOT_ASCII.search(chunk)
+    sample = chunk[first.start() : first.start() + SAMPLE] if first else b""
     sample = whole[0] if (whole := _WHOLE_CHARACTERS.match(sample)) else sample
-    valid = encoding_of(b" " + sample)  # in mid-file, nothing is a BOM
-    shift_jis = _SHIFT_JIS.search(declared)
-    encoding = valid or ("cp932" if shift_jis else "utf_8")
-    if declared and not shift_jis and "utf" not in declared.lower() and valid != "utf_8":
-        raise Refusal("feed_encoding", encoding=declared)
-    return encoding
+    valid = encoding_of(b" " + sample) if sample else None  # in mid-file, nothing is a BOM
+    if valid == "utf_8" or not declared or re.match("(?i)utf|(?:us-)?ascii", declared):
+        return valid or "utf_8"
+    return _codec(declared)
+
+
+def _codec(declared: str) -> str:
+    with suppress(LookupError):
+        wider = next((codec for codec, names in _WIDER.items() if names.search(declared)), None)
+        if wider or _CHARACTER_SETS.match(codecs.lookup(declared).name):
+            return wider or declared
+    raise Refusal("feed_encoding", encoding=declared)
 
 
 def _keep_bad(error: UnicodeError) -> tuple[str, int]:

@@ -2,34 +2,58 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 import msgspec
 
+from pluto.feeds.reading.fields import FieldNames
+from pluto.feeds.reading.values import NamedTexts
 from pluto.findings import Finding, Refusal
 
+STAMP = rb"(?P<stamp>[\w :/+,.-]{8,40}+)"  # a date, in characters that no format gives a meaning
 HEAD_BYTES = 4096  # of a record over the limit, kept to find its reference
 HOPELESS_BYTES = 256 << 20  # with no record's end in so much, this is no feed
-_CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
-class Record(msgspec.Struct, array_like=True, gc=False):
+class AnyFormat(msgspec.Struct, kw_only=True):
+    """What is needed to parse a feed's records. `chosen` has the names that `--column` gives to fields."""
+
+    chosen: dict[str, list[str]] = {}
+
+    def parse(self, record: "FeedRecord") -> NamedTexts:
+        """The record's values. Raises `MalformedRecord`."""
+        raise NotImplementedError
+
+    def without_shortcuts(self) -> Self:
+        """A copy without what only makes parsing faster."""
+        return self
+
+    def stamp(self, names: FieldNames) -> re.Pattern[bytes] | None:
+        """Matches a record from its start to the end of its date of posting, which is the group `stamp`."""
+        return None
+
+
+class FeedRecord(msgspec.Struct, array_like=True, gc=False):
     """One posting, not yet parsed."""
 
-    row: int  # XML: its place among the postings. CSV: the spreadsheet's row. JSON Lines: the line
+    row: int  # in a table, the spreadsheet's row; in JSON Lines, the line; otherwise its place among the postings
     line: int
     data: bytes
     too_large: bool = False
 
 
-class Malformed(Exception):
+class MalformedRecord(Exception):
     """A record that cannot be parsed, with whatever can be told of its values."""
 
     def __init__(self, finding: Finding, values: dict[str, str]) -> None:
         self.finding, self.values = finding, values
 
 
-class Window:
-    """After `ahead()`, `data[at:]` holds more than two records of the largest size, or all that is left."""
+class FeedWindow:
+    """The part of a feed that is in memory.
+
+    After `ahead()`, `data[at:]` holds more than two records of the largest size, or all that is left.
+    """
 
     def __init__(self, chunks: Iterator[bytes], limit: int) -> None:
         self._chunks, self._reach = chunks, max(2 * limit + 1, 1 << 20)
@@ -56,15 +80,15 @@ class Window:
         self.line += taken.count(b"\n")
         return taken
 
-    def record(self, row: int, end: int) -> Record:
+    def record(self, row: int, end: int) -> FeedRecord:
         line, data = self.line, self.take(end)
         if len(data) > self.limit:
-            return Record(row, line, data[:HEAD_BYTES], True)
-        return Record(row, line, data)
+            return FeedRecord(row, line, data[:HEAD_BYTES], True)
+        return FeedRecord(row, line, data)
 
-    def long_record(self, row: int, end: re.Pattern[bytes]) -> Record:
+    def long_record(self, row: int, end: re.Pattern[bytes]) -> FeedRecord:
         """A record that runs out of the window. It is passed over, up to the end of the first match."""
-        record = Record(row, self.line, self.data[self.at : self.at + HEAD_BYTES], True)
+        record = FeedRecord(row, self.line, self.data[self.at : self.at + HEAD_BYTES], True)
         passed = len(self.take(self.at + 1))
         while not (found := end.search(self.data, self.at)):
             if self.ended:
@@ -77,26 +101,21 @@ class Window:
         return record
 
 
-def malformed(record: Record, reason: str, values: dict[str, str]) -> Malformed:
+def malformed(record: FeedRecord, reason: str, values: dict[str, str]) -> MalformedRecord:
     """Why the record failed: its size or its bytes if they are at fault, or else the parser's `reason`."""
     place = f"line {record.line}"
     if record.too_large:
-        return Malformed(Finding("posting_too_large", place), values)
+        return MalformedRecord(Finding("posting_too_large", place), values)
     try:
         record.data.decode()
     except UnicodeDecodeError:
-        return Malformed(Finding("posting_undecodable", place), values)
-    return Malformed(Finding("posting_malformed", f"{place}: {reason}"), values)
+        return MalformedRecord(Finding("posting_undecodable", place), values)
+    return MalformedRecord(Finding("posting_malformed", f"{place}: {reason}"), values)
 
 
-def gather(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The different texts of a name that is repeated are joined by line ends."""
-    texts: dict[str, dict[str, None]] = {}
-    for name, text in pairs:
-        texts.setdefault(name, {})[text] = None
-    return {name: "\n".join(different) for name, different in texts.items()}
-
-
-def without_controls(text: str) -> str:
-    """The text as XML could carry it. PostgreSQL cannot store NUL."""
-    return _CONTROLS.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\v", "\n"))
+def by_header(header: Iterable[str], cells: Iterable[str]) -> NamedTexts:
+    """Of columns with one name, the first that has a value counts."""
+    values: NamedTexts = {}
+    for name, cell in zip(header, cells, strict=False):
+        values[name] = values.get(name) or cell
+    return values

@@ -1,26 +1,25 @@
-"""Indeed-style XML: a `<job>` for each posting.
+"""XML: Indeed's style with a `<job>` for each posting, RSS with an `<item>`, or Atom with an `<entry>`.
 
-The parser only ever sees one `<job>`, never the DOCTYPE, so no entity can be defined, let alone fetched.
+The parser only ever sees one posting, never the DOCTYPE, so no entity can be defined, let alone fetched.
 """
 
 import re
 import threading
 from collections.abc import Iterator
-from functools import lru_cache
-from html import escape
+from functools import cache, lru_cache
+from typing import Self
 
 import msgspec
 from lxml import etree
 
-from pluto.feeds.reading.window import Record, Window, gather, malformed, without_controls
+from pluto.feeds.reading.fields import FieldNames
+from pluto.feeds.reading.values import NamedTexts, without_controls
+from pluto.feeds.reading.window import STAMP, AnyFormat, FeedRecord, FeedWindow, malformed
+from pluto.feeds.reading.xml_values import job_values, news_values
 from pluto.findings import Refusal
 
-_JOB = rb"<(?P<close>/?)[Jj][Oo][Bb](?:\s[^<>]*?)?(?P<empty>/?)>"
-_JOB_TAG = re.compile(_JOB)
-_JOB_TAG_OR_QUOTE = re.compile(_JOB + rb"|<!\[CDATA\[|<!--")
 _QUOTE_ENDS = {b"<![CDATA[": b"]]>", b"<!--": b"-->"}
-_JOB_END = re.compile(rb"(?i)</job\s*>|(?=<job[\s>])")
-_JOB_THEN_JOB = re.compile(rb"(?i)</job\s*>(?=\s*<(?:job[\s>]|/))")
+_NEWS_ROOTS = {b"rss": "item", b"rdf:rdf": "item", b"feed": "entry"}
 
 _COMMENT = rb"<!--.*?-->"
 _INSTRUCTION = rb"<\?.*?\?>"
@@ -43,18 +42,32 @@ _USUAL_JOB = re.compile(
 _FORBIDDEN = bytes(set(range(32)) - set(b"\t\n"))
 
 
-class _PerThread(threading.local):
+class _PostingTags:
+    """The patterns for the element that holds one posting."""
+
+    def __init__(self, name: str) -> None:
+        any_case = "".join(f"[{letter.upper()}{letter}]" for letter in name).encode()
+        tag = rb"<(?P<close>/?)%s(?:\s[^<>]*?)?(?P<empty>/?)>" % any_case
+        self.any, self.any_or_quote = re.compile(tag), re.compile(tag + rb"|<!\[CDATA\[|<!--")
+        self.end = re.compile(rb"</%s\s*>|(?=<%s[\s>])" % (any_case, any_case))
+        self.end_then_start = re.compile(rb"</%s\s*>(?=\s*<(?:%s[\s>]|/))" % (any_case, any_case))
+
+
+_tags = cache(_PostingTags)
+
+
+class _ThreadsParser(threading.local):
     def __init__(self) -> None:
         self.parser = etree.XMLParser(
             resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
         )
 
 
-_local = _PerThread()
+_local = _ThreadsParser()
 
 
-class Xml(msgspec.Struct, tag=True):
-    """`namespaces` holds the root's prefix declarations, which a `<job>` may use.
+class XmlFormat(AnyFormat, tag="Xml"):
+    """A record is one element, named `tag`. `namespaces` holds the prefix declarations above it.
 
     `usual` has the first postings' fields, in order. A posting with only those, as plain text, is read by
     a pattern, in a third of the parser's time.
@@ -62,8 +75,9 @@ class Xml(msgspec.Struct, tag=True):
 
     namespaces: bytes
     usual: tuple[str, ...] = ()
+    tag: str = "job"
 
-    def parse(self, record: Record) -> dict[str, str]:
+    def parse(self, record: FeedRecord) -> NamedTexts:
         data = record.data
         try:
             found = _layout(self.usual).fullmatch(data.decode())
@@ -73,16 +87,23 @@ class Xml(msgspec.Struct, tag=True):
             return found.groupdict("")
         return self._any_shape(record)
 
-    def _any_shape(self, record: Record) -> dict[str, str]:
+    def without_shortcuts(self) -> Self:
+        return msgspec.structs.replace(self, usual=())
+
+    def stamp(self, names: FieldNames) -> re.Pattern[bytes] | None:
+        name = next((name.encode() for name in self.usual if names.field_of(name) == "posted"), None)
+        other = rb"\s*+<(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>"
+        return (
+            name and re.compile(rb"<job>(?:%s)*?\s*+<%s>(?:<!\[CDATA\[)?+%s(?=[<\]])" % (other, name, STAMP))
+        ) or None
+
+    def _any_shape(self, record: FeedRecord) -> NamedTexts:
         try:
             job = self.element(record.data)
         except etree.XMLSyntaxError as error:
             rest = dict(_SIMPLE_ELEMENT.findall(without_controls(record.data.decode(errors="replace")))[::-1])
             raise malformed(record, _PLACE.sub("", error.msg.partition("\n")[0]), rest) from None
-        values: dict[str, str] = {child.tag: child.text or "" for child in job if not len(child)}  # type: ignore[misc]
-        if len(values) < len(job) or job.attrib:  # nested or repeated elements, which few feeds have
-            return dict(job.attrib) | gather(_named_texts(job))
-        return values
+        return job_values(job) if self.tag == "job" else news_values(job)
 
     def element(self, data: bytes) -> etree._Element:
         if self.namespaces:
@@ -110,23 +131,27 @@ def _usual_names(data: bytes) -> tuple[str, ...]:
     return tuple(names[:MOST_USUAL_NAMES])
 
 
-def open_xml(window: Window) -> tuple[Xml, Iterator[Record]]:
+def open_xml(window: FeedWindow) -> tuple[XmlFormat, Iterator[FeedRecord]]:
     root = _ROOT.match(window.data, window.at)
     if not root:
         raise Refusal("feed_truncated", line=1)
     if root["name"].lower() in (b"html", b"job"):
         raise Refusal("feed_no_jobs")
-    declarations = {found[1]: found[0] for found in _NAMESPACE.finditer(root[0])}
+    tag = _NEWS_ROOTS.get(root["name"].lower(), "job")
     window.take(root.end())
-    xml = Xml(
-        b"".join(declarations.values()), _usual_names(window.data[window.at : window.at + SAMPLE_BYTES])
-    )
+    first = _next_tag(_tags(tag), window.data, window.at, len(window.data))
+    if not first and (job := _next_tag(_tags("job"), window.data, window.at, len(window.data))):
+        tag, first = "job", job
+    above = root[0] + window.data[window.at : first.start() if first else window.at]
+    declarations = {found[1]: found[0] for found in _NAMESPACE.finditer(above)}
+    usual = _usual_names(window.data[window.at : window.at + SAMPLE_BYTES]) if tag == "job" else ()
+    xml = XmlFormat(b"".join(declarations.values()), usual, tag)
     ending = _ASIDE if root["empty"] else rb".*</%s\s*>%s" % (re.escape(root["name"]), _ASIDE)
     return xml, _records(window, xml, re.compile(ending + rb"\0*", re.DOTALL))
 
 
-def _records(window: Window, xml: Xml, ending: re.Pattern[bytes]) -> Iterator[Record]:
-    row = 0
+def _records(window: FeedWindow, xml: XmlFormat, ending: re.Pattern[bytes]) -> Iterator[FeedRecord]:
+    row, tags = 0, _tags(xml.tag)
     while window.ahead():
         data, first = window.data, row
         while (start := data.find(b"<", window.at)) >= 0 and (usual := _USUAL_JOB.match(data, start)):
@@ -135,29 +160,31 @@ def _records(window: Window, xml: Xml, ending: re.Pattern[bytes]) -> Iterator[Re
             yield window.record(row, usual.end())
         if row > first:
             continue
-        if not (tag := _next_tag(window.data, window.at, len(window.data))):
+        if not (tag := _next_tag(tags, window.data, window.at, len(window.data))):
             break
         row += 1
         if tag["close"]:  # a posting whose start tag is lost or misspelt
             line = window.line
-            yield Record(row, line, b"</job>" + window.take(tag.end())[-window.limit :])
+            yield FeedRecord(row, line, tag[0] + window.take(tag.end())[-window.limit :])
             continue
         window.take(tag.start())
         window.ahead()
         body = window.at + len(tag[0])
         end = body if tag["empty"] else _end_of_job(window, xml, body)
-        yield window.record(row, end) if end else window.long_record(row, _JOB_END)
+        yield window.record(row, end) if end else window.long_record(row, tags.end)
     rest = window.data[window.at :]
-    if not row and (_POSTING_FIELD.search(rest) or not window.ended):
+    # An RSS channel has a title of its own, and may be empty.
+    has_other_postings = len(_POSTING_FIELD.findall(rest)) > (0 if xml.tag == "job" else 4)
+    if not row and (has_other_postings or not window.ended):
         raise Refusal("feed_no_jobs")
     if not window.ended or not ending.fullmatch(rest):
         raise Refusal("feed_truncated", line=window.line)
 
 
-def _end_of_job(window: Window, xml: Xml, body: int) -> int | None:
+def _end_of_job(window: FeedWindow, xml: XmlFormat, body: int) -> int | None:
     """Where the posting ends, even if it is malformed: a fault must not cost the next posting."""
-    data, reach = window.data, window.at + 2 * window.limit
-    first = _JOB_TAG.search(data, body, reach)
+    data, reach, tags = window.data, window.at + 2 * window.limit, _tags(xml.tag)
+    first = tags.any.search(data, body, reach)
     if not first:
         return None
     stop = first.start()
@@ -166,10 +193,10 @@ def _end_of_job(window: Window, xml: Xml, body: int) -> int | None:
     ):
         return _end_at(first)
     # The tag stands in CDATA or a comment. Either it is text, or that was never closed.
-    tag = _next_tag(data, body, reach)
+    tag = _next_tag(tags, data, body, reach)
     if tag and _is_well_formed(xml, data[window.at : tag.end()]):
         return tag.end()
-    boundary = _JOB_THEN_JOB.search(data, body, tag.end() if tag else reach)
+    boundary = tags.end_then_start.search(data, body, tag.end() if tag else reach)
     return boundary.end() if boundary else _end_at(tag or first)
 
 
@@ -177,28 +204,18 @@ def _end_at(tag: re.Match[bytes]) -> int:
     return tag.end() if tag["close"] else tag.start()
 
 
-def _next_tag(data: bytes, at: int, reach: int) -> re.Match[bytes] | None:
-    """The next `<job>` or `</job>` outside CDATA and comments."""
-    while (found := _JOB_TAG_OR_QUOTE.search(data, at, reach)) and found[0] in _QUOTE_ENDS:
+def _next_tag(tags: _PostingTags, data: bytes, at: int, reach: int) -> re.Match[bytes] | None:
+    """The next start or end tag of a posting outside CDATA and comments."""
+    while (found := tags.any_or_quote.search(data, at, reach)) and found[0] in _QUOTE_ENDS:
         at = data.find(_QUOTE_ENDS[found[0]], found.end(), reach)
         if at < 0:
             return None
     return found
 
 
-def _is_well_formed(xml: Xml, data: bytes) -> bool:
+def _is_well_formed(xml: XmlFormat, data: bytes) -> bool:
     try:
         xml.element(data)
     except etree.XMLSyntaxError:
         return False
     return True
-
-
-def _named_texts(parent: etree._Element, prefix: str = "") -> Iterator[tuple[str, str]]:
-    """An element with children may be HTML or a group of fields, so it is offered as both."""
-    for child in parent:
-        name, text = f"{prefix}{child.tag!s}", child.text or ""
-        if len(child) and not prefix:
-            text = escape(text, False) + "".join(etree.tostring(part, encoding="unicode") for part in child)
-            yield from _named_texts(child, name + ".")
-        yield name, text

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from pluto.feeds.enrich.pay import kanji_number
+from pluto.feeds.rules.age_exceptions import AgeRange, Fit, best_fit, exceptions_in_words, numbered_exceptions
 from pluto.feeds.rules.clauses import UNWANTED, around
 from pluto.findings import Finding
 
@@ -10,8 +12,22 @@ AGE = r"(?:1[5-9]|[2-7]\d|[二三四五六]十[一二三四五六七八九]?)"  
 YEARS = r" ?[歳才]"
 ROUGHLY = r"(?:くらい|ぐらい|位|程度|前後|前半|後半|半ば)?"
 DASH = r" ?(?:[~\-−–ー]|から) ?満?"
-DECADE = r"[1-6]0[歳才]?代"
-ONLY = r"(?:の方|の人)?(?:に?限定|のみ|に限[るりら])"
+# Words for an age → about the ages that they mean.
+SLANG = {
+    "アラサー": (27, 33),
+    "アラフォー": (37, 43),
+    "アラフィフ": (47, 53),
+    "三十路": (30, 39),
+    "四十路": (40, 49),
+    "五十路": (50, 59),
+    **dict.fromkeys(("アラカン", "アラ還", "バブル世代"), (57, 63)),
+    **dict.fromkeys(("ヤング", "若年層", "若年者", "Z世代", "平成世代"), (15, 34)),
+    **dict.fromkeys(("ゆとり世代", "さとり世代", "ミレニアル世代"), (22, 44)),
+    **dict.fromkeys(("ミドル世代", "ミドル層"), (35, 54)),
+    **dict.fromkeys(("昭和世代", "昭和生まれ"), (38, 70)),
+}
+DECADE = rf"(?:[1-6]0[歳才]?代|[二三四五六]十代|{'|'.join(SLANG)})(?:世代|前半|後半)?"
+ONLY = r"(?:の方|の人|の?[男女][性子])?(?:に?限定|のみ|に限[るりら]|だけ|オンリー)"
 AT_MOST = r" ?(?:以下|未満|(?:まで|迄)(?!に[^限])|以内)"  # 30歳までに独立 is a goal
 _UPPER = (
     rf"{AGE}{YEARS}{ROUGHLY}(?:の方)?{AT_MOST}",  # 35歳くらいまで
@@ -19,21 +35,25 @@ _UPPER = (
     rf"(?:~ ?|上限[:は ]*|年齢制限(?:あり)?[ (:]*){AGE}{YEARS}",  # ~35歳
     r"(?:昭和|平成)?(?:\d{1,4}|元)年(?:\d\d?月\d\d?日)?(?:以降に?生まれ|生まれ以降)",  # 1990年以降生まれ
     rf"(?:{AGE}{YEARS}|{DECADE})(?:以上|以降|超|を超え[るた]方?){UNWANTED}",
-    rf"(?:中高年|シニア|高齢者|年配){UNWANTED}",
+    rf"(?:中高年|シニア|高齢者|年配|おじさん|おばさん|{DECADE}){UNWANTED}",
+    rf"(?:(?<![A-Za-z])U-?|アンダー){AGE}(?:{ONLY}|の方)",  # U-30限定
 )
 _LIMITS = {
     "band": rf"{AGE}(?:{YEARS})?(?:以上[、 ]?|{DASH}){AGE}{YEARS}|年齢[: ]*{AGE}{DASH}{AGE}",  # 20~35歳
     "upper": "|".join(_UPPER),
     "lower": rf"{AGE}{YEARS} ?(?:以上|~(?!\d))",
-    "group": rf"(?:{DECADE}|{AGE}{YEARS}|若い方|若い人|若手|若者|平成生まれ){ONLY}",  # 20代限定
+    "group": rf"(?:{DECADE}|{AGE}{YEARS}|若い方|若い人|若手|若い子|若者|平成生まれ){ONLY}"
+    rf"|(?:(?<=対象[:】])|(?<=年齢[:】])) ?{DECADE}(?:[~・、]{DECADE})?(?:の方)?(?=[\s(。]|$)",  # 20代限定
     "wish": rf"(?:{DECADE}|若い方|若い人|若者)(?:の方)?を?大?(?:歓迎|募集|優遇|希望|求む)"
     rf"|(?:{DECADE}|{AGE}{YEARS}){ROUGHLY}の方(?!も)",  # 30歳前後の方
 }
-# Every branch starts with a plain character, which lets the search skip ahead.
-HINT = (
-    r"歳|才|0代(?=[^\n。]{0,9}?[ま迄以超限み歓募優希求方])|若[い手者]|生まれ|年齢|中高年|シニア|高齢者|年配"
+# Every branch starts with a plain character, which lets a search skip ahead.
+HINTS = (
+    r"代(?<=[0十]代)(?:(?![^\n。]{0,16}?活躍)|(?=[^\n。]{0,9}?[ま迄以超限み歓募優希求方不だ]))",
+    *"歳 才 若[い手者年] 生まれ 年齢 中高年 シニア 高齢者 年配 お[じば]さん".split(),
+    *"アラ[サフカ還] 十路 世代 ヤング ミドル層 U-?[1-7] アンダー[1-7]".split(),
 )
-_HINT = re.compile(HINT)
+_HINT = re.compile("|".join(HINTS))
 _LIMIT = re.compile(
     r"(?<![\d.])(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _LIMITS.items()) + ")"
 )
@@ -56,26 +76,22 @@ _OTHERS_AFTER = re.compile(
 )
 _REFUSED = re.compile(rf"{UNWANTED}|.{{0,16}}(?:できません|禁止|同意)")
 
-# An exception's number counts anywhere in the posting, and a reason in words only beside the limit.
-_NUMBERED = re.compile(
-    r"(?:例外|省令|施行規則)[^\n。]{0,14}?[1-3一二三] ?号 ?の?[イロハニ]?|3号の?[イロハニ]"
-)
-_REASON = re.compile(r"定年|キャリア形成[^\n。]{0,6}(?:ため|為|観点)|(?:技能|ノウハウ)[^\n。]{0,8}継承")
 _LAW = re.compile(
     r"法令|法律|労働基準法|労基法|警備業法|風営法|条例|深夜|夜勤|22時|酒|アルコール"
 )  # these set lower limits only
-_OPEN_ENDED_ONLY = re.compile(r"[1一] ?号|[イロ]$")
+_AN_AGE = re.compile(rf"({AGE})(?!\d)(?:[歳才]?(代))?|{'|'.join(SLANG)}")
+_CODES = {Fit.NOT_AT_ALL: "age_limit", Fit.DOUBTFULLY: "age_exception_doubtful", Fit.WELL: None}
 _WORKING_AGE = re.compile(r"1[5-8]|[67]\d")  # other laws set 18, and 3号ニ allows 60 and over
 REASON_REACH = 60
 
 
 def check_age(text: str, employment: str | None) -> Finding | None:
     """The gravest finding about age in the folded text."""
-    lesser, exception = None, None
+    lesser, numbered = None, None
     for found in _limits(text):
-        if exception is None:
-            exception = numbered[0] if (numbered := _NUMBERED.search(text)) else ""
-        code = _misused(found, exception, employment) if exception else _unexcused(found)
+        if numbered is None:
+            numbered = numbered_exceptions(text)
+        code = _judged(found, numbered, employment)
         if code == "age_limit":
             return Finding(code, found[0])
         lesser = lesser or (Finding(code, found[0]) if code else None)
@@ -101,15 +117,21 @@ def _is_about_others(before: str, after: str) -> bool:
     return bool(_OTHERS_AFTER.match(after) and not _AND_ALSO.match(after))
 
 
-def _misused(found: re.Match[str], exception: str, employment: str | None) -> str | None:
-    fixed_term = employment == "contract" and _OPEN_ENDED_ONLY.search(exception)
-    wrong_end = found.lastgroup == "lower" and exception.endswith("イ") and not _WORKING_AGE.match(found[0])
-    return "age_exception_doubtful" if fixed_term or wrong_end else None
-
-
-def _unexcused(found: re.Match[str]) -> str | None:
+def _judged(found: re.Match[str], numbered: set[str], employment: str | None) -> str | None:
+    """The code for one limit, if it has a finding."""
     before, after = around(found)
     beside = before + found.string[found.end() : found.end() + REASON_REACH]
+    code = _without_exception(found, before, after, beside)
+    exceptions = numbered or (exceptions_in_words(beside) if code == "age_limit" else set())
+    if not code or not exceptions:
+        return code
+    fit = best_fit(exceptions, _ages(found), found.string, employment)
+    if found.lastgroup == "lower" and not numbered and exceptions != {"ハ"}:
+        return code  # 定年60歳 in a list of benefits excuses no lower limit
+    return code if fit == Fit.NOT_AT_ALL else _CODES[fit]
+
+
+def _without_exception(found: re.Match[str], before: str, after: str, beside: str) -> str | None:
     if found.lastgroup == "wish":
         required = found[0].endswith("方") and _ABOUT_APPLICANTS.search(before)
         return "age_limit" if required or re.fullmatch("[^6].*募集", found[0]) else "age_preference"
@@ -120,7 +142,25 @@ def _unexcused(found: re.Match[str]) -> str | None:
             return None
         if _WORKING_AGE.match(found[0]):
             return None if "歓迎" in after else "age_reason_missing"
-        return "age_limit"
-    reason = _REASON.search(beside)
-    # 定年60歳 in a list of benefits excuses no limit of 35.
-    return None if reason and (reason[0] != "定年" or re.search(r"59|[67]\d", found[0])) else "age_limit"
+    return "age_limit"
+
+
+def _ages(limit: re.Match[str]) -> AgeRange:
+    """Who may apply. A limit without a figure, such as 若い方のみ, is taken to be for the young."""
+    spans = [] if "生まれ" in limit[0] else list(map(_span, _AN_AGE.finditer(limit[0])))
+    if not spans:
+        return AgeRange(None, SLANG["若年層"][1])
+    if limit.lastgroup == "lower" or (limit.lastgroup == "upper" and limit[0].startswith("18")):
+        return AgeRange(spans[0][0], None)
+    if limit.lastgroup == "upper":
+        turned_away = re.search(UNWANTED, limit[0])
+        return AgeRange(None, spans[0][0] - 1 if turned_away else spans[0][1] - ("未満" in limit[0]))
+    under = limit.string.startswith("未満", limit.end())
+    return AgeRange(None if spans[0][0] < 30 and len(spans) == 1 else spans[0][0], spans[-1][1] - under)
+
+
+def _span(age: re.Match[str]) -> tuple[int, int]:
+    if not age[1]:
+        return SLANG[age[0]]
+    years = int(age[1]) if age[1].isdigit() else kanji_number(age[1])
+    return years, years + 9 * bool(age[2])

@@ -3,9 +3,11 @@
 import re
 
 from pluto.feeds.rules.clauses import UNWANTED, around
+from pluto.feeds.rules.gender_exceptions import MEN, WOMEN, is_exempt, may_be_exempt
+from pluto.feeds.rules.job_names import gendered_job_name
 from pluto.findings import Finding
 
-SEX = r"(?:女性|男性|女子|男子|女の子|男の子|主婦|主夫|ママ|パパ)"
+SEX = r"(?:女性|男性|女子|男子|女の子|男の子|主婦|主夫|ママ|パパ|メンズ(?=スタッフ)|婦人(?=[募歓]))"
 WORKERS = (
     r"スタッフ|ドライバー|エンジニア|インストラクター|オペレーター|ヘルパー|パート|アルバイト|事務|営業|秘書"
 )
@@ -16,41 +18,32 @@ WANTED = (
     rf"(?:[はをが、 ]|特に)?(?:{ONLY}|大?歓迎|大?募集|急募|優遇|優先|希望(?!する|[にをの])|求[むめ]|{HIRED})"
 )
 IN_A_LIST = r"主[婦夫](?:さん)?(?:[・、/][^・、/\s]{2,6}?){1,3}大?歓迎"  # 主婦・学生歓迎
-AS_A_TERM = (
-    r"(?:性別|資格|条件|(?<=募集|応募)対象)[:】\] は]+[男女][性子]?(?:の方)?(?=[\s(。]|です|$)"  # 性別:女性
+AS_A_TERM = (  # 性別:女性, 対象:20代の女性
+    r"(?:性別|資格|条件|対象者?|求める人[材物]像?)[:】\]> は\n]+"
+    r"(?:[^\s。、男女]{1,10}の|\d0代)?[男女][性子]?(?:の方)?(?=[\s(。]|です|$)"
+    r"(?! ?[・/、(]? ?[男女])"
 )
 AS_AN_ITEM = r"(?<=[\n・])[男女]性の方(?=\n|$)"
 OWN_TERMS = r"は(?:未婚|独身|自宅通勤)|[:は][時日月]給[^\n。]{1,20}[男女]性[:は][時日月]給"  # 女性は未婚者
 SUITED = r"(?:向[けき]|専用)の?(?:お?仕事|求人|職種)"
 HEAD_COUNT = r"(?P<count> ?\d+[名人])"  # 男性2名
-# A job's name for one sex → what makes it a name for both.
-TITLES = {
-    "営業マン": "ウーマン|レディ",
-    "セールスマン": "ウーマン|レディ",
-    "セールスレディ": "マン",
-    "ガードマン": "ウーマン",
-    "ホテルマン": "ウーマン",
-    "フロアレディ": "ボーイ",
-    "生保レディ": "マン",
-    "受付嬢": "受付係",
-    "看護婦": "看護[士師]",
-    "保健婦": "保健[士師]",
-    "保母": "保父|保育士",
-    "家政婦": "家政夫",
-    "ウェイター": "ウ[ェエ][イー]トレス",
-    "ウエイター": "ウ[ェエ][イー]トレス",
-    "ウェイトレス": "ウ[ェエ][イー]ター",
-    "ウエイトレス": "ウ[ェエ][イー]ター",
-    "スチュワーデス": "スチュワード",
-}
-# Every branch starts with a plain character, which lets the search skip ahead.
-HINT = "|".join(["女[性子の](?!も)", "男[性子の](?!も)", "主[婦夫](?!\\()", "ママ", "パパ", "性別", *TITLES])
-_HINT = re.compile(HINT + "|資格|条件|対象")
-_LIMIT = re.compile(
-    rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{OWN_TERMS}|{HEAD_COUNT})|{IN_A_LIST}|{AS_A_TERM}|{AS_AN_ITEM}"
-    rf"|(?P<title>{'|'.join(TITLES)})(?![ァ-ヶ]|ーツ)"
+# Every branch starts with a plain character, which lets a search skip ahead.
+HINTS = (
+    "女[性子の](?!も)",
+    "男[性子の](?!も)",
+    "主[婦夫](?!\\()",
+    "ママ",
+    "パパ",
+    "性別",
+    "メンズス",
+    "婦人[募歓]",
 )
-_BOTH = re.compile(r"男女|性別(?:不問|は?問)")
+HINTS_OF_TERMS = (r"女(?<=[:】\] は]女)", r"男(?<=[:】\] は]男)")
+_HINT = re.compile("|".join((*HINTS, "資格|条件|対象|求める")))
+_LIMIT = re.compile(
+    rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{OWN_TERMS}|{HEAD_COUNT})|{IN_A_LIST}|(?P<term>{AS_A_TERM})|{AS_AN_ITEM}"
+)
+_A_WOMAN = re.compile("女|婦|ママ|母|嬢|ウーマン|ガール|レディ|レス|デス|テス|OL")
 _OTHER_SEX = {
     "女": "男[性子]?",
     "男": "女[性子]?",
@@ -64,34 +57,46 @@ _NOT_ABOUT_APPLICANTS = re.compile(
     r"|セミナー|イベント|講座|教室|マンション|検診|健診|車両|休暇|休憩室|更衣室|職場|会社|チーム|部署|活躍|在籍|ではありません|ではな|でなく|ならず)"
 )
 _CUSTOMERS = re.compile(r"(?:お客様|利用者様?|患者様?|会員様?|入居者様?|寮|スタッフ|現在)[はも]")
-_COLLEAGUE = re.compile(
-    r"(?:さん)?(?:(?:の|を|と|から|への?)(?:サポート|補助|補佐|アシスタント|同行|連携|依頼|支え)|出身|だった|でした)"
+_OF_CUSTOMERS = re.compile(
+    r"(?:お客様|顧客|利用者?|患者|会員|施術|サービス|商品|販売|指導|検診|健診|受講|入居)の?$"
 )
 _THE_JOB = re.compile(
     r"仕事|求人|募集|採用|応募|バイト|パート|スタッフ|職|業務|作業|ワーク|ポジション|案件|枠|ため"
 )
 _HIRING = re.compile(r"募集|採用|求む")
-_EXCEPTION = re.compile(r"適用除外|ポジティブ・?アクション|均等法[^\n。]{0,8}(?:8条|例外)")
-_EXEMPT_WORK = re.compile(r"モデル(?!ルーム|ハウス)|俳優|女優|エキストラ|巫女|現金輸送")
 
 
 def check_gender(text: str, title: str) -> Finding | None:
-    """The first limit in the folded text."""
+    """The gravest finding about a limit to one sex in the folded text."""
+    lesser = None
     for hint in _HINT.finditer(text):
         if (found := _LIMIT.match(text, hint.start())) and _is_limit(found):
-            exempt = _EXCEPTION.search(text) or _EXEMPT_WORK.search(title)
-            return None if exempt else Finding("gender_limit", found[0])
-    return None
+            is_for_women = bool(_A_WOMAN.search(found[0])) != bool(re.search(UNWANTED, found[0]))
+            finding = _unless_exempt(found[0], WOMEN if is_for_women else MEN, title, text)
+            if finding and finding.code == "gender_limit":
+                return finding
+            lesser = lesser or finding
+    return lesser
+
+
+def check_job_name(text: str, title: str) -> Finding | None:
+    """The finding about a job's name for one sex in the folded text."""
+    name = gendered_job_name(text)
+    return _unless_exempt(name, WOMEN if _A_WOMAN.search(name) else MEN, title, text) if name else None
+
+
+def _unless_exempt(limit: str, sex: str, title: str, text: str) -> Finding | None:
+    if is_exempt(sex, title, text):
+        return None
+    return Finding("gender_exception_claimed" if may_be_exempt(sex, title, text) else "gender_limit", limit)
 
 
 def _is_limit(found: re.Match[str]) -> bool:
     before, after = around(found)
     sentence = before + found[0] + after
-    if title := found["title"]:
-        return not (
-            _BOTH.search(sentence)
-            or re.search(TITLES[title], before + after)
-            or _is_someone_else(before, after)
+    if found["term"]:
+        return not _OF_CUSTOMERS.search(before) and not (
+            found[0].startswith("対象は") and not re.search("募集|応募", before)
         )
     if found["count"]:
         return bool(_HIRING.search(sentence)) and not re.search(
@@ -115,8 +120,3 @@ def _names_both(found: re.Match[str]) -> bool:
     return bool(
         other and re.search(rf"{other}{PEOPLE}(?:[・、/(とや&]|も?{WANTED}|も?{SEX}|及び|および)", near)
     )
-
-
-def _is_someone_else(before: str, after: str) -> bool:
-    """営業マンのサポート describes the work, and 元営業マン a colleague's past."""
-    return bool(re.search("(?:元|前職[はが:]?)$", before) or _COLLEAGUE.match(after))

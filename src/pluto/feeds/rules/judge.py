@@ -1,56 +1,75 @@
 """A batch of records' fields → postings and their findings."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 import msgspec
 
 from pluto.feeds.enrich.dates import read_date, read_last_day
-from pluto.feeds.enrich.employment import employment_type
-from pluto.feeds.enrich.markup import plain, read_html
-from pluto.feeds.enrich.pay import Pay, pay_text, read_pay
-from pluto.feeds.enrich.text import fold
-from pluto.feeds.enrich.workplace import Workplace, read_workplace
-from pluto.feeds.posting import REFERENCE_CHARACTERS, Posting
+from pluto.feeds.enrich.employment import settle_freelance
+from pluto.feeds.enrich.pay import Pay
+from pluto.feeds.enrich.workplace import Workplace
+from pluto.feeds.posting import LINK_FIELDS, PAY_FIELDS, PLACE_FIELDS, REFERENCE_CHARACTERS, REPEAT, Posting
 from pluto.feeds.rules.batch import Batch
-from pluto.feeds.rules.placeholders import Placeholders, promises_no_pay
+from pluto.feeds.rules.blanks import may_have_blank
+from pluto.feeds.rules.hidden import FLAG_FIELDS, HIDDEN, hidden_postings
+from pluto.feeds.rules.placeholders import Placeholders
 from pluto.feeds.rules.rulebook import MISSING, Rulebook
-from pluto.feeds.rules.wage import MinimumWage
-from pluto.feeds.rules.wording import Wording
-from pluto.findings import Lang, phrase
+from pluto.feeds.rules.values import (
+    PAY_CHARACTERS,
+    SeveralPlaces,
+    read_descriptions,
+    read_employments,
+    read_pays,
+    read_places,
+)
+from pluto.feeds.rules.wage import BELOW, PERHAPS, UNPROTECTED, MinimumWage
+from pluto.feeds.rules.wording import WordingRules
+from pluto.findings import Finding, Lang, phrase
+from pluto.text import fold_prose
 
-PLACE_FIELDS = ("prefecture", "city", "street", "workplace", "postal_code")
-PAY_FIELDS = ("pay", "pay_unit", "pay_min", "pay_max")
-# These have columns of their own. All other fields go into `details`.
+# These have columns of their own, or are not stored. All other fields go into `details`.
 COLUMN_FIELDS = {"reference", "title", "company", "url", "description", "posted", "expires"}
-COLUMN_FIELDS |= {*PLACE_FIELDS, *PAY_FIELDS}
-LINK_FIELDS = ("url", "apply_url", "image_urls", "movie_urls")
+COLUMN_FIELDS |= {*PLACE_FIELDS, *PAY_FIELDS, *FLAG_FIELDS}
 # Names, keys and addresses are not the posting's terms: 女性限定ジム株式会社 may hire anyone.
 NAME_FIELDS = ("company", "store", "business")
-NOT_TERMS = {"reference", "posted", "expires", *NAME_FIELDS, *LINK_FIELDS, *PLACE_FIELDS}
-PAY_CHARACTERS = 2000  # the rate stands first, and what is read is cached
+NOT_TERMS = {
+    "reference",
+    "posted",
+    "expires",
+    *NAME_FIELDS,
+    *LINK_FIELDS,
+    *PLACE_FIELDS,
+    *FLAG_FIELDS,
+    *PAY_FIELDS[1:],
+}
+# FieldNames that are no running text, where 〇〇 is a blank even in quotes.
+SHORT_FIELDS = ("reference", "company", "store", "workplace", *LINK_FIELDS)
+# A bare value under such a name is read as the sentence that it stands for.
+SENTENCES = {"age": "年齢:{}", "age_min": "年齢:{}歳以上", "age_max": "年齢:{}歳以下", "gender": "性別:{}"}
 
 _URL = re.compile(r"(?i:https?)://[\w-]++(?:\.[\w-]++)++(?::\d+)?(?:[/?#][^\s<>\"]*+)?")
 _LINKS = re.compile(r"(?i)(?:[\s,]*+https?://[^\s<>\"]++)+")
 _NO_END = re.compile(r"無期限|随時|期限なし|0000-00-00")
-_FULLY_REMOTE = re.compile(r"(?i)full|telecommute|^remote|フル|完全")
 _NO_PAY = (None, None, None)
-
-Dropped = dict[tuple[int, str], str]  # a posting's index and a field → its placeholder
 
 
 class Judge:
-    """Holds the rules in the form in which they run."""
+    """Reads batches of postings and applies the rules to them."""
 
     def __init__(self, rules: Rulebook, today: date, lang: Lang) -> None:
         self.levels, self._today = rules.active_levels(), today
         self._required = [code.removeprefix(MISSING) for code in self.levels if code.startswith(MISSING)]
         self._must_be_real = {*self._required, *PLACE_FIELDS, "expires", "pay_min", "pay_max"}
-        self._placeholders, self._wording = Placeholders(rules.placeholders), Wording(rules)
-        self._wage = MinimumWage(today, rules.minimum_wages)
+        self._placeholders, self._wording = Placeholders(rules.placeholders), WordingRules(rules)
+        self.wage = MinimumWage(today, rules.minimum_wages)
         self._conditions = [
-            (field, re.compile("|".join(re.escape(fold(word)) for word in words)).search, _label(field, lang))
+            (
+                field,
+                re.compile("|".join(re.escape(fold_prose(word)) for word in words)).search,
+                _label(field, lang),
+            )
             for field, words in rules.conditions.items()
             if words
         ]
@@ -58,21 +77,22 @@ class Judge:
 
     def judge(self, batch: Batch) -> list[Posting]:
         """The postings. What the active rules find is left in `batch.findings`."""
-        descriptions = _tidy(batch)
-        dropped = self._drop_placeholders(batch)
-        places, pays = _workplaces(batch, dropped), _pays(batch, dropped)
+        descriptions = read_descriptions(batch)
+        self._drop_placeholders(batch)
+        (places, several), pays = read_places(batch), read_pays(batch)
         for field in self._required:
             for index in batch.lacking(field):
-                batch.note(index, MISSING + field, dropped.get((index, field), ""))
+                batch.note(index, MISSING + field, batch.dropped.get((index, field), ""))
         _check_references(batch)
+        blanks = self._blanks_in_names(batch)
         _check_links(batch)
-        expiries, employments = self._expiries(batch), _employments(batch)
-        terms = list(map(fold, batch.joined(sorted(set(batch.given()) - NOT_TERMS))))
-        self._check_wording(batch, terms, employments)
+        expiries, employments, terms = self._expiries(batch), read_employments(batch), _terms(batch)
+        perhaps_employed = _settle_freelancers(batch, terms, employments)
+        self._check_wording(batch, terms, employments, blanks)
         self._check_conditions(batch, terms, employments)
-        for index, short in enumerate(map(self._wage.check, pays, places, employments, terms)):
-            if short:
-                batch.findings[index].append(short)
+        self._check_wages(batch, pays, places, several, [*employments], perhaps_employed, terms)
+        for index, mark in hidden_postings(batch):
+            batch.findings[index] = [Finding(HIDDEN, mark)]  # its other faults do not matter
         for findings in batch.findings.values():
             findings[:] = [finding for finding in findings if finding.code in self.levels]
         shown = zip(descriptions, batch["description"], strict=True)
@@ -85,18 +105,33 @@ class Judge:
             employments,
             expiries,
             [html.encode() if text else None for html, text in shown],
-            _details(batch),
+            _details(batch, several),
             map(read_date, batch["posted"]),
         )
         return list(map(Posting._make, zip(*columns, strict=True)))
 
-    def _drop_placeholders(self, batch: Batch) -> Dropped:
-        dropped = {}
+    def _drop_placeholders(self, batch: Batch) -> None:
         for field in self._must_be_real.intersection(batch.given()):
             values = batch[field]
             for index in self._placeholders.among(values):
-                dropped[index, field], values[index] = values[index], ""
-        return dropped
+                batch.dropped[index, field], values[index] = values[index].replace(REPEAT, " "), ""
+        for index in batch.containing(REPEAT, PLACE_FIELDS):
+            for field in PLACE_FIELDS:
+                parts = batch[field][index].split(REPEAT)
+                for place in self._placeholders.among(parts):
+                    parts[place] = ""
+                batch[field][index] = REPEAT.join(parts)
+
+    def _blanks_in_names(self, batch: Batch) -> dict[int, str]:
+        """By index, a template's blank in a field that is not among the terms."""
+        blanks: dict[int, str] = {}
+        for field in (*SHORT_FIELDS, "business", "title"):
+            if any(values := batch[field]) and may_have_blank(fold_prose("\n".join(values))):
+                for index, value in enumerate(map(fold_prose, values)):
+                    prose = field == "business" or (field == "title" and "「" in value)
+                    if blank := self._wording.blank_in(value, prose=prose, link=field in LINK_FIELDS):
+                        blanks.setdefault(index, blank)
+        return blanks
 
     def _expiries(self, batch: Batch) -> list[date | None]:
         texts = batch["expires"]
@@ -108,17 +143,22 @@ class Judge:
                 batch.note(index, "expiry_unreadable", texts[index])
         return days
 
-    def _check_wording(self, batch: Batch, terms: list[str], employments: list[str | None]) -> None:
-        wording, names = self._wording, batch.joined(NAME_FIELDS)
-        any_bad_name = wording.has_banned_word(fold("\n".join(names)))
+    def _check_wording(
+        self, batch: Batch, terms: list[str], employments: list[str | None], blanks: dict[int, str]
+    ) -> None:
+        wording, names = self._wording, batch.joined(field for field in NAME_FIELDS if any(batch[field]))
+        any_bad_name = wording.has_banned_word(fold_prose("\n".join(names)))
         for index, suspect in enumerate(map(wording.is_suspect, terms)):
-            if suspect or (any_bad_name and wording.has_banned_word(fold(names[index]))):
-                batch.findings[index] += wording.check(
-                    terms[index], fold(names[index]), batch["title"][index], employments[index]
-                )
+            if suspect or (any_bad_name and wording.has_banned_word(fold_prose(names[index]))):
+                name, title = fold_prose(names[index]), fold_prose(batch["title"][index])
+                batch.findings[index] += wording.check(terms[index], name, title, employments[index])
+                if blank := wording.blank_in(terms[index], prose=True):
+                    blanks.setdefault(index, blank)
+        for index, blank in blanks.items():
+            batch.note(index, "template_blank", blank)
         for rule in self._custom:
-            all_text = map("{}\n{}".format, terms, map(fold, names))
-            texts = map(fold, batch.joined(rule.fields)) if rule.fields else all_text
+            all_text = map("{}\n{}".format, terms, map(fold_prose, names))
+            texts = map(fold_prose, batch.joined(rule.fields)) if rule.fields else all_text
             for index, finding in wording.check_custom(rule, texts):
                 batch.findings[index].append(finding)
 
@@ -131,64 +171,65 @@ class Judge:
         for index, labels in unstated.items():
             batch.note(index, "conditions_unstated", ", ".join(labels))
 
-
-def _tidy(batch: Batch) -> Sequence[str]:
-    """Leave only plain text in the batch, and give the descriptions as safe HTML."""
-    descriptions, texts = zip(*map(read_html, batch["description"]), strict=True)
-    for field, values in batch.columns.items():
-        if field not in ("reference", "description", *LINK_FIELDS):
-            together = "".join(values)
-            if "<" in together or "&" in together:
-                values[:] = map(plain, values)
-    batch["description"][:] = texts
-    return descriptions
-
-
-def _workplaces(batch: Batch, dropped: Dropped) -> list[Workplace]:
-    places = list(map(read_workplace, *(batch[field] for field in PLACE_FIELDS)))
-    batch["workplace"][:] = [place.text or "" for place in places]
-    for index in batch.lacking("workplace"):
-        if _FULLY_REMOTE.search(remote := batch["remote"][index]):
-            batch["workplace"][index] = remote
-        dropped[index, "workplace"] = " ".join(dropped.get((index, one), "") for one in PLACE_FIELDS).strip()
-    for index, place in enumerate(places):
-        if not place.city and place.text:
-            batch.note(index, "workplace_unclear", place.text)
-    return places
-
-
-def _pays(batch: Batch, dropped: Dropped) -> list[Pay | None]:
-    """Separate columns come before free text. Without text, they are written as text."""
-    pays, texts, trials = [], batch["pay"], batch["trial_period"]
-    for index, (text, unit, low, high) in enumerate(zip(*(batch[one] for one in PAY_FIELDS), strict=True)):
-        pay = read_pay(text[:PAY_CHARACTERS])
-        if low or high:
-            joined = pay_text(unit or (pay.unit if pay else ""), low, high).strip()
-            texts[index] = text = text or joined
-            pay = read_pay(joined[:PAY_CHARACTERS]) or pay
-        if text and not pay and unit:
-            pay = read_pay(pay_text(unit, text, text)[:PAY_CHARACTERS])
-        if text and not pay and promises_no_pay(text):
-            dropped[index, "pay"], texts[index] = text, ""
-        elif text and not pay:
-            batch.note(index, "pay_unreadable", text)
-        pays.append(_with_trial(pay, text, trials[index]) if pay and trials[index] else pay)
-    return pays
+    def _check_wages(
+        self,
+        batch: Batch,
+        pays: list[Pay | None],
+        places: list[Workplace],
+        several: SeveralPlaces,
+        employments: list[str | None],
+        perhaps_employed: set[int],
+        terms: list[str],
+    ) -> None:
+        wage, prefectures = self.wage, [place.prefecture for place in places]
+        for index in perhaps_employed:
+            employments[index] = None
+        for index, short in enumerate(map(wage.check, pays, prefectures, employments, terms)):
+            if index in several:
+                text = batch["pay"][index][:PAY_CHARACTERS]
+                short = wage.check_places(pays[index], text, several[index], employments[index], terms[index])
+            if short:
+                is_doubtful = index in perhaps_employed and short.code == BELOW
+                batch.findings[index].append(short._replace(code=PERHAPS) if is_doubtful else short)
+        for index, pay in enumerate(pays if wage.outdated else ()):
+            stale = [
+                one.prefecture
+                for one in several.get(index, [places[index]])
+                if one.prefecture in wage.outdated
+            ]
+            if stale and pay and employments[index] not in UNPROTECTED:
+                batch.note(index, "minimum_wage_outdated", stale[0] or "")
 
 
-def _with_trial(pay: Pay, text: str, trial: str) -> Pay:
-    """スタンバイ has a field for the trial period, which may name a lower rate."""
-    both = read_pay(f"{text[:PAY_CHARACTERS]}\n試用期間{trial[:PAY_CHARACTERS]}")
-    return pay._replace(reduced=both.reduced, hourly=both.hourly) if both and both.unit == pay.unit else pay
+def _terms(batch: Batch) -> list[str]:
+    """For each posting, the folded text that states its terms."""
+    fields = sorted(set(batch.given()) - NOT_TERMS)
+    sentences = {
+        field: list(map(partial(_sentence, field), batch[field])) for field in SENTENCES.keys() & fields
+    }
+    return list(map(fold_prose, Batch(batch.columns | sentences, batch.size).joined(fields)))
 
 
-def _employments(batch: Batch) -> list[str | None]:
-    texts = batch["employment_type"]
-    employments = list(map(employment_type, texts))
-    for index, employment in enumerate(employments):
-        if not employment and texts[index]:
-            batch.note(index, "employment_type_unknown", texts[index])
-    return employments
+def _sentence(field: str, value: str) -> str:
+    if field in ("age_min", "age_max"):
+        value = value.removesuffix("歳")
+        if not value.isdecimal():
+            return value
+    return value and SENTENCES[field].format(value)
+
+
+def _settle_freelancers(batch: Batch, terms: list[str], employments: list[str | None]) -> set[int]:
+    """Correct the type of those whose text shows employment. The answer has those that remain in doubt."""
+    in_doubt = set()
+    for index, employment in enumerate(employments if "freelance" in employments else ()):
+        if employment == "freelance":
+            written = batch["employment_type"][index]
+            employments[index], may_be_employed = settle_freelance(
+                written, terms[index].replace(written, "", 1)
+            )
+            if may_be_employed:
+                in_doubt.add(index)
+    return in_doubt
 
 
 def _check_links(batch: Batch) -> None:
@@ -216,12 +257,14 @@ def is_usable(reference: str) -> bool:
     )
 
 
-def _details(batch: Batch) -> list[str]:
-    details: list[dict[str, str]] = [{} for _ in range(batch.size)]
+def _details(batch: Batch, several: SeveralPlaces) -> list[str]:
+    details: list[dict[str, object]] = [{} for _ in range(batch.size)]
     for field in sorted(set(batch.given()) - COLUMN_FIELDS):
         for others, value in zip(details, batch[field], strict=True):
             if value:
                 others[field] = value
+    for index, places in several.items():
+        details[index]["workplaces"] = [place._asdict() for place in places]
     return list(map(bytes.decode, map(msgspec.json.encode, details)))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 
-from pluto.feeds.enrich.text import fold
+from pluto.text import fold_prose
 
 LONGEST = 40
 SEE_ELSEWHERE = ("詳細は", "詳しくは")  # may stand before a placeholder
@@ -35,11 +35,11 @@ class Placeholders:
 
 def promises_no_pay(text: str) -> bool:
     """Pay that is left to be agreed, in whatever words, or a form left blank: 時給〇〇円, 月給0円."""
-    text = fold(text)
+    text = fold_prose(text)
     return bool(_NO_AMOUNT.search(text)) and not _AN_AMOUNT.search(text)
 
 
 def _bare(text: str) -> str:
-    return reduce(str.removeprefix, SEE_ELSEWHERE, _NOT_WORDS.sub("", fold(text)).lower()).removesuffix(
+    return reduce(str.removeprefix, SEE_ELSEWHERE, _NOT_WORDS.sub("", fold_prose(text)).lower()).removesuffix(
         "です"
     )

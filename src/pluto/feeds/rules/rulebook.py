@@ -11,20 +11,24 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from pluto.feeds.enrich.text import fold
+from pluto.feeds.processing.function import from_folder
+from pluto.feeds.processing.rewrites import Rewrite
 from pluto.feeds.reading import default_names
 from pluto.feeds.rules.wage import default_wages
 from pluto.findings import Finding, Lang, Level, UsageError, catalogue, phrase
 from pluto.pipeline.toml_file import read_toml
+from pluto.text import fold_prose
 
 Grade = Literal["error", "warning", "notice", "info", "off"]
 Word = Annotated[str, msgspec.Meta(pattern=r"\S")]
 Name = Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9_]*$")]
 
-# A posting without a key, or that cannot be read, cannot be published whatever the operator wants.
+# A posting that is hidden, has no key or cannot be read cannot be published whatever the operator wants.
 FIXED = {
     "missing_reference",
     "reference_unusable",
+    "function_failed",
+    "posting_hidden",
     "posting_malformed",
     "posting_too_large",
     "posting_undecodable",
@@ -32,7 +36,7 @@ FIXED = {
 MISSING = "missing_"
 
 
-class Custom(msgspec.Struct, forbid_unknown_fields=True):
+class CustomRule(msgspec.Struct, forbid_unknown_fields=True):
     """An operator's own rule. Without `fields` it looks at all of a posting's text."""
 
     code: Name
@@ -54,7 +58,18 @@ class Rulebook(msgspec.Struct, forbid_unknown_fields=True):
     conditions: dict[str, list[Word]] = {}
     fields: dict[Name, list[Word]] = {}
     minimum_wages: dict[str, dict[date, Annotated[int, msgspec.Meta(gt=0)]]] = {}
-    custom: list[Custom] = []
+    custom: list[CustomRule] = []
+    rewrite: list[Rewrite] = []
+    function: str = ""  # FILE.py:function, or module:function
+
+    def reads(self, field: str) -> bool:
+        """Whether one of the operator's own rules depends on the field."""
+        own = [
+            *(rule.fields for rule in self.custom),
+            *(one.reads() for one in self.rewrite),
+            self.conditions,
+        ]
+        return any(field in fields for fields in own) or MISSING + field in self.levels
 
     def active_levels(self) -> dict[str, Level]:
         """The level of each rule that is not switched off."""
@@ -90,6 +105,7 @@ def read_rules(path: Path | None) -> Rulebook:
         banned_words=default.banned_words + own.banned_words,
         allowed_phrases=default.allowed_phrases + own.allowed_phrases,
         conditions=default.conditions | own.conditions,
+        function=from_folder(own.function, path.parent),
     )
 
 
@@ -106,7 +122,7 @@ def _convert(path: Path, written: dict[str, Any]) -> Rulebook:
     _must_be_among(path, written, Rulebook.__struct_fields__)
     if isinstance(levels := written.get("levels"), dict):
         for code, grade in levels.items():
-            levels[code] = fold(str(grade)).strip().lower()
+            levels[code] = fold_prose(str(grade)).strip().lower()
         _must_be_among(path, levels.values(), ["error", "warning", "notice", "info", "off"])
     try:
         return msgspec.convert(written, Rulebook)
@@ -126,6 +142,12 @@ def _check(path: Path, own: Rulebook) -> None:
             re.compile(rule.pattern), re.compile(rule.unless)
         except re.error as error:
             raise UsageError("rules_invalid", file=path.name, cause=f"{rule.code}: {error}") from None
+    for number, rewrite in enumerate(own.rewrite, 1):
+        _must_be_among(path, rewrite.reads(), fields)
+        try:
+            rewrite.check()
+        except ValueError as error:
+            raise UsageError("rules_invalid", file=path.name, cause=f"rewrite {number}: {error}") from None
     _must_be_among(path, own.levels, codes)
     _must_be_among(path, own.conditions, fields)
     _must_be_among(path, own.minimum_wages, default_wages())

@@ -2,17 +2,21 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from pluto.feeds.enrich.pay import Pay
+from pluto.feeds.enrich.pay import Pay, read_pay
 from pluto.feeds.enrich.workplace import Workplace
 from pluto.findings import Finding
+from pluto.text import fold_prose
 
 Wages = Mapping[str, Mapping[date, int]]
+
+BELOW, PERHAPS = "pay_below_minimum", "pay_perhaps_below_minimum"
+UNPROTECTED = ("freelance", "volunteer")
 
 # Without stated hours, pay is estimated over these, which is enough for a warning only.
 USUAL_DAY, USUAL_DAYS_A_MONTH = 8, 20
@@ -30,6 +34,11 @@ _SHIFT = re.compile(rf"{_CLOCK} ?[~-] ?翌?{_CLOCK}")  # 9:00~18:00
 _BREAK = re.compile(rf"休憩(?:時間)?[: ]*(?:{_LENGTH}|(\d{{2,3}})分)")
 _DAYS_OFF = re.compile(r"年間休日[: ]*(\d{2,3})日")
 _DAYS_A_WEEK = re.compile(r"週([1-6])(?:日(?!休)|[~-]\d日|勤務)")
+_BY_PLACE = re.compile(
+    r"(?:勤務地|勤務先|地域|エリア|店舗|配属先?)(?:など|等)?(?:に?よ[るりっ]|ごと|別|に応じ)"
+)
+_CITY_PARTS = re.compile(r"(?:.+郡)?(.{2,}?)[市区町村]")
+_FROM_AMOUNT = re.compile(r"^\D+")
 _SHORT_HOURS = re.compile("短時間|時短|週休[3-6]")
 
 
@@ -42,38 +51,102 @@ def default_wages() -> Wages:
 
 
 class MinimumWage:
-    """The rates in force on one day."""
+    """The rates in force on one day. Under None is the lowest, which holds wherever a job is."""
 
     def __init__(self, today: date, more: Wages) -> None:
-        self._rates: dict[str | None, int] = {}
+        self.rates: dict[str | None, int] = {}
+        self.outdated: set[str | None] = set()  # where a revision is due that the table lacks
         for prefecture, known in default_wages().items():
             rates = {**known, **more.get(prefecture, {})}
             if days := [day for day in rates if day <= today]:
-                self._rates[prefecture] = rates[max(days)]
-        if len(self._rates) == len(default_wages()):
-            self._rates[None] = min(self._rates.values())  # wherever the job is, it must pay this
+                self.rates[prefecture] = rates[max(days)]
+                if today >= _next_revision(max(rates)):
+                    self.outdated |= {prefecture, None}
+        if len(self.rates) == len(default_wages()):
+            self.rates[None] = min(self.rates.values())
 
-    def check(self, pay: Pay | None, place: Workplace, employment: str | None, terms: str) -> Finding | None:
+    def check_places(
+        self, pay: Pay | None, text: str, places: Sequence[Workplace], employment: str | None, terms: str
+    ) -> Finding | None:
+        """Each place against its own minimum, and against its own rate if the pay's `text` gives it one."""
+        text = fold_prose(text)
+        own_rates, findings = _rates_by_place(text, places), []
+        for place in sorted(places, key=lambda place: -self.rates.get(place.prefecture, 0)):
+            if found := self.check(own_rates.get(place, pay), place.prefecture, employment, terms):
+                findings.append(
+                    found._replace(suggested=f"{found.suggested} {place.prefecture or ''}".strip())
+                )
+        if findings and pay and pay.high and not own_rates and _BY_PLACE.search(text):
+            # 時給1,240円〜1,300円（勤務地による）: the top of the range may be for the dearest place.
+            cheapest = min(places, key=lambda place: self.rates.get(place.prefecture, 0))
+            top = pay._replace(low=pay.high)
+            if not self.check(pay, cheapest.prefecture, employment, terms) and not any(
+                self.check(top, place.prefecture, employment, terms) for place in places
+            ):
+                return findings[0]._replace(code=PERHAPS)
+        return min(findings, key=lambda finding: finding.code != BELOW, default=None)
+
+    def check(
+        self, pay: Pay | None, prefecture: str | None, employment: str | None, terms: str
+    ) -> Finding | None:
         """`terms` is the folded text that may state the hours."""
-        if not pay or employment in ("freelance", "volunteer"):
+        if not pay or employment in UNPROTECTED:
             return None
-        minimum = self._rates.get(place.prefecture)
+        minimum = self.rates.get(prefecture)
         if minimum is None:
-            return Finding("minimum_wage_unknown", place.prefecture or "")
+            return Finding("minimum_wage_unknown", prefecture or "")
         yen = (pay.high or 0 if pay.low is None else pay.low) - pay.overtime
         if pay.reduced:
             yen = min(yen, pay.reduced)
         if pay.hourly and pay.hourly < minimum:
-            return _short("pay_below_minimum", pay.hourly, 1, minimum)
+            return _short(BELOW, pay.hourly, 1, minimum)
         if pay.unit == "hour":
-            return _short("pay_below_minimum", yen, 1, minimum)
+            return _short(BELOW, yen, 1, minimum)
         months = 12 if pay.unit == "year" else 1
         if yen >= minimum * (12 if pay.unit == "day" else 200 * months):
             return None  # enough for any lawful hours, which spares reading them
         certain, likely = _hours(pay.unit, terms, employment == "full_time")
-        return _short("pay_below_minimum", yen, certain * months, minimum) or _short(
-            "pay_perhaps_below_minimum", yen, likely * months, minimum
-        )
+        return _short(BELOW, yen, certain * months, minimum) or _short(PERHAPS, yen, likely * months, minimum)
+
+
+def _next_revision(last: date) -> date:
+    """Rates are revised from each October, though a prefecture may be as late as spring."""
+    return date(min(last.year + (last.month >= 8), date.max.year), 10, 1)
+
+
+def _rates_by_place(text: str, places: Sequence[Workplace]) -> dict[Workplace, Pay]:
+    """The rates of a pay text that names places: 東京：時給1,300円／大阪：時給1,240円."""
+    names = {
+        place: {(place.prefecture or "")[:-1], *_CITY_PARTS.findall(place.city or "")} - {""}
+        for place in places
+    }
+    any_name = "|".join(sorted(set().union(*names.values()), key=len, reverse=True))
+    if not any_name or not (first := re.search(any_name, text)):
+        return {}
+    # A place stands before its rate, unless the text starts with one: 時給1,300円(東京)、時給1,240円(大阪).
+    is_after = re.search(r"\d", text[: first.start()]) and not re.search(
+        rf"(?:{any_name})[^\d/、,\n]*\d[^/、,\n]*$", text
+    )
+    cut = (
+        r"(?<=[)\n])|(?<=\D[/、,])(?=\D{0,4}\d)"
+        if is_after
+        else rf"(?<=[円~\d上)])(?=[^\d円~]*?(?:{any_name}))"
+    )
+    whole, rates = read_pay(text), {}
+    parts = [
+        (part, read_pay(part) or (whole and read_pay(f"{whole.unit} {_FROM_AMOUNT.sub('', part)}")))
+        for part in re.split(cut, text)
+    ]
+    unnamed = [pay for part, pay in parts if pay and not re.search(any_name, part)]
+    for place in places:
+        own = [
+            pay
+            for part, pay in parts
+            if pay and any(name in part.replace("東京都", "東京") for name in names[place])
+        ]
+        if own or unnamed:
+            rates[place] = min(own or unnamed, key=lambda pay: pay.low or 0)
+    return rates
 
 
 def _short(code: str, yen: int, hours: Fraction | int, minimum: int) -> Finding | None:

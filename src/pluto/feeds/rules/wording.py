@@ -1,40 +1,50 @@
-"""What a posting's text must not say: banned words, limits of age and gender, and the operator's patterns."""
+"""What a posting's text must not say: banned words, blanks, limits of age and gender, and the operator's patterns."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from pluto.feeds.enrich.pay import has_fixed_overtime
-from pluto.feeds.enrich.text import fold
-from pluto.feeds.rules import age, gender
-from pluto.feeds.rules.rulebook import Custom, Rulebook
+from pluto.feeds.rules import age, blanks, gender, job_names
+from pluto.feeds.rules.rulebook import CustomRule, Rulebook
 from pluto.findings import Finding
+from pluto.text import fold_prose
 
 _OVERTIME_HINT = "(?:残業|時間外)"
 _FURTHER_OVERTIME = re.compile(r"超(?:過|え)|追加|別途")
 
 
-class Wording:
-    """All text is folded."""
+class WordingRules:
+    """Checks folded text against the rules about wording."""
 
     def __init__(self, rules: Rulebook) -> None:
         banned = _any_of(rules.banned_words)
         self._banned, self._allowed = re.compile(banned), re.compile(_any_of(rules.allowed_phrases))
         overtime = [start + _OVERTIME_HINT for start in ("固定", "みなし", "見込み?", "定額")]
+        hints = [banned, *overtime, *age.HINTS, *gender.HINTS, *gender.HINTS_OF_TERMS, *job_names.HINTS]
         # One search clears most postings. It skips ahead because every branch starts with a plain character.
-        self.is_suspect = re.compile("|".join([banned, age.HINT, gender.HINT, *overtime])).search
+        self.is_suspect = re.compile("|".join([*hints, *blanks.HINTS])).search
         self.has_banned_word = self._banned.search
 
     def check(self, terms: str, names: str, title: str, employment: str | None) -> Iterator[Finding]:
         open_terms = self._allowed.sub("\n", terms)
         if banned := self._banned.search(open_terms) or self._banned.search(self._allowed.sub("\n", names)):
             yield Finding("banned_word", banned[0])
-        yield from filter(
-            None, (age.check_age(open_terms, employment), gender.check_gender(open_terms, title))
-        )
+        if too_old := age.check_age(open_terms, employment):
+            yield too_old
+        one_sex = gender.check_gender(open_terms, title)
+        if not one_sex or one_sex.code != "gender_limit":
+            one_sex = gender.check_job_name(open_terms, title) or one_sex
+        if one_sex:
+            yield one_sex
         if (overtime := has_fixed_overtime(terms)) and not _FURTHER_OVERTIME.search(terms):
             yield Finding("fixed_overtime_unclear", overtime)
 
-    def check_custom(self, rule: Custom, texts: Iterable[str]) -> Iterator[tuple[int, Finding]]:
+    def blank_in(self, text: str, *, prose: bool, link: bool = False) -> str | None:
+        if not blanks.may_have_blank(text):
+            return None
+        return blanks.find_blank(self._allowed.sub("\n", text), prose=prose, link=link)
+
+    def check_custom(self, rule: CustomRule, texts: Iterable[str]) -> Iterator[tuple[int, Finding]]:
         pattern, unless = re.compile(rule.pattern), re.compile(rule.unless or "(?!)")
         for index, text in enumerate(texts):
             if (match := pattern.search(self._allowed.sub("\n", text))) and not unless.search(text):
@@ -44,7 +54,9 @@ class Wording:
 def _any_of(words: Iterable[str]) -> str:
     """Matches any word in folded text, whatever its case."""
     branches = []
-    for word in sorted({fold(word).strip() for word in words} - {""}, key=lambda word: (-len(word), word)):
+    for word in sorted(
+        {fold_prose(word).strip() for word in words} - {""}, key=lambda word: (-len(word), word)
+    ):
         # A Latin word must stand alone: AV is not in JAVA.
         start = "(?<![A-Za-z].)" if word[0].isascii() and word[0].isalpha() else ""
         end = "(?![A-Za-z])" if word[-1].isascii() and word[-1].isalpha() else ""

@@ -1,62 +1,122 @@
-"""Once: bring the database in line with the judged feed, in one transaction."""
+"""Once: bring the database in line with the judged feed, in one transaction, and then tell the site."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from pluto.feeds.job import FeedsJob
-from pluto.feeds.stages.files import Block, Outcome, PostingKey, Setup, Staged
-from pluto.feeds.stages.report import write_findings, write_report
-from pluto.findings import Level, Refusal
+from pluto.feeds.processing.after import Publication, run_after_step
+from pluto.feeds.reading import FeedRecord
+from pluto.feeds.stages.files import JudgedCounts, JudgingSetup, PostingKey, RecordBlock, Staged
+from pluto.feeds.stages.judging import judge_of
+from pluto.feeds.stages.report import (
+    after_step_fault,
+    stopped_for_shrinking,
+    summarise,
+    write_findings,
+    write_report,
+)
+from pluto.feeds.stages.verdicts import MOST_REMEMBERED
+from pluto.findings import Fault
 from pluto.pipeline import load
 from pluto.results import SUMMARY
 
+if TYPE_CHECKING:
+    from pluto.feeds.database.connection import FeedDatabase
+
 
 def publish(job: FeedsJob) -> Iterable[str]:
-    from pluto.feeds.database.connection import Database
-    from pluto.feeds.database.merge import Merge, Run
+    from pluto.feeds.database.connection import FeedDatabase
+    from pluto.feeds.database.merge import FeedRun, Merge
+    from pluto.feeds.database.pending import add_pending
+    from pluto.feeds.database.verdicts import replace_verdicts
 
-    context, rules = job.context, load(job.work, "setup", Setup).rules
-    blocks, outcome = load(job.work, "blocks", list[Block]), Outcome()
+    context, setup = job.context, load(job.work, "setup", JudgingSetup)
+    blocks, counts = load(job.work, "blocks", list[RecordBlock]), JudgedCounts()
     for block in blocks:
-        outcome.add(load(job.work, f"outcome/{block.name}", Outcome))
-    with Database(context.database_url).writing(context.source) as connection:
-        merge = Merge(connection, Run(context.source, job.id, context.accepted_at, job.ticket.partial))
-        merge.load(key for block in blocks for key in load(job.work, f"keys/{block.name}", list[PostingKey]))
+        counts.add(load(job.work, f"outcome/{block.name}", JudgedCounts))
+    database, settings = FeedDatabase(context.database_url), context.settings
+    database.prepare()  # the job may have been begun before an upgrade
+    with database.writing(context.source) as connection:
+        merge = Merge(connection, FeedRun(context.source, job.id, context.accepted_at, job.ticket.partial))
+        merge.load(_keys(job, blocks), counts.hidden)
         committed = merge.published()
         figures = committed or merge.plan()
-        if not committed:
-            _stop_shrinking(job, figures.expired, figures.changed + figures.unchanged, outcome)
         # The reports come first: if they cannot be written, the job fails and readers see nothing of it.
-        write_findings(job, rules, blocks, merge.repeats, outcome.tally)
-        summary = write_report(job, rules, outcome, figures._asdict())
+        write_findings(job, setup.rules, blocks, merge.repeats, counts.tally)
+        summary = summarise(job, counts, figures._asdict())
         if not committed:
+            expiring = figures.expired - merge.withdrawn()
+            live = expiring + figures.changed + figures.unchanged
+            if expiring > settings.max_expired_share * live and not job.ticket.allow_shrink:
+                summary = stopped_for_shrinking(job, summary, counts.tally, expiring, live)
+        write_report(job, setup.rules, summary, counts.tally)
+        if not committed and summary.status == "done":
             for block in blocks:
                 merge.write(block.rows, partial(_postings, job, block))
-            merge.finish(figures)
+            if setup.basis is not None:
+                replace_verdicts(connection, context.source, setup.basis, _verdicts(job, blocks))
+            first, last = merge.finish(figures)
+            if settings.has_after_step:
+                add_pending(connection, Publication(context.source, job.id, first, last, job.ticket.partial))
+    if summary.status == "done" and settings.has_after_step and (cause := _tell_site(job, database)):
+        fault = after_step_fault(cause)
+        ending = {"status": "degraded", "code": fault.code, "message": fault.message(job.ticket.file_lang)}
+        summary = summary.model_copy(update=ending | {"after_step": cause})
+        write_report(job, setup.rules, summary, counts.tally)
     with job.result.create(SUMMARY) as file:
         file.write(summary.to_bytes())
     return ()
 
 
-def _stop_shrinking(job: FeedsJob, expiring: int, staying: int, outcome: Outcome) -> None:
-    live = expiring + staying
-    if expiring > job.context.settings.max_expired_share * live and not job.ticket.allow_shrink:
-        causes = [
-            f"{one.code} {one.count:,}" for one in outcome.tally.worst_first() if one.level == Level.ERROR
+def _keys(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[list[PostingKey]]:
+    return (load(job.work, f"keys/{block.name}", list[PostingKey]) for block in blocks)
+
+
+def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> Iterator[tuple[int, list[Any]]]:
+    """The digest and the posting of each of these rows."""
+    staged = [one for one in load(job.work, f"postings/{block.name}", list[Staged]) if one[0] in rows]
+    for _, digest, posting in staged:
+        yield digest, msgspec.msgpack.decode(posting)
+    if len(staged) < len(
+        rows
+    ):  # their verdicts were remembered, but another feed has changed the postings since
+        rest, judging = rows - {row for row, *_ in staged}, judge_of(job)
+        records = [
+            one for one in load(job.work, f"records/{block.name}", list[FeedRecord]) if one.row in rest
         ]
-        raise Refusal(
-            "feed_shrinks",
-            expiring=f"{expiring:,}",
-            live=f"{live:,}",
-            rows=f"{outcome.accepted + outcome.rejected:,}",
-            rejected=f"{outcome.rejected:,}" + (f" ({', '.join(causes[:3])})" if causes else ""),
-        )
+        for verdict, packed in judging.judge(records, judging.field_names()):
+            if packed is None or verdict.digest is None:  # only if this process is of another version
+                raise Fault("work_format", key=f"keys/{block.name}")
+            yield verdict.digest, msgspec.msgpack.decode(packed)
 
 
-def _postings(job: FeedsJob, block: Block, rows: set[int]) -> Iterator[tuple[int, list[Any]]]:
-    for row, digest, posting in load(job.work, f"postings/{block.name}", list[Staged]):
-        if row in rows:
-            yield digest, msgspec.msgpack.decode(posting)
+def _verdicts(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[tuple[int, bytes]]:
+    total = 0
+    for block in blocks:
+        with suppress(FileNotFoundError):  # a worker of an earlier version has judged it
+            count, data = load(job.work, f"verdicts/{block.name}", tuple[int, bytes])
+            if (total := total + count) > MOST_REMEMBERED:
+                return
+            yield count, data
+
+
+def _tell_site(job: FeedsJob, database: "FeedDatabase") -> str | None:
+    """Run the step for this feed, and first for the source's earlier ones that a kill or a failure has left."""
+    from pluto.feeds.database.pending import pending_publications, remove_pending
+
+    failure = None
+    try:
+        for publication in pending_publications(database, job.context.source):
+            if failure and publication.job != job.id:
+                continue  # each could take the whole time limit
+            if cause := run_after_step(job.context.settings, publication):
+                failure = cause
+            else:
+                remove_pending(database, publication)
+    except Fault as fault:  # the feed is published, so the job must not be reported as failed
+        return fault.code
+    return failure

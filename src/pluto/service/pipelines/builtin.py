@@ -40,9 +40,9 @@ def _documents() -> LoadedPipeline:
 
 @cache
 def _feeds() -> LoadedPipeline:
-    from pluto.feeds import FEEDS, FeedSettings, Ticket
+    from pluto.feeds import FEEDS, FeedSettings, FeedTicket
 
-    return LoadedPipeline(FEEDS, Ticket, _feeds_context, (*FeedSettings.model_fields, "source", "db"))
+    return LoadedPipeline(FEEDS, FeedTicket, _feeds_context, (*FeedSettings.model_fields, "source", "db"))
 
 
 def _mail_context(home: Home, job: JobRecord) -> object:
@@ -94,13 +94,13 @@ def check_pipeline_settings(home: Home) -> None:
     if home.settings.documents:
         document_settings(home)
     if home.settings.feeds:
-        from pluto.feeds.rules.rulebook import read_rules
+        from pluto.feeds import check_settings
 
-        read_rules(feed_settings(home).rules)
+        check_settings(feed_settings(home))
 
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".vcf")
-_FEEDS = (".xml", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".gz", ".zip")
+_FEEDS = tuple(".xml .rss .atom .csv .tsv .xlsx .xls .ods .jsonl .ndjson .json .jsonld .gz .zip".split())
 PIPELINES: Mapping[str, ServedPipeline] = {
     "mail": ServedPipeline("mail", _mail, _TABLES),
     "documents": ServedPipeline(
