@@ -1,10 +1,11 @@
 """Times `pluto ingest`, rules included, against dlt's merge load of the same made-up feed.
 
-    python benchmarks/feeds.py --rows 1000000 --database postgresql --dlt-python VENV/bin/python
+    python benchmarks/feeds.py --database postgresql --dlt-python VENV/bin/python
 
+Each loads the feed into an empty database, and then the next day's, in which 1% of the postings have changed.
 VENV needs `dlt[postgres,sqlalchemy]` and `lxml`. CPU time counts every process, the PostgreSQL server's too.
 A CPU second buys less on a busy machine, so the two run side by side, each in one process and on its own
-server. Pluto loads into a new database again and again until dlt has finished.
+server. Pluto starts again with a new database until dlt has finished.
 """
 
 import argparse
@@ -33,6 +34,7 @@ SENTENCES = [
     "社会保険完備。屋内は禁煙です。",
     "契約期間は6か月で、更新の制度があります。",
 ]
+DAYS = {"first load": "2026-12-25", "1% changed": "2026-12-26"}
 FAULTS = ["35歳以下の方。", "男性のみ募集。", "ホワイト案件です。"]
 
 
@@ -74,7 +76,17 @@ def write_feed(path: Path, rows: int) -> None:
         file.write("</source>\n")
 
 
-def load_with_dlt(feed: str, url: str, folder: str) -> None:
+def write_next_day(feed: Path, path: Path) -> None:
+    """The same feed with other hours in every hundredth posting."""
+    with feed.open("rb") as lines, path.open("wb") as file:
+        number = 0
+        for line in lines:
+            number += line == b"<job>\n"
+            is_changed = number % 100 == 0 and line.startswith(b"<timeshift>")
+            file.write(line.replace(b"9:00", b"9:30") if is_changed else line)
+
+
+def load_with_dlt(url: str, folder: str, feed: str) -> None:
     """The peer: parse and merge by key, with no rules and no enrichment."""
     import dlt
     from lxml import etree
@@ -139,36 +151,42 @@ def measure(name: str, command: list[object], server: object, rows: int) -> floa
     return cpu
 
 
-def run_dlt(feed: Path, options: argparse.Namespace) -> float:
+def run_dlt(feeds: dict[str, Path], options: argparse.Namespace) -> list[float]:
     with new_database(options.database) as (folder, url, server):
-        command = [options.dlt_python, __file__, "dlt", feed, url, folder / "dlt"]
-        return measure("dlt, first load", command, server, options.rows)
+        command = [options.dlt_python, __file__, "dlt", url, folder / "dlt"]
+        return [measure(f"dlt, {name}", [*command, feeds[name]], server, options.rows) for name in DAYS]
 
 
-def run_pluto(feed: Path, options: argparse.Namespace, few: Path | None = None) -> float:
-    """A first load. With `few`, that partial feed and the unchanged whole one follow."""
+def run_pluto(feeds: dict[str, Path], options: argparse.Namespace, few: Path | None = None) -> list[float]:
+    """The CPU seconds of each day's feed. With `few`, that partial feed follows."""
     with new_database(options.database) as (folder, url, server):
         ingest = [sys.executable, "-m", "pluto", "ingest", "--source", "bench", "--db", url]
-        ingest += ["--today", "2026-12-25", "--workers", options.workers, "-o", folder / "out"]
-        cpu = measure("pluto, first load", [*ingest, feed], server, options.rows)
-        summary = json.loads((folder / "out" / "summary.json").read_bytes())
-        assert summary["rows"] == options.rows
-        assert summary["added"] > 0.97 * options.rows
+        ingest += ["--workers", options.workers, "-o", folder / "out"]
+        seconds = []
+        for (name, today), (figure, share) in zip(
+            DAYS.items(), (("added", 1), ("changed", 0.01)), strict=True
+        ):
+            seconds.append(
+                measure(f"pluto, {name}", [*ingest, "--today", today, feeds[name]], server, options.rows)
+            )
+            summary = json.loads((folder / "out" / "summary.json").read_bytes())
+            assert summary["rows"] == options.rows
+            assert 0.9 < summary[figure] / (share * options.rows) <= 1
         if few:
-            measure("pluto, --partial of 10", [*ingest, "--partial", few], server, 10)
-            measure("pluto, unchanged", [*ingest, feed], server, options.rows)
-        return cpu
+            measure("pluto, --partial of 10", [*ingest, "--today", today, "--partial", few], server, 10)
+        return seconds
 
 
-def compare(feed: Path, options: argparse.Namespace) -> None:
+def compare(feeds: dict[str, Path], options: argparse.Namespace) -> None:
     with ProcessPoolExecutor(1) as pool:  # a process of its own, which counts only its own children
-        peer = pool.submit(run_dlt, feed, options)
-        loads = [run_pluto(feed, options)]
+        peer = pool.submit(run_dlt, feeds, options)
+        rounds = [run_pluto(feeds, options)]
         while not peer.done():
-            cpu = run_pluto(feed, options)
+            seconds = run_pluto(feeds, options)
             if not peer.done():  # or it had the machine to itself for a while
-                loads.append(cpu)
-    print(f"Pluto has {peer.result() / statistics.mean(loads):.2f} times dlt's rows per CPU-second")
+                rounds.append(seconds)
+    for name, theirs, ours in zip(DAYS, peer.result(), zip(*rounds, strict=True), strict=True):
+        print(f"{name}: Pluto has {theirs / statistics.mean(ours):.2f} times dlt's rows per CPU-second")
 
 
 def main() -> None:
@@ -176,19 +194,21 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="sqlite")
     parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--dlt-python", help="an interpreter with dlt; without it, Pluto's updates are timed")
+    parser.add_argument("--dlt-python", help="an interpreter with dlt; without it, Pluto is timed alone")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         feed, few = Path(folder, "feed.xml"), Path(folder, "few.xml")
         for path, rows in ((feed, options.rows), (few, 10)):
             # In a process of its own, because a child's peak memory starts from its parent's.
             subprocess.run([sys.executable, __file__, "write", path, str(rows)], check=True)
+        feeds = dict(zip(DAYS, (feed, Path(folder, "next.xml")), strict=True))
+        write_next_day(*feeds.values())
         size = feed.stat().st_size / options.rows
         print(f"{options.rows:,} postings of {size:,.0f} bytes, {options.database}", flush=True)
         if options.dlt_python:
-            compare(feed, options)
+            compare(feeds, options)
         else:
-            run_pluto(feed, options, few)
+            run_pluto(feeds, options, few)
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def test_expiry_wages_and_rules_reach_unchanged_postings(any_board):
         assert "".join(any_board.live()) == live
 
 
-@pytest.mark.parametrize(("seed", "write"), enumerate([xml, table, json_lines]))
+@pytest.mark.parametrize(("seed", "write"), [(1, xml), (2, table), (3, json_lines)])
 def test_remembering_never_changes_a_result(board, seed, write):
     (board.folder / "plain").mkdir()
     forgetful, chance = (
