@@ -12,10 +12,12 @@ from pluto.findings import Finding, Level
 from pluto.mail.lists.mapping import CLEANED_COLUMNS, Mapping
 from pluto.mail.postage import Counts
 from pluto.mail.postage.presort import Bundle
+from pluto.mail.selection.stop_lists import StopSheet
 from pluto.results import Tally
 from pluto.tables import unguard
 
 LINE_COLUMNS = CLEANED_COLUMNS[CLEANED_COLUMNS.index("postal_code") :]
+_NAME = LINE_COLUMNS.index("name")
 
 Row = tuple[int, list[str]]  # the spreadsheet row number and the cells; `rows/PART` is a list of these
 Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
@@ -26,6 +28,7 @@ class Setup(Struct):
 
     mapping: Mapping
     suppressing: bool
+    stop_columns: list[list[str]]  # see `OptOuts.columns`
 
 
 class Source(Struct):
@@ -33,6 +36,7 @@ class Source(Struct):
 
     blocks: list[str]
     optout_blocks: list[str]
+    stop_sheets: list[StopSheet]
     findings: list[Finding]
     postal_data: str
 
@@ -75,6 +79,17 @@ class Lines(Struct):
     lines: list[bytes]
     joint: dict[int, Joint]
     findings: list[tuple[int, Finding]]
+
+    def name(self, index: int) -> str:
+        """A row's name cell, found quickly."""
+        line = self.lines[index]
+        if b'"' in line or b"'" in line:
+            return self.cells(index)["name"]
+        return line.split(b",", _NAME + 1)[_NAME].decode()
+
+    def others(self, index: int) -> list[str]:
+        """The cells that a row carries over from the source."""
+        return list(map(unguard, next(csv.reader([self.lines[index].decode()]))[len(LINE_COLUMNS) :]))
 
     def cells(self, index: int) -> dict[str, str]:
         """A row's own columns, by name."""

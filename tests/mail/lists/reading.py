@@ -6,7 +6,7 @@ import io
 import msgspec
 
 from pluto.findings import Level
-from pluto.mail.lists import ListOptions, Mapping, open_list, recipient_reader
+from pluto.mail.lists import ListOptions, Mapping, map_columns, open_list, open_optouts, recipient_reader
 from pluto.mail.lists.mapping import CLEANED_COLUMNS
 from pluto.tables import csv_line
 
@@ -17,9 +17,9 @@ ROW = f"{CODE},{ADDRESS},{NAME}"
 
 
 class Read:
-    def __init__(self, path, nameless=False, **options):
+    def __init__(self, path, stopping=None, **options):
         options = ListOptions(**options)
-        listing = open_list(path, options, nameless=nameless)
+        listing = open_list(path, options) if stopping is None else open_optouts(path, "", stopping)[0][0][1]
         self.mapping = msgspec.msgpack.decode(msgspec.msgpack.encode(listing.mapping), type=Mapping)
         self.rows = list(listing.rows())
         self.numbers = [number for number, _ in self.rows]
@@ -37,6 +37,19 @@ def read(folder, *lines, end="\n", encoding="utf-8", **options):
     path = folder / "list.csv"
     path.write_bytes(("\n".join(lines) + end).encode(encoding))
     return Read(path, **options)
+
+
+class InMemory(Read):
+    def __init__(self, header, rows, options):
+        self.mapping, self.findings = map_columns(header, rows, options)
+        self.recipients = list(map(recipient_reader(self.mapping, options), rows))
+        self.codes = [finding.code for finding in self.findings]
+
+
+def in_memory(*lines, **options):
+    """The same without a file. A line is a list of cells, or text with commas between them."""
+    header, *rows = (cells.split(",") if isinstance(cells, str) else cells for cells in lines)
+    return InMemory(header, rows, ListOptions(**options))
 
 
 def line(cells):

@@ -34,7 +34,7 @@ def test_the_right_card_without_a_warning(tmp_path, export):
     assert [
         f for r in result.recipients if not r.excluded for f in r.findings if f.level > Level.NOTICE
     ] == []
-    assert set(result.codes) <= {"name_order_unknown"}
+    assert set(result.codes) <= {"name_order_unknown", "column_not_printed"}
 
 
 @each_format

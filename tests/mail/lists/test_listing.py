@@ -65,7 +65,7 @@ def test_a_cut_off_last_row_is_reported_and_held(tmp_path, last, count):
 
 
 def test_a_cut_inside_the_address_is_reported(tmp_path):
-    rows = ["氏名,住所,メモ", *[f"{NAME},{ADDRESS},x"] * 3]
+    rows = ["氏名,住所,メモ", *[f"{NAME},{ADDRESS},友人"] * 3]
     result = read(tmp_path, *rows, f"{NAME},東京都世田谷区若林1-2", end="")
     assert (result.codes, codes(result.recipients[-1])) == (["last_row_cut"], [])
 
@@ -80,8 +80,8 @@ def test_a_file_cut_inside_a_character(tmp_path, encoding):
 
 def test_no_last_line_end_and_short_rows_are_ordinary(tmp_path):
     assert read(tmp_path, HEADER, ROW, ROW, end="").codes == []
-    assert read(tmp_path, f"{HEADER},メモ", ROW, f"{ROW},x", ROW, end="").codes == []
-    assert read(tmp_path, f"{HEADER},メモ", f"{ROW},x", ROW).codes == []
+    assert read(tmp_path, f"{HEADER},メモ", ROW, f"{ROW},友人", ROW, end="").codes == []
+    assert read(tmp_path, f"{HEADER},メモ", f"{ROW},友人", ROW).codes == []
 
 
 def test_a_printed_cell_has_a_lower_limit_than_a_note(tmp_path):
@@ -204,9 +204,14 @@ HEADERS = st.sampled_from(
 
 @settings(max_examples=300)
 @given(st.lists(HEADERS, max_size=7), st.lists(st.lists(CELLS, max_size=8), max_size=5), st.booleans())
-def test_any_table_is_read_or_refused(tmp_path_factory, header, rows, nameless):
+def test_any_table_is_read_or_refused(tmp_path_factory, header, rows, stopping):
     try:
-        result = read(tmp_path_factory.getbasetemp(), line(header), *map(line, rows), nameless=nameless)
+        result = read(
+            tmp_path_factory.getbasetemp(),
+            line(header),
+            *map(line, rows),
+            stopping=HEADER.split(",") if stopping else None,
+        )
     except Problem as problem:
         messages = [problem.message(lang) for lang in ("ja", "en")]
     else:

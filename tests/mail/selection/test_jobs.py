@@ -1,3 +1,4 @@
+import shutil
 from array import array
 
 import openpyxl
@@ -193,3 +194,33 @@ def test_every_sheet_of_an_opt_out_workbook_counts(tmp_path):
     result = typeset(tmp_path, [TARO, HANAKO, LODGER], suppress=tmp_path / "stop.xlsx")
     assert result.found("suppressed") == {"2": "stop.xlsx[喪中]:2", "3": "stop.xlsx[返送]:2"}
     assert result.found("suppress_part_unread") == {"": "stop.xlsx[ID]"}
+
+
+def test_an_opt_out_reaches_the_other_rows_of_a_job_in_any_block(tmp_path):
+    header = (*HEADER, "会員番号", "DM不可", "印刷")
+    rows = [
+        (*AT_HOME, "斉藤 太郎", "", "", "○"),
+        (*HANAKO, "", "", "○"),
+        ("810-0001", "福岡市中央区天神1-1-1", "齋藤 太郎", "7", "", "○"),
+        (*HANAKO, "", "", "×"),
+        (*AT_HOME, "齋藤 太郎", "7", "1", "○"),
+    ]
+    result = typeset(tmp_path, rows, header, block_rows=2)
+    assert result.column("status") == ["excluded", "printed", "excluded", "excluded", "excluded"]
+    assert result.found("opted_out_elsewhere") == {"2": "6", "4": "6"}
+    assert result.found("duplicate_not_printed") == {"3": "5"}
+
+
+def test_customer_numbers_stop_rows_in_this_round_and_the_next(tmp_path):
+    header, rows = ("会員番号", *HEADER, "備考"), [("A1", *TARO, "喪中"), ("A2", *HANAKO, "")]
+    stops = [
+        write_list(tmp_path / "stop.csv", [("A2",)], header[:1]),
+        write_list(tmp_path / "other.csv", [("2",)], header[:1]),
+        write_list(tmp_path / "far.csv", [LODGER]),
+    ]
+    first = typeset(tmp_path, rows, header, suppress=stops)
+    assert first.found("suppressed") == {"3": "stop.csv:2"}
+    assert first.found("suppress_matches_nobody") == {"": "other.csv"}
+    assert first.found("suppress_unused") == {"": "far.csv"}
+    review = shutil.copy(first.folder / "review.xlsx", tmp_path)
+    assert typeset(tmp_path, rows, header, corrections=review).column("status") == ["printed", "excluded"]

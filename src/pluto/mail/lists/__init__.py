@@ -8,9 +8,11 @@ From a file, `open_list` gives the mapping and the rows. In memory:
 """
 
 from pluto.mail.lists.columns.meanings import column_meanings, map_columns, reassign_column
+from pluto.mail.lists.columns.shared import column_key, comparable, identifies_person
 from pluto.mail.lists.fields import FIELDS
 from pluto.mail.lists.listing import Listing, open_list, open_optouts
 from pluto.mail.lists.mapping import Mapping
+from pluto.mail.lists.marks import marks_opt_outs
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.rows.people import people_in
 from pluto.mail.lists.rows.reader import recipient_reader
@@ -23,9 +25,13 @@ __all__ = [
     "Mapping",
     "Recipient",
     "as_printed",
+    "column_key",
     "column_meanings",
+    "comparable",
+    "identifies_person",
     "make_recipient",
     "map_columns",
+    "marks_opt_outs",
     "open_list",
     "open_optouts",
     "people_in",

@@ -18,4 +18,5 @@ FIELDS = (
     "print",
     "skip",
     "order",
+    "ignore",
 )

@@ -1,56 +1,74 @@
 """Opens a list: finds its sheet and its mapping, then streams its data rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from pluto.findings import Finding, Problem, Refusal
 from pluto.mail.lists import marks, shapes, whole_file
-from pluto.mail.lists.columns.mapper import map_sample
+from pluto.mail.lists.columns.mapper import map_sample, map_stop_list
 from pluto.mail.lists.columns.overrides import named_headers
-from pluto.mail.lists.columns.sample import SAMPLE_ROWS, ListSample, Row
+from pluto.mail.lists.columns.sample import HEADER_WITHIN, SAMPLE_ROWS, ListSample, Row
+from pluto.mail.lists.columns.shared import column_key, identifies_person, shared_columns
+from pluto.mail.lists.columns.unread import UnreadColumns
 from pluto.mail.lists.mapping import Mapping
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import mark_further_items
 from pluto.tables import Worksheet, ends_in_mid_line, limits, read_sheets, unguard
 
 PRINTED_CELL_CHARACTERS = 1_000
-_NOT_A_LIST = ("list_empty", "address_column_missing", "name_column_missing", "column_not_found")
+_NOT_A_LIST = (
+    "list_empty",
+    "address_column_missing",
+    "name_column_missing",
+    "column_not_found",
+    "suppress_no_column",
+)
 
 
 class Listing:
-    """`findings` concern the whole file, and are complete once `rows()` has run out."""
+    """A list that is open. `findings` concern the whole file, and are complete once `rows()` has run out.
 
-    def __init__(self, path: Path, sheet: Worksheet, options: ListOptions, *, nameless: bool) -> None:
-        self._path, self.sheet, self._nameless = path, sheet, nameless
+    Given `stopping`, the header of the list to be mailed, it is a stop list, and `shared` has the columns of both.
+    """
+
+    def __init__(
+        self, path: Path, sheet: Worksheet, options: ListOptions, stopping: Sequence[str] | None = None
+    ) -> None:
+        self._path, self.sheet, self._is_stop_list = path, sheet, stopping is not None
         self._rest = _filled_rows(sheet)
         top = list(islice(self._rest, SAMPLE_ROWS))
         if not top:
             raise Refusal("list_empty")
         for row in top:
             _check_limits(row, [])
-        self._sample = sample = ListSample(top, named_headers(options.column), whole=len(top) < SAMPLE_ROWS)
+        named = named_headers(options.column) if stopping is None else _shared_headers(top, stopping)
+        self._sample = sample = ListSample(top, named, whole=len(top) < SAMPLE_ROWS)
         self.header = sample.header  # as written: empty where a column has no name
         self.mapping: Mapping
-        self.mapping, self.findings = map_sample(sample, options, nameless=nameless)
+        self.shared: dict[str, int] = {}
+        self._unread: UnreadColumns | None = None
+        if stopping is None:
+            self.mapping, self.findings, self._unread = map_sample(sample, options)
+        else:
+            self.shared = shared_columns(sample.header, stopping)
+            self.mapping, self.findings = map_stop_list(sample, self.shared.values())
         self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)
         self._top = self._recipients_above() + sample.rows
-        if nameless:  # every entry of an opt-out list counts, whatever its flags say
-            self.mapping.flags, self.mapping.order = [], None
-        elif not self._top:
+        if not self._top and stopping is None:
             raise Refusal("list_empty")
         self._settle_flags()
-        if otherwise := self.mapping.otherwise:
-            otherwise.flags, otherwise.order = self.mapping.flags, self.mapping.order
 
     def rows(self) -> Iterator[Row]:
         """The number and the cells of each data row. Call it once."""
         rows = self._data_rows()
+        if self._unread and not self._sample.whole:
+            rows = self._unread.watch(rows, self.findings)
         if self.mapping.status is not None:
             rows = ((number, list(map(unguard, cells))) for number, cells in rows)
         if self.mapping.order is not None:
             rows = mark_further_items(rows, self.mapping)
-        if self._nameless and len(self.mapping.places) > 1:
+        if self._is_stop_list and len(self.mapping.places) > 1:
             rows = _once_for_each_place(rows, self.mapping)
         return rows
 
@@ -73,7 +91,7 @@ class Listing:
                 _check_limits(row, printed)
             last = row
             yield row
-        if last is not None and not self._nameless and not self.sheet.of_cards:
+        if last is not None and not self._is_stop_list and not self.sheet.of_cards:
             alone_short = not self.sheet.name and short == 1 and last_short == last[0]
             unended = alone_short and ends_in_mid_line(self._path)
             self.findings += whole_file.check_ends(
@@ -86,7 +104,8 @@ class Listing:
         for flag in self.mapping.flags:
             rows = self._top if sample.whole else islice(_filled_rows(self.sheet), len(sample.above), None)
             data = (cells for _, cells in rows if len(cells) > flag.column and cells != sample.header_row)
-            marks.settle_blank(flag, (cells[flag.column] for cells in data))
+            marks.settle(flag, (cells[flag.column] for cells in data))
+        self.findings += marks.doubts(self.mapping.flags, self.mapping.header)
 
     def _recipients_above(self) -> list[Row]:
         """Reports the other rows above the data, so that none vanishes unseen."""
@@ -111,14 +130,14 @@ class Listing:
         return len(texts(mapping.printed_columns())) > 1 or any(map(shapes.is_full_name, names))
 
 
-def open_list(path: Path, options: ListOptions, *, nameless: bool = False) -> Listing:
-    """The first sheet that is a list. An opt-out list is `nameless`: addresses alone will do, or names alone."""
+def open_list(path: Path, options: ListOptions) -> Listing:
+    """The first sheet that is a list."""
     sheets = read_sheets(path, options.sheet)
     problems: list[Problem] = []
     listings: list[Listing] = []
     for sheet in sheets:
         try:
-            listings.append(Listing(path, sheet, options, nameless=nameless))
+            listings.append(Listing(path, sheet, options))
         except Problem as problem:
             if problem.code not in _NOT_A_LIST and not listings:
                 raise
@@ -136,14 +155,19 @@ def open_list(path: Path, options: ListOptions, *, nameless: bool = False) -> Li
     return listing
 
 
-def open_optouts(path: Path, file: str) -> tuple[list[tuple[str, Listing]], list[Finding]]:
-    """Every sheet that is a list, with the name that findings give it, and warnings about what is not read."""
+def open_optouts(
+    path: Path, file: str, header: Sequence[str]
+) -> tuple[list[tuple[str, Listing]], list[Finding]]:
+    """A stop list's sheets, each with the name that findings give it, and warnings about what is not read.
+
+    `header` is that of the list to be mailed.
+    """
     sheets, listings, unread = read_sheets(path), list[tuple[str, Listing]](), list[str]()
     problems: list[Problem] = []
     for sheet in sheets:
         name = file.encode(errors="replace").decode() + (f"[{sheet.name}]" if sheets[1:] else "")
         try:
-            listing = Listing(path, sheet, ListOptions(), nameless=True)
+            listing = Listing(path, sheet, ListOptions(), header)
         except Problem as problem:
             if problem.code not in _NOT_A_LIST:
                 raise
@@ -155,6 +179,13 @@ def open_optouts(path: Path, file: str) -> tuple[list[tuple[str, Listing]], list
     if not listings:
         raise _most_telling(problems)
     return listings, [Finding("suppress_part_unread", part) for part in unread]
+
+
+def _shared_headers(top: list[Row], header: Sequence[str]) -> set[str]:
+    """The cells at a stop list's top that head a column of the list too, or one of customer numbers."""
+    keys = set(map(column_key, header)) - {""}
+    cells = {cell for _, cells in top[:HEADER_WITHIN] for cell in cells if cell}
+    return {cell for cell in cells if (key := column_key(cell)) in keys or identifies_person(key)}
 
 
 def _most_telling(problems: list[Problem]) -> Problem:

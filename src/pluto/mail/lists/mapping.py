@@ -57,6 +57,8 @@ class Flag(msgspec.Struct):
     column: int
     skips: bool  # a mark means "leave out", as under 除外
     blank: str = "print"  # or "skip", or "doubt" where both answers are written out in other rows
+    cross_is_no: bool = False  # under 除外, where other rows have a circle
+    zero_is_unclear: bool = False  # between crosses it may be typed for a circle
 
 
 class Mapping(msgspec.Struct):
@@ -72,6 +74,11 @@ class Mapping(msgspec.Struct):
     title: list[int] = []
     chooser: int | None = None
     flags: list[Flag] = []
+    notes: list[int] = []  # unprinted columns, any of which may hold a note such as 喪中
+    note_marks: list[
+        tuple[int, str]
+    ] = []  # columns whose header is such a note, each with its finding's code
+    company_may_be_person: bool = False  # under 得意先名, as against 会社名
     order: int | None = None
     damage: int | None = None  # what is wrong with the vCard that the row was made from
     status: int | None = None  # set only for our own cleaned.csv

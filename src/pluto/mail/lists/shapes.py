@@ -37,6 +37,7 @@ _is_solid_name = re.compile(rf"{NAME_LETTER}{{1,7}}").fullmatch
 
 
 is_latin_name = re.compile(r"[A-Z][A-Za-z'.-]*(?: [A-Z][A-Za-z'.-]*){1,3}").fullmatch
+NOTE_ENDINGS = ("喪中", "逝去", "死亡", "死去", "故人", "他界", "転居", "退会", "退職", "不要", "不可")
 _last = itemgetter(-1)
 # A name that ends in one of these is looked at more closely.
 SPECIAL_ENDINGS = (
@@ -46,6 +47,7 @@ SPECIAL_ENDINGS = (
     *words.TITLES,
     *words.BUILDINGS,
     *words.NOTHING,
+    *NOTE_ENDINGS,
     "同上",
     "同じ",
     "樣",
@@ -90,6 +92,11 @@ def is_full_name(text: str) -> bool:
 
 def may_be_name(text: str) -> bool:
     return bool(_is_spaced_name(text) or _is_solid_name(text)) and not _is_something_else(text)
+
+
+def is_person(text: str) -> bool:
+    """A full name, with a space or after a frequent surname."""
+    return is_full_name(text) or (len(text) > 2 and text.startswith(words.SURNAMES) and may_be_name(text))
 
 
 def _is_something_else(text: str) -> bool:

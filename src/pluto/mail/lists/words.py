@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
@@ -10,9 +10,9 @@ _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")
 PREFECTURES: dict[str, str] = dict(_WORDS["prefectures"])
 CATEGORIES = frozenset[str](_WORDS["categories"])
 STOPS: list[str] = _WORDS["stops"]
-YES, NO, NEVER, NOTHING, JAPAN = (
-    frozenset[str](_WORDS["answers"][key]) for key in ("yes", "no", "never", "nothing", "japan")
-)
+SURNAMES = tuple[str, ...](_WORDS["surnames"].split())
+ANSWERS: dict[str, Sequence[str]] = _WORDS["answers"]
+NOTHING, JAPAN = (frozenset[str](_WORDS["answers"][key]) for key in ("nothing", "japan"))
 SIDES: dict[str, str] = {word: side for side, words in _WORDS["sides"].items() for word in words}
 HONORIFICS = frozenset[str](_WORDS["honorifics"]["known"])
 ENGLISH_HONORIFICS = frozenset[str](_WORDS["honorifics"]["english"])

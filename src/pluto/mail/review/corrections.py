@@ -33,7 +33,7 @@ class Corrections:
         before = _in_a_line(recipient, address)
         cells = fix.cells or (_with_lot_restored(recipient, address) if fix.accepted else None)
         if cells:
-            kept = [finding for finding in recipient.findings if finding.code in BEYOND_THE_SHEET]
+            kept = [finding for finding in recipient.findings if _is_beyond_the_sheet(finding)]
             if recipient.name and not (recipient.honorific or cells.honorific):
                 cells = cells._replace(honorific="none")
             recipient = self._recipient(cells)
@@ -64,6 +64,11 @@ class Corrections:
     @cached_property
     def _unrepairing(self) -> Analyzer:
         return Analyzer(local_ticket(self._job).model_copy(update={"repair": "suggest"}))
+
+
+def _is_beyond_the_sheet(finding: Finding) -> bool:
+    """A note in another column, unlike one in a name, is shown with its header."""
+    return finding.code in BEYOND_THE_SHEET or (finding.code.startswith("note_") and ": " in finding.found)
 
 
 def _with_lot_restored(recipient: Recipient, address: Address) -> Cells | None:

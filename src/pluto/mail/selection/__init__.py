@@ -10,7 +10,7 @@ A job and an address book use the same code. In memory:
 
 from pluto.mail.selection.identity import Identity, Unit, identify
 from pluto.mail.selection.optouts import OptOuts
-from pluto.mail.selection.selector import Decision, Selector, select
+from pluto.mail.selection.selector import Decision, select
 from pluto.mail.selection.stop_lists import read_stop_list
 
-__all__ = ["Decision", "Identity", "OptOuts", "Selector", "Unit", "identify", "read_stop_list", "select"]
+__all__ = ["Decision", "Identity", "OptOuts", "Unit", "identify", "read_stop_list", "select"]

@@ -9,7 +9,7 @@ from xxhash import xxh3_128_intdigest
 
 from pluto.address import fold_name
 from pluto.findings import Finding
-from pluto.mail.selection.identity import Identity, Unit, full_names, surnames
+from pluto.mail.selection.identity import Identity, Unit, full_names, loose, surnames
 
 KEYS_AT_ONCE = 200_000
 
@@ -36,7 +36,7 @@ class Duplicates:
 
     def judge(self, one: Identity) -> tuple[Finding | None, bool]:
         """What to report, and whether the row is left out. Only a row that prints can make others duplicates."""
-        row, lot, room, _, company, department, name, joint, held, _, _ = one
+        row, lot, room, _, company, department, name, joint, held, *_ = one
         place = f"{lot}{room}"
         names = full_names(name, joint) if name else [fold_name(company + department)]
         people = [_key(place, "person", folded) for folded in names]
@@ -50,7 +50,7 @@ class Duplicates:
             return Finding("duplicate_excluded", str(same[0])), True
         if self._leave_out == "household" and (same or kin):
             return Finding("duplicate_household_excluded", str((same or kin)[0])), True
-        nearby = self._first_rows.get(on_lot := _key(str(lot), "lot", names[0]))
+        nearby = self._first_rows.get(on_lot := _key(str(lot), "lot", loose(names[0])))
         if not held:
             for key in (*people, *homes[:1], on_lot):
                 self._first_rows.setdefault(key, row)

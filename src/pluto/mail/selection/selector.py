@@ -1,4 +1,4 @@
-"""Decides which rows are left out: stop lists first, then duplicates among the rest."""
+"""Decides which rows are left out: stop lists first, then opt-outs on other rows, then duplicates."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pluto.findings import Finding
 from pluto.mail.selection.duplicates import Duplicates
+from pluto.mail.selection.flags import FlaggedRows
 from pluto.mail.selection.identity import Identity, Unit
 
 
@@ -25,7 +26,7 @@ def select(
     `stopped` has what `OptOuts.match` found, by row.
     """
     lots, stopped = Counter(one.lot for one in rows), stopped or {}
-    selector = Selector(dedupe)
+    selector = Selector(dedupe, FlaggedRows(one for one in rows if one.flag))
     decisions = (
         (one.row, selector.judge(one, stopped.get(one.row), shares_lot=lots[one.lot] > 1)) for one in rows
     )
@@ -35,13 +36,21 @@ def select(
 class Selector:
     """`select`, a row at a time and in list order, for a list that is not held in memory."""
 
-    def __init__(self, dedupe: Unit | None) -> None:
-        self._duplicates = Duplicates(dedupe)
+    def __init__(self, dedupe: Unit | None, flagged: FlaggedRows) -> None:
+        self._duplicates, self._flagged = Duplicates(dedupe), flagged
 
     def judge(self, one: Identity, stop: Finding | None, *, shares_lot: bool) -> Decision | None:
+        """`stop` is what the stop lists say. `shares_lot`: some other row is at the same lot."""
         if stop and stop.code == "suppressed":
             return Decision((stop,), True)
-        twin, left_out = None, False
+        flag = twin = None
+        left_out = False
+        if not one.excluded and self._flagged and (shares_lot or self._flagged.has_name(one.name)):
+            flag = self._flagged.judge(one)
+        if flag and flag.code == "opted_out_elsewhere":
+            return Decision((flag,), True)
         if shares_lot and one.lot and not one.excluded:
             twin, left_out = self._duplicates.judge(one)
-        return Decision(tuple(filter(None, (stop, twin))), left_out) if stop or twin else None
+        if left_out:
+            flag = None  # the row that is kept has the same warning
+        return Decision(tuple(filter(None, (stop, flag, twin))), left_out) if stop or flag or twin else None

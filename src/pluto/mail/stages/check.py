@@ -11,12 +11,13 @@ from pluto.address import Address, lot_key
 from pluto.findings import Finding, Level, catalogue
 from pluto.mail import samples
 from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
-from pluto.mail.lists import ListOptions, Mapping, Recipient, recipient_reader
+from pluto.mail.lists import Recipient
 from pluto.mail.postage.presort import sort_key
 from pluto.mail.records import Joint, Keys, Lines, Row, Setup
 from pluto.mail.review import Corrections, as_corrected, fingerprint, with_joint
 from pluto.mail.row import judge
-from pluto.mail.selection import optouts
+from pluto.mail.selection.optouts import RowKeys
+from pluto.mail.selection.stop_lists import StopSheet
 from pluto.mail.slippage import written_code
 from pluto.mail.stages.split import OPTOUT_PART
 from pluto.pipeline import load, save
@@ -49,6 +50,7 @@ class _Block:
         self.extremes = samples.Extremes(job)
         self.fragments: list[bytes] = []  # each batch's, joined
         self.lines: list[bytes] = []
+        self.stop_keys = RowKeys(self.setup.stop_columns, self.setup.mapping.header)
         self.optout_keys: list[list[int]] = []
         self.joint: dict[int, Joint] = {}
         self.findings: list[tuple[int, Finding]] = []
@@ -101,7 +103,7 @@ class _Block:
         """
         mapping, suppressing, printed_cells = self.setup.mapping, self.setup.suppressing, table.copy()
         if suppressing:
-            self.optout_keys += map(optouts.row_keys, recipients, addresses)
+            self.optout_keys += map(self.stop_keys, recipients, addresses, table)
         for at, row in enumerate(self.rows[start:] if self.corrections.fixes else ()):
             if row in self.corrections.fixes:
                 before = recipients[at]
@@ -110,7 +112,7 @@ class _Block:
                     table[at] = with_joint(table[at], mapping, recipients[at].joint)
                 printed_cells[at] = as_corrected(table[at], mapping, before, recipients[at])
                 if suppressing:
-                    self.optout_keys[start + at] += optouts.row_keys(recipients[at], addresses[at])
+                    self.optout_keys[start + at] += self.stop_keys(recipients[at], addresses[at], table[at])
         return printed_cells
 
     def _lines(
@@ -189,16 +191,5 @@ class _Block:
 
 def _check_optouts(job: MailJob, part: str, rows: Iterable[Row]) -> None:
     _, number, sheet, _ = part.split("-")
-    name, mapping = load(job.work, f"mappings/{number}-{sheet}", tuple[str, Mapping])
-    read = recipient_reader(mapping, ListOptions())
-    entries = optouts.OptOuts()
-    for row, cells in rows:
-        entry = read(cells)
-        entries.enter(
-            name,
-            row,
-            entry,
-            analyzer(job).analyze_lines(entry.address, entry.postal_code),
-            job.ticket.suppress_by,
-        )
-    save(job.work, f"optouts/{part}", entries)
+    stop_sheet = load(job.work, f"stop-sheets/{number}-{sheet}", StopSheet)
+    save(job.work, f"optouts/{part}", stop_sheet.entries(rows, analyzer(job), job.ticket.suppress_by))

@@ -116,7 +116,7 @@ class _WholeList:
             "to-carry",
             Carried(fingerprint, exclusions.dedupe, exclusions.optouts, carried.fixes),
         )
-        self.findings += exclusions.optouts.doubts()
+        self.findings += exclusions.doubts()
         if (position := first_slip(replaced_codes, self.codes)) is not None:
             self.findings.append(Finding("postal_codes_slipped", str(self.rows[position])))
         if 2 * failing > len(self.rows) >= FEW_ROWS:

@@ -11,6 +11,7 @@ from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
 from pluto.mail.lists import open_list, open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
+from pluto.mail.selection.stop_lists import StopSheet
 from pluto.mail.stages.hand_in import check_postage
 from pluto.pipeline import in_blocks, save
 
@@ -30,13 +31,15 @@ def split(job: MailJob) -> Iterator[str]:
 
     listing = open_list(job.inputs.path(job.source), ticket)
     row_setter(job, listing.mapping).require_columns()
-    save(job.work, "setup", Setup(listing.mapping, bool(ticket.suppress or carried.optouts.origins)))
 
-    optout_blocks, unread = [], list[Finding]()
+    optout_blocks, sheets, unread = [], list[StopSheet](), list[Finding]()
     for number, path in enumerate(ticket.suppress):
-        for part in _split_optouts(job, number, path, unread):
+        for part in _split_optouts(job, number, path, listing.mapping.header, sheets, unread):
             optout_blocks.append(part)
             yield part
+    suppressing = bool(ticket.suppress or carried.optouts.origins)
+    stop_columns = [sheet.columns for sheet in sheets] + carried.optouts.columns
+    save(job.work, "setup", Setup(listing.mapping, suppressing, stop_columns))
 
     blocks, count = list[str](), 0
     for rows in _packed_blocks(listing.rows(), ticket.block_rows):
@@ -47,7 +50,7 @@ def split(job: MailJob) -> Iterator[str]:
         save(job.work, f"rows/{blocks[-1]}", rows)
         yield blocks[-1]
     findings = listing.findings + unread + composer(job).findings
-    save(job.work, "source", Source(blocks, optout_blocks, findings, postal_data))
+    save(job.work, "source", Source(blocks, optout_blocks, sheets, findings, postal_data))
 
 
 def _packed_blocks(rows: Iterable[object], size: int) -> Iterator[list[Raw]]:
@@ -55,12 +58,16 @@ def _packed_blocks(rows: Iterable[object], size: int) -> Iterator[list[Raw]]:
     return in_blocks(map(Raw, map(msgpack.Encoder().encode, rows)), size, len)
 
 
-def _split_optouts(job: MailJob, number: int, path: Path, unread: list[Finding]) -> Iterator[str]:
+def _split_optouts(
+    job: MailJob, number: int, path: Path, header: list[str], sheets: list[StopSheet], unread: list[Finding]
+) -> Iterator[str]:
+    """Stores the blocks of one stop list and yields their names. Adds to `sheets` and `unread`."""
     try:
-        listings, findings = open_optouts(job.inputs.path(str(path)), path.name)
+        listings, findings = open_optouts(job.inputs.path(str(path)), path.name, header)
         unread += findings
         for sheet, (name, listing) in enumerate(listings):
-            save(job.work, f"mappings/{number}-{sheet}", (name, listing.mapping))
+            sheets.append(StopSheet.of(name, listing))
+            save(job.work, f"stop-sheets/{number}-{sheet}", sheets[-1])
             for block, rows in enumerate(_packed_blocks(listing.rows(), job.ticket.block_rows), 1):
                 part = f"{OPTOUT_PART}-{number}-{sheet}-{block:04}"
                 save(job.work, f"rows/{part}", rows)

@@ -295,15 +295,15 @@ def test_other_columns_get_names_of_their_own(tmp_path):
 
 
 def test_opt_out_lists_need_only_addresses_or_only_names(tmp_path):
-    assert read(tmp_path, "住所", ADDRESS, nameless=True).only.address == (ADDRESS,)
-    assert read(tmp_path, ADDRESS, nameless=True).only.address == (ADDRESS,)
-    assert read(tmp_path, "氏名", NAME, nameless=True).only.name == NAME
-    assert read(tmp_path, NAME, "見本 花子", nameless=True).numbers == [1, 2]
-    assert read(tmp_path, HEADER, nameless=True).rows == []
+    assert read(tmp_path, "住所", ADDRESS, stopping=()).only.address == (ADDRESS,)
+    assert read(tmp_path, ADDRESS, stopping=()).only.address == (ADDRESS,)
+    assert read(tmp_path, "氏名", NAME, stopping=()).only.name == NAME
+    assert read(tmp_path, NAME, "見本 花子", stopping=()).numbers == [1, 2]
+    assert read(tmp_path, HEADER, stopping=()).rows == []
 
 
 def test_an_opt_out_covers_home_and_office(tmp_path):
-    result = read(tmp_path, BOOK, BOTH, nameless=True)
+    result = read(tmp_path, BOOK, BOTH, stopping=())
     assert [recipient.address for recipient in result.recipients] == [(ADDRESS,), (OFFICE,)]
 
 
@@ -407,7 +407,7 @@ def test_a_contact_is_not_silently_taken_for_the_recipient(tmp_path):
     [
         ("喪中", "○", True),
         ("退会日", "2026/4/1", True),
-        ("DM可否", "受け取らない", True),
+        ("DM可否", "本人に確認", True),
         ("除外", "転居", True),
         ("削除フラグ", "0", False),
         ("印刷", "2026/4/1", False),

@@ -5,8 +5,9 @@ from collections import defaultdict
 from pluto.findings import Refusal
 from pluto.mail.lists import shapes, words
 from pluto.mail.lists.columns.guessing import is_half
-from pluto.mail.lists.columns.labels import CONTACT, ColumnLabel, address_sides, squeeze
+from pluto.mail.lists.columns.labels import CONTACT, ColumnLabel, address_sides
 from pluto.mail.lists.columns.sample import ListSample
+from pluto.mail.lists.columns.vocabulary import squeeze
 from pluto.mail.lists.fields import (
     ADDRESS_PARTS,
     LOT,

@@ -3,29 +3,32 @@
 from collections.abc import Callable
 
 from pluto.findings import Refusal
-from pluto.mail.lists import shapes, words
+from pluto.mail.lists import marks, shapes, words
+from pluto.mail.lists.columns.flag_headers import flag_header
 from pluto.mail.lists.columns.labels import CONTACT, UNPRINTED, ColumnLabel, has_two_sides
+from pluto.mail.lists.columns.organisations import company_by_cells, label_partners
 from pluto.mail.lists.columns.sample import CONTENT_ROWS, ListSample
 from pluto.mail.lists.fields import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, PREMISES
 from pluto.mail.lists.shapes import mostly
 from pluto.text import fold
 
-_PEOPLE_HEADERS = ("氏名", "者", "者名", "員名", "名前")
+PEOPLE_HEADERS = ("氏名", "者", "者名", "員名", "名前")
 LAST_LINE = 9
 HALF_A_NAME = 3  # the mean length that a column of surnames or of given names stays within
 
 
 class Guesser:
-    """Adds to `labels`. `guessed` lists what it added, and `unused_…` what it did not dare to."""
+    """Adds to `labels`. `guessed` lists what it added, and `unused_buildings` what it was not sure of."""
 
     def __init__(self, sample: ListSample, labels: dict[int, ColumnLabel], settled: set[str]) -> None:
         self.sample, self.labels, self.settled = sample, labels, settled
         self.guessed: list[int] = []
-        self.unused_names: list[int] = []
         self.unused_buildings: list[int] = []
 
     def run(self) -> None:
+        label_partners(self.sample, self.labels, company_is_settled="company" in self.settled)
         self._resolve_choosers()
+        self._choose_occasion()
         self._doubt_headers()
         if not self._has("formatted", *(part for part in ADDRESS_PARTS if part not in PREMISES)):
             self._address()
@@ -44,6 +47,11 @@ class Guesser:
             self._doubt_contact()
         if not self.sample.has_header or not self._has("company", "branch", *NAME_FIELDS):
             self._office()
+        elif (
+            "company" not in self.settled
+            and (found_company := company_by_cells(self.sample, self.labels)) is not None
+        ):
+            self._label(found_company, ColumnLabel("company"))
         if not self._has("building"):
             # 物件名 may be where the recipient lives, or only what the sender manages.
             self.unused_buildings = self._free(
@@ -51,12 +59,16 @@ class Guesser:
             )
 
     def _resolve_choosers(self) -> None:
-        """宛先 may hold 自宅 or 会社, an address, or a name."""
+        """宛先 may hold 自宅 or 会社, an address, or a name; 送付 may hold marks."""
         for column, label in self.labels.items():
             cells = self.sample.filled[column]
             if label.field != "chooser" or label.doubt < 0 or mostly(cells, _is_side):
                 continue
-            if mostly(cells, shapes.is_address):
+            if (flag := flag_header(self.sample.header[column])) and marks.holds_marks(
+                self.sample.columns[column]
+            ):
+                self.labels[column] = ColumnLabel(flag.field)
+            elif mostly(cells, shapes.is_address):
                 self.labels[column] = label._replace(field="address")
             elif (
                 label.side == "shipping"
@@ -65,6 +77,24 @@ class Guesser:
             ):
                 self.labels[column] = ColumnLabel("name", doubt=1)
             else:
+                self.labels[column] = ColumnLabel(UNPRINTED)
+
+    def _choose_occasion(self) -> None:
+        """Of 年賀状 and 暑中見舞い, only the user knows which this mailing is. Neither is used then."""
+        occasions = {
+            column: flag.occasion
+            for column, label in self.labels.items()
+            if label.field in ("print", "skip") and (flag := flag_header(self.sample.header[column]))
+            if flag.occasion
+        }
+        by_user = {kind for column, kind in occasions.items() if self.labels[column].doubt < 0}
+        in_use = (
+            by_user
+            or {kind for c, kind in occasions.items() if self.sample.filled[c]}
+            or {*occasions.values()}
+        )
+        for column, kind in occasions.items():
+            if in_use != {kind} and self.labels[column].doubt >= 0:
                 self.labels[column] = ColumnLabel(UNPRINTED)
 
     def _doubt_headers(self) -> None:
@@ -131,9 +161,7 @@ class Guesser:
 
     def _name(self) -> None:
         if self.sample.has_header and self._has("company", "branch"):
-            # It may as well be the sender's own salesperson, and 御中 is never wrong.
-            self.unused_names = self._free(shapes.is_full_name)
-            return
+            return  # a column of people may as well be the sender's salespeople, and 御中 is never wrong
         filled = self.sample.filled
         names = [column for column in self._free(shapes.may_be_name) if not self._is_category(column)]
         names = [column for column in names if not all(map(shapes.is_kana, filled[column]))] or names
@@ -157,11 +185,9 @@ class Guesser:
             c
             for c in rivals
             if mostly(self.sample.filled[c], shapes.is_full_name)
-            or self.sample.header[c].endswith(_PEOPLE_HEADERS)
+            or self.sample.header[c].endswith(PEOPLE_HEADERS)
         ]
-        if self._has("company", "branch"):
-            self.unused_names = rivals
-        elif rivals:
+        if rivals and not self._has("company", "branch"):
             raise Refusal("columns_ambiguous", field="name", columns=self.sample.names([*rivals, *named]))
 
     def _office(self) -> None:
@@ -231,5 +257,5 @@ def _is_addressee(cell: str) -> bool:
 
 
 def _is_mark(cell: str) -> bool:
-    answer = fold(cell)
-    return (answer.isdecimal() or answer in words.YES or answer in words.NO) and answer not in words.NOTHING
+    text = fold(cell)
+    return (text.isdecimal() or marks.is_answer(cell)) and text not in words.NOTHING

@@ -1,12 +1,12 @@
 """What one header says about its column."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from pluto.mail.lists.fields import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, REGION
+from pluto.mail.lists.columns.flag_headers import flag_header
+from pluto.mail.lists.columns.vocabulary import header_words, mentions, squeeze
+from pluto.mail.lists.fields import ADDRESS_PARTS, NAME_FIELDS, OFFICE_FIELDS, PLACE_FIELDS, REGION
 from pluto.text import fold
 
 UNPRINTED = "unprinted"
@@ -15,7 +15,6 @@ LONGEST_HEADER = 60
 LAST_NUMBER = 20
 CONTACT = 2  # the doubt of 担当者
 NOTED = 3  # the doubt that a header gains if it is known only without its note
-_PUNCTUATION = re.compile(r"[^\w〒]|_")
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
 _GOOGLE_GROUP = re.compile(r"(?:address|住所) (\d+) - (.*)")
 _GROUP_FIELDS = {
@@ -44,11 +43,6 @@ class _Word(NamedTuple):
     doubt: int = 0
 
 
-def squeeze(header: str) -> str:
-    """The header without width, case, spaces and punctuation."""
-    return _PUNCTUATION.sub("", fold(header))
-
-
 @lru_cache(maxsize=4096)
 def label_of(header: str) -> ColumnLabel | None:
     """None for a header that says nothing known. Lines after the first may be instructions."""
@@ -57,16 +51,17 @@ def label_of(header: str) -> ColumnLabel | None:
         label = ColumnLabel(_GROUP_FIELDS[group[2]]) if group[2] in _GROUP_FIELDS else label_of(group[2])
         return (label or ColumnLabel(UNPRINTED))._replace(side=f"address {group[1]}")
     first, *rest = text.splitlines() or [""]
-    if (label := _parse(text)) and label.field != UNPRINTED:
+    label, flag = _parse(text), flag_header(text)
+    if flag and not (label and label.field == "chooser"):
+        return ColumnLabel(flag.field)
+    if label and label.field != UNPRINTED:
         return label
     # 氏名 above (カナ) is a reading, but a sentence of instructions may mention anything.
-    telling = squeeze(first + "".join(line for line in rest[:1] if len(line) <= 8))
-    if any(word in telling for word in _vocabulary()[1]):
+    if mentions(first + "".join(line for line in rest[:1] if len(line) <= 8), "unprinted"):
         return ColumnLabel(UNPRINTED)
-    if label := _parse(first):
-        return label
-    label = _parse(_NOTE.sub("", first))
-    return label and label._replace(doubt=label.doubt + NOTED)
+    if not (label := _parse(first)) and (label := _parse(_NOTE.sub("", first))):
+        label = label._replace(doubt=label.doubt + NOTED)
+    return None if label and label.field == "print" else label  # its note is not the usual legend
 
 
 def header_labels(header: list[str]) -> dict[int, ColumnLabel]:
@@ -97,14 +92,13 @@ def _parse(text: str) -> ColumnLabel | None:
     sides = list(dict.fromkeys(word.value for word in words if word.kind == "side"))
     numbers = [int(word.value) for word in words if word.kind == "number"]
     doubt = max(word.doubt for word in words)
-    if UNPRINTED in fields or (
-        numbers and {"print", "skip"}.intersection(fields)
-    ):  # DM2 is a record of a mailing
+    if UNPRINTED in fields:
         return ColumnLabel(UNPRINTED)
     if numbers and numbers[0] > LAST_NUMBER:  # 住所2025
         numbers, doubt = [], doubt + NOTED
     if {"home", "company"} <= set(sides):
         return ColumnLabel("chooser")
+    fields = _without_owner(fields, text, doubt)
     if "company" in sides and _names_only(text, fields):
         fields, doubt = ["company"], 0
     if "company" in sides and len(sides) > 1:  # お届け先会社名
@@ -118,6 +112,15 @@ def _parse(text: str) -> ColumnLabel | None:
         # The header is only a side, as 送付先 is: the cells will show what it means.
         return ColumnLabel("print") if side == "print" else ColumnLabel("chooser", side)
     return ColumnLabel(field, side, numbers[0] if numbers else 0, joint, doubt)
+
+
+def _without_owner(fields: list[str], text: str, doubt: int) -> list[str]:
+    """In 法人住所 and 仕入先担当者, the first word only says whose the address or the person is."""
+    owner, *rest = fields or [""]
+    if owner == "partner":
+        return [owner] if _names_only(text, rest) else rest
+    is_owned = bool(rest) and (rest[0] in PLACE_FIELDS or (rest[0] == "name" and doubt == CONTACT))
+    return rest if owner == "company" and is_owned else fields
 
 
 def _names_only(text: str, fields: list[str]) -> bool:
@@ -148,7 +151,7 @@ def _main_field(fields: list[str]) -> str:
 
 def _segment(text: str) -> list[_Word] | None:
     """The text as known words, preferring long ones."""
-    vocabulary = _vocabulary()[0]
+    vocabulary = _vocabulary()
     tails: dict[int, list[_Word]] = {len(text): []}
     for start in reversed(range(len(text))):
         for end in tails:  # the furthest first
@@ -160,9 +163,9 @@ def _segment(text: str) -> list[_Word] | None:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, _Word], list[str]]:
-    data = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
-    words = {squeeze(word): _Word("filler", "") for word in data["words"]["filler"]}
+def _vocabulary() -> dict[str, _Word]:
+    data = header_words()
+    words = dict.fromkeys(data["words"]["filler"], _Word("filler", ""))
     tables = (
         ("sides", "side", 0),
         ("fields", "field", 0),
@@ -171,5 +174,5 @@ def _vocabulary() -> tuple[dict[str, _Word], list[str]]:
     )
     for table, kind, doubt in tables:
         for value, spellings in data[table].items():
-            words |= {squeeze(spelling): _Word(kind, value, doubt) for spelling in spellings}
-    return words, [squeeze(word) for word in data["words"]["unprinted"]]
+            words |= dict.fromkeys(spellings, _Word(kind, value, doubt))
+    return words

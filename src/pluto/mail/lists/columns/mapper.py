@@ -1,34 +1,73 @@
 """Works out a table's mapping: by headers, then by the user's word, then by content."""
 
-import re
+from collections.abc import Collection
 from itertools import count
+from typing import NamedTuple
 
 from pluto.findings import Finding, Refusal
-from pluto.mail.lists import marks, words
+from pluto.mail.lists import marks
 from pluto.mail.lists.columns.choosing import Chooser
 from pluto.mail.lists.columns.guessing import Guesser
 from pluto.mail.lists.columns.labels import (
+    UNPRINTED,
     ColumnLabel,
     address_sides,
     has_two_sides,
     header_labels,
     label_of,
-    squeeze,
 )
+from pluto.mail.lists.columns.organisations import SECOND_CHOICE
 from pluto.mail.lists.columns.overrides import override
 from pluto.mail.lists.columns.sample import ListSample
+from pluto.mail.lists.columns.unread import UnreadColumns
+from pluto.mail.lists.columns.vocabulary import squeeze
 from pluto.mail.lists.fields import NAME_FIELDS
 from pluto.mail.lists.mapping import CLEANED_COLUMNS, Flag, Mapping
 from pluto.mail.lists.options import ListOptions
-from pluto.text import fold
+from pluto.mail.lists.shapes import is_address, is_person, mostly
 
 # A cleaned.csv is still known after a user has deleted its columns of page numbers.
 _CLEANED_SIGNS = {"status", "postal_code", "line1", "line2", "name"}
-_is_date = re.compile(r"\d{4}|\d\d?[/月]").match
 
 
-def map_sample(sample: ListSample, options: ListOptions, *, nameless: bool) -> tuple[Mapping, list[Finding]]:
+class MappedColumns(NamedTuple):
+    mapping: Mapping
+    findings: list[Finding]
+    unread: UnreadColumns
+
+
+def map_sample(sample: ListSample, options: ListOptions) -> MappedColumns:
+    """The mapping of a list that is to be mailed. Raises `Refusal` unless it has one clear reading."""
     labels = header_labels(sample.header)
+    mapping, findings = _map(sample, labels, options)
+    if mapping.status is None:
+        _require_fields(sample, mapping)
+        _require_one_side(sample, mapping, options)
+    unread = UnreadColumns(sample, labels, mapping)
+    unread.find_notes()
+    return MappedColumns(mapping, findings + unread.findings(), unread)
+
+
+def map_stop_list(sample: ListSample, shared: Collection[int]) -> tuple[Mapping, list[Finding]]:
+    """The mapping of a stop list: addresses alone will do, or names, or the columns `shared` with the list."""
+    labels = header_labels(sample.header)
+    for column, cells in enumerate(
+        sample.filled if shared else ()
+    ):  # 理由 or 会員区分 is no column of short names
+        if not mostly(cells, lambda cell: is_address(cell) or is_person(cell)):
+            labels.setdefault(column, ColumnLabel(UNPRINTED))
+    mapping, findings = _map(sample, labels, ListOptions())
+    if not (mapping.places or mapping.person.name_columns() or mapping.company or shared):
+        raise Refusal("suppress_no_column", columns=sample.names(range(min(sample.width, 40))))
+    for each in filter(None, (mapping, mapping.otherwise)):
+        each.flags, each.order = [], None  # every entry counts, whatever its flags say
+    return mapping, findings
+
+
+def _map(
+    sample: ListSample, labels: dict[int, ColumnLabel], options: ListOptions
+) -> tuple[Mapping, list[Finding]]:
+    """Changes `labels` to what is finally made of each column."""
     if _CLEANED_SIGNS.issubset(name.lower() for name in sample.header):
         return _map_cleaned(sample, labels, options), []
     findings = _mark_shopify(sample, labels)
@@ -39,39 +78,16 @@ def map_sample(sample: ListSample, options: ListOptions, *, nameless: bool) -> t
         mapping.otherwise = _choose(
             sample, {c: label for c, label in labels.items() if label.side != "shipping"}
         )
-    _require_fields(sample, mapping, nameless=nameless)
-    if not nameless:
-        _require_one_side(sample, mapping, options)
+        mapping.otherwise.named, mapping.otherwise.flags = mapping.named, mapping.flags
     _carry(sample, mapping, _others(sample, mapping, options))
     if guesser.guessed:
         code = "columns_guessed" if sample.has_header else "columns_guessed_without_header"
         findings.append(Finding(code, sample.names(guesser.guessed)))
     if sample.has_header and guesser.guessed and not any(map(label_of, sample.header)):
         findings.append(Finding("header_assumed", str(sample.header_number)))
-    if guesser.unused_names:
-        findings.append(Finding("name_column_unused", sample.names(guesser.unused_names)))
     if guesser.unused_buildings:
         findings.append(Finding("building_column_unused", sample.names(guesser.unused_buildings)))
-    if not nameless and (stops := _unused_stops(sample, labels, mapping)):
-        findings.append(Finding("stop_column_unused", sample.names(stops)))
     return mapping, findings
-
-
-def _unused_stops(sample: ListSample, labels: dict[int, ColumnLabel], mapping: Mapping) -> list[int]:
-    """Columns such as 喪中 and 退会日 with a mark in some row, and flags whose words are unknown."""
-    used = {flag.column for flag in mapping.flags}
-
-    def may_stop(column: int, cell: str) -> bool:
-        if label := labels.get(column):  # a date under 印刷 is a record of the last mailing
-            is_flag = label.field == "skip" or (label.field == "print" and not _is_date(cell))
-            return is_flag and column not in used
-        return any(word in fold(sample.header[column]) for word in words.STOPS)
-
-    return [
-        column
-        for column, cells in enumerate(sample.columns)
-        if (mark := next(filter(marks.is_marked, filter(None, cells)), "")) and may_stop(column, mark)
-    ]
 
 
 def _mark_shopify(sample: ListSample, labels: dict[int, ColumnLabel]) -> list[Finding]:
@@ -104,6 +120,9 @@ def _choose(sample: ListSample, labels: dict[int, ColumnLabel]) -> Mapping:
             for column in chooser.having(field)
             if labels[column].doubt < 0 or marks.holds_answers(sample.filled[column])
         ],
+        company_may_be_person=any(
+            chooser.labels[column].doubt == SECOND_CHOICE for column in chooser.having("company")
+        ),
         order=next(iter(chooser.having("order")), None),
         damage=next(iter(chooser.having("damage")), None),
         joint_at_home=has_two_sides(labels),
@@ -124,10 +143,9 @@ def _named_width(sample: ListSample, labels: dict[int, ColumnLabel]) -> int:
     )
 
 
-def _require_fields(sample: ListSample, mapping: Mapping, *, nameless: bool) -> None:
+def _require_fields(sample: ListSample, mapping: Mapping) -> None:
     has_address = bool(mapping.places)
-    has_name = bool(mapping.person.name_columns() or mapping.company)
-    if not ((has_address or has_name) if nameless else (has_address and has_name)):
+    if not (has_address and (mapping.person.name_columns() or mapping.company)):
         code = "name_column_missing" if has_address else "address_column_missing"
         raise Refusal(code, columns=sample.names(range(min(sample.width, 40))))
 

@@ -15,6 +15,7 @@ from pluto.mail.lists.options import ListOptions
 
 Table = Sequence[Sequence[str]]
 
+_MEANINGS = set(FIELDS) - {"ignore"}
 _TAKE_SEVERAL_COLUMNS = ("address", "department", "joint", "print", "skip")
 
 
@@ -26,10 +27,10 @@ def map_columns(
     Give the rows too, if there are any: they settle what a header leaves open, such as 宛先 or an unknown word.
     Raises `Refusal` if no mapping, or more than one, would do, and `UsageError` for a wrong `options.column`.
     """
-    mapping, findings = map_sample(_sample(header, rows), options or ListOptions(), nameless=False)
+    mapping, findings, _ = map_sample(_sample(header, rows), options or ListOptions())
     for flag in mapping.flags:
-        marks.settle_blank(flag, (cells[flag.column] for cells in rows if len(cells) > flag.column))
-    return mapping, findings
+        marks.settle(flag, (cells[flag.column] for cells in rows if len(cells) > flag.column))
+    return mapping, findings + marks.doubts(mapping.flags, mapping.header)
 
 
 def column_meanings(header: Sequence[str], rows: Table = (), options: ListOptions | None = None) -> list[str]:
@@ -39,13 +40,13 @@ def column_meanings(header: Sequence[str], rows: Table = (), options: ListOption
     """
     sample, options = _sample(header, rows), options or ListOptions()
     try:
-        fields = map_sample(sample, options, nameless=False)[0].fields()
+        fields = map_sample(sample, options).mapping.fields()
     except Refusal:
         labels = header_labels(sample.header)
         override(labels, options.column, sample)
         fields = {column: "joint" if label.joint else label.field for column, label in labels.items()}
     width = max(len(header), sample.width)
-    return [fields[column] if fields.get(column) in FIELDS else "" for column in range(width)]
+    return [fields[column] if fields.get(column) in _MEANINGS else "" for column in range(width)]
 
 
 def reassign_column(meanings: Sequence[str], options: ListOptions, column: int, field: str) -> ListOptions:
@@ -59,6 +60,14 @@ def reassign_column(meanings: Sequence[str], options: ListOptions, column: int, 
         overrides[before] = _letters(others(before))
     if field:
         overrides[field] = _letters([*(others(field) if field in _TAKE_SEVERAL_COLUMNS else ()), column])
+    # A column of opt-outs is used until it is ignored by name.
+    ignored = [
+        name for name in overrides.pop("ignore", "").split("+") if name not in ("", _letters([column]))
+    ]
+    if before in ("print", "skip") and not field:
+        ignored.append(_letters([column]))
+    if ignored:
+        overrides["ignore"] = "+".join(ignored)
     return options.model_copy(update={"column": overrides})
 
 

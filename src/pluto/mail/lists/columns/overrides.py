@@ -3,9 +3,11 @@
 import re
 
 from pluto.findings import UsageError
-from pluto.mail.lists.columns.labels import UNPRINTED, ColumnLabel, address_sides, label_of, squeeze
+from pluto.mail.lists.columns.labels import UNPRINTED, ColumnLabel, address_sides, label_of
 from pluto.mail.lists.columns.sample import ListSample, letter
+from pluto.mail.lists.columns.vocabulary import squeeze
 from pluto.mail.lists.fields import ADDRESS_PARTS, FIELDS, NAME_FIELDS, PLACE_FIELDS, PREMISES
+from pluto.mail.lists.marks import marks_opt_outs
 from pluto.text import fold
 
 BY_USER = -1  # less doubt than any header leaves
@@ -24,6 +26,9 @@ def override(labels: dict[int, ColumnLabel], overrides: dict[str, str], sample: 
     before = dict(labels)
     for field, columns in chosen.items():
         for column, label in before.items():
+            # Naming a column of 喪中 must not let mail go to those under DM不可.
+            if columns and field in ("print", "skip") and marks_opt_outs(sample.header[column]):
+                continue
             if _is_replaced(label, field, [before.get(column) for column in columns]):
                 labels[column] = ColumnLabel(UNPRINTED)
 
@@ -48,7 +53,7 @@ def override(labels: dict[int, ColumnLabel], overrides: dict[str, str], sample: 
                 labels[column] = ColumnLabel(NAME_FIELDS[number], doubt=BY_USER)
             else:
                 labels[column] = ColumnLabel(field, side, number, doubt=BY_USER)
-    return set(chosen)
+    return set(chosen) - {"ignore"}
 
 
 def _companions(side: str, labels: dict[int, ColumnLabel]) -> set[str]:

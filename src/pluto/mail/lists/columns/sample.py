@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import zip_longest
 
 from pluto.mail.lists import shapes, words
-from pluto.mail.lists.columns.labels import UNPRINTED, label_of, squeeze
+from pluto.mail.lists.columns.labels import UNPRINTED, label_of
+from pluto.mail.lists.columns.vocabulary import squeeze
 
 SAMPLE_ROWS = 1_000  # filled rows that a list is judged by
 HEADER_WITHIN = 100  # filled rows

@@ -13,7 +13,7 @@ NOTHING = {spelling for word in words.NOTHING for spelling in (word, word.upper(
 _CODE_AS_TEXT = re.compile(r"""'(.*)|="(.*)"|(\d+)\.0+|(\d{1,3}(?:,\d{3})+)""")
 
 # Spaces and invisible characters, and what dates, damage, notes and abbreviations are written with.
-ODD = r"\x00-\x2f:?a-z\x7f-\xad\u1680\u2000-\u2060\u3000〃〓㈠-㍿月（）【－？\ufeff\ufffd"
+ODD = r"\x00-\x2f:?a-z\x7f-\xad\u1680\u2000-\u2060\u3000〃〓㈠-㍿月（）【※喪逝－？\ufeff\ufffd"
 WORD = rf"[^{ODD}]++"
 # No date, NULL or ditto mark. The first test lets a line that starts with a kanji skip the second.
 SOUND_START = rf"(?:(?=[^!-ヿ無同上０-９－])|(?!\d{{4}}|{words.any_of([*NOTHING, *damage.DITTO])}(?![^\t])))"

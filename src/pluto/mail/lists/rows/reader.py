@@ -8,7 +8,7 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from pluto.findings import Finding
-from pluto.mail.lists import marks
+from pluto.mail.lists import marks, notes, shapes
 from pluto.mail.lists.mapping import Mapping, NameColumns, cell
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.orders import REPEATS_ROW
@@ -46,7 +46,9 @@ class RowReader:
         self._has_office = bool(mapping.company or mapping.department or mapping.title)
         joint = [column for person in mapping.joint for column in person.name_columns()]
         self._joint_cells = itemgetter(*joint) if joint else None
-        self._has_remarks = bool(mapping.flags) or mapping.damage is not None or mapping.status is not None
+        self._note_text = _all_text(mapping.notes) if mapping.notes else None
+        has_signs = mapping.damage is not None or mapping.status is not None
+        self._has_remarks = has_signs or bool(mapping.flags or mapping.notes or mapping.note_marks)
 
     def read(self, cells: list[str], fitted: bool = False) -> Recipient:
         """`fitted`: the row has a cell for every column, and any extra cells have been judged."""
@@ -70,6 +72,12 @@ class RowReader:
         if self._has_office and not (side == "home" and name.strip()):
             companies, departments, titles = self._office
             company, department, title = companies(cells), departments(cells), titles(cells)
+            if (
+                mapping.company_may_be_person
+                and not (name + department).strip()
+                and shapes.is_person(tidy(company))
+            ):
+                company, name = "", company
         joint: Sequence[tuple[str, str]] = ()
         if self._joint_cells and any(self._joint_cells(cells)):
             at_office = mapping.joint_at_home and tidy(tidy(company) + tidy(department) + tidy(title))
@@ -98,7 +106,7 @@ class RowReader:
         return _with_findings(recipient, findings)
 
     def _read_remarks(self, cells: list[str], findings: list[Finding]) -> str:
-        """Judges the columns that say whether to print the row. Returns its status, if the list is a cleaned.csv."""
+        """Judges the row's flags and notes. Returns its status, if the list is a cleaned.csv."""
         mapping = self.mapping
         is_cleaned = mapping.status is not None
         status = fold(cell(cells, mapping.status)) if is_cleaned else ""
@@ -106,10 +114,15 @@ class RowReader:
             findings.append(Finding("card_damaged", cells[mapping.damage]))
         if status == "excluded":
             findings.append(Finding("excluded_earlier"))
-        if not is_cleaned:
+        if status == "excluded" or not is_cleaned:
             for flag in mapping.flags:
                 if finding := marks.judge(flag, mapping.header[flag.column], cells[flag.column]):
                     findings.append(finding)
+        for column, code in mapping.note_marks:
+            if cells[column] and marks.is_marked(cells[column]):
+                findings.append(Finding(code, f"{mapping.header[column]}: {cells[column][: notes.SHOWN]}"))
+        if self._note_text and (text := self._note_text(cells)) and notes.may_hold_note(text):
+            findings += notes.find_notes((mapping.header[at], cells[at]) for at in mapping.notes)
         return status
 
     def _shifted(self, cells: list[str], findings: list[Finding]) -> str:
@@ -161,6 +174,11 @@ def _joined(columns: list[int]) -> Callable[[list[str]], str]:
     if len(columns) == 1:
         return itemgetter(columns[0])
     return lambda cells: " ".join([tidy(cells[column]) for column in columns]) if columns else ""
+
+
+def _all_text(columns: list[int]) -> Callable[[list[str]], str]:
+    pick = itemgetter(*columns)
+    return pick if len(columns) == 1 else lambda cells: "\n".join(pick(cells)).strip()
 
 
 def _name(cells: list[str], person: NameColumns, findings: list[Finding]) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pluto.findings import Finding, Level
-from pluto.mail.lists import shapes
+from pluto.mail.lists import notes, shapes
 from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.rows import damage, honorifics
 from pluto.mail.lists.rows.cleaning import clean_code, clean_part, is_clean_office, tidy
@@ -21,6 +21,8 @@ People = Sequence[tuple[str, str]]  # (name, honorific)
 MOST_PEOPLE = 6
 _SEVERAL_PEOPLE = re.compile(rf"(?![ァ-ヶー]){shapes.LETTER} ?[・、,，/／&＆] ?{shapes.LETTER}|様 ?(?!方)\S")
 _JOINT_HONORIFICS = {honorifics.NONE: "", "御中": "様"}
+_may_hold_aside = re.compile("[(（【※喪逝]").search
+_asides = re.compile("[(（【※].*|.*(?:喪中|逝去).*").findall
 _HOST = re.compile(r"(.+?(?:様方|気付)) ?(.+)")
 
 
@@ -122,9 +124,8 @@ def build_recipient(
             findings.append(Finding("addressee_missing"))
     if options.omit_company and name:
         company = department = title = ""
-    elif not clean_office and damage.suspect(company + department + title):
-        for text in (company, department, title):
-            damage.check_text(text, findings)
+    elif not clean_office:
+        _check_office((company, department, title), findings)
     others = _joint(name, honorific, joint, default, findings) if joint else ()
     return Recipient(
         code, address, company, department, title, name, honorific, others, False, tuple(findings)
@@ -142,6 +143,17 @@ def _check_name(name: str, honorific: str, has_lines: bool, joint: int, findings
         findings.append(Finding("name_holds_several", name))
     elif has_note(name) and not any(finding.level >= Level.ERROR for finding in findings):
         findings.append(Finding("name_has_note", name))
+    elif name.endswith(shapes.NOTE_ENDINGS):
+        findings += notes.find_notes([("", name)])
+
+
+def _check_office(office: tuple[str, str, str], findings: list[Finding]) -> None:
+    whole = "".join(office)
+    if damage.suspect(whole):
+        for text in office:
+            damage.check_text(text, findings)
+    if _may_hold_aside(whole):  # 架空引越社 is a name, but 架空商店(廃業) has a note
+        findings += notes.find_notes(("", aside) for text in office for aside in _asides(text))
 
 
 def as_printed(recipient: Recipient) -> Recipient:
@@ -184,6 +196,8 @@ def _joint(
             name, own = split_honorific(name)
             asked = honorifics.stronger(own, asked)
             damage.check_name(name, findings)
+            if has_note(name) or name.endswith(shapes.NOTE_ENDINGS):
+                findings += notes.find_notes([("", name)])
         if name != first:
             asked = _JOINT_HONORIFICS.get(asked, asked) if asked else usual
             joint.append((name.removeprefix(surname), asked))
