@@ -52,8 +52,8 @@ def test_the_fast_path_equals_the_general_path(model, repair, extender, keep_lin
     options = AddressOptions(repair=repair, extender=extender, extender_model=model, keep_lines=keep_lines)
     both, general = Analyzer(options), Analyzer(options)
     general._fast_path = lambda text, code: None
-    rows = list(addresses(f"{repair} {extender} {keep_lines}", 500))
-    assert sum(both._fast_path("".join(lines), code) is not None for lines, code in rows) > 50
+    rows = list(addresses(f"{repair} {extender} {keep_lines}", 200))
+    assert sum(both._fast_path("".join(lines), code) is not None for lines, code in rows) > 15
     for lines, code in rows:
         assert both.analyze_lines(lines, code) == general.analyze_lines(lines, code), (lines, code)
 

@@ -17,7 +17,7 @@ from pluto.address.postal.store import load_index
 from pluto.address.postal_code import read_code
 from pluto.address.result import Address
 from pluto.address.split import AddressParts, one_line, split
-from pluto.address.verify import CodeVerdict, verify
+from pluto.address.verify import CodeVerdict, doubt, verify
 from pluto.findings import Finding
 
 LONGEST_ADDRESS = 500
@@ -55,18 +55,38 @@ class Analyzer:
         cleaned = clean(self._index, written, postal_code, own_line2)
         if not cleaned.text:
             return _missing(cleaned)
-        place, parts = self._find_and_split(cleaned)
-        verdict = verify(cleaned.given, place, parts)
-        return self._assemble(cleaned, place, parts, verdict)
+        place = find_place(self._index, cleaned.text, cleaned.given)
+        if place.may_be_spelt_out(cleaned.text) and (address := self._by_reading(cleaned, place)):
+            return address
+        place, parts = self._split(cleaned, place)
+        return self._assemble(cleaned, place, parts, verify(cleaned.given, place, parts))
 
-    def _find_and_split(self, cleaned: CleanedText) -> tuple[KnownPlace, AddressParts]:
+    def _split(self, cleaned: CleanedText, place: KnownPlace) -> tuple[KnownPlace, AddressParts]:
         """The place and the parts. Once cleaned, what follows the lot may turn out to be more of the lot."""
-        text: str | None = cleaned.text
-        while text:
+        parts = split(cleaned.text, place.end, self._extend)
+        while cleaned.cut is None and (text := clean_building(parts, cleaned.findings)):
             place = find_place(self._index, text, cleaned.given)
             parts = split(text, place.end, self._extend)
-            text = clean_building(parts, cleaned.findings) if cleaned.cut is None else None
         return place, parts
+
+    def _by_reading(self, cleaned: CleanedText, mended: KnownPlace) -> Address | None:
+        """The address, if it is a place in Japan in romaji or kana. A town found by repair yields to no guess."""
+        from pluto.address.readings import transcribe
+
+        given = cleaned.given
+        found = transcribe(self._index, cleaned.text, given.areas)
+        if not found or (mended.areas and mended.end and not found.sure):
+            return None
+        text, place, lot_start, _ = found
+        written = one_line(cleaned.text)
+        if not place.city:
+            verdict = doubt("reading_unresolved", given, written, given.areas + place.near)
+            findings = (*cleaned.findings, *verdict.findings)
+            address = Address(verdict.code, remarks=remarks_text(findings), findings=findings)
+            return replace(address, line1=written, lot_start=len(written), candidates=verdict.candidates)
+        parts = split(text, place.end, lambda text, start: lot_start)
+        address = self._assemble(cleaned._replace(cut=None), place, parts, verify(given, place, parts))
+        return address if self._apply else replace(address, line1=written, line2="", lot_start=len(written))
 
     def _assemble(
         self, cleaned: CleanedText, place: KnownPlace, parts: AddressParts, verdict: CodeVerdict
@@ -79,6 +99,7 @@ class Analyzer:
         barcode = ""
         if area and area.code == code and not any(fault.code in NO_BARCODE for fault in faults):
             barcode = barcode_data(area, f"{parts.aza} {in_digits(parts.lot)}{text[parts.lot_end :]}")
+        findings = (*cleaned.findings, *place.findings, *verdict.findings, *faults)
         return Address(
             code,
             *place.names,
@@ -87,8 +108,8 @@ class Analyzer:
             parts.building,
             *lines,
             barcode,
-            remarks_text(cleaned.findings),
-            (*cleaned.findings, *place.findings, *verdict.findings, *faults),
+            remarks_text(findings),
+            findings,
             verdict.candidates,
         )
 

@@ -11,20 +11,15 @@ from typing import TypeVar
 from pluto.address.characters import DASHES, SELECTORS, arabic
 from pluto.text import fold_width
 
-VARIANTS = Path(__file__).with_name("variants.txt")
 FIRST_NUMBER = 0xF0000  # In a key a whole number is one private-use character, so 1 is no prefix of 12.
 LONGEST_PLACE = 72
 
 _BLANK = rf"[\s\u200b-\u200d\u2060\ufeff{SELECTORS}]"
 _NUMBER = r"\d+|[一二三四五][〇一二三四五六七八九](?=[条線])|[二三四五六七八九]?十[一二三四五六七八九]?"
+_LOST = "\ufffd{2,3}"  # A decoder leaves a mark for each byte of a character.
 _SILENT = rf"(?:{_BLANK}|[大小]?字)*+"
-_TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|.)[ﾞﾟ\u3099\u309a{SELECTORS}]*", re.DOTALL)
+_TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|{_LOST}|.)[ﾞﾟ\u3099\u309a{SELECTORS}]*", re.DOTALL)
 _CORE = re.compile(rf"{_SILENT}(\d+|[〇一二三四五六七八九十]+|.)", re.DOTALL)
-# Place names are also spelt by sound and by look, where people's names are not: 塩釜, 粕屋, a カ for 力.
-_SOUNDS = str.maketrans(
-    "ァィゥェォッャュョヮヵヶカヰヱヂヅ之乃力口工夕卜竈糟阪斉附",
-    "アイウエオツヤユヨワケケケイエジズノノケロエタト釜粕坂斎付",
-)
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 K = TypeVar("K")
@@ -44,15 +39,16 @@ class _FoldTable(dict[K, str]):
 
 
 @cache
-def _usual_forms() -> dict[int, str]:
-    lines = [line for line in VARIANTS.read_text("utf-8").splitlines() if not line.startswith("#")]
-    return {ord(variant): group[0] for group in " ".join(lines).split() for variant in group[1:]}
+def _usual_forms(file: str) -> dict[int, str]:
+    text = Path(__file__).with_name(file).read_text("utf-8")
+    groups = " ".join(line for line in text.splitlines() if not line.startswith("#")).split()
+    return {ord(variant): group[0] for group in groups for variant in group[1:]}
 
 
 def _fold_character(code: int) -> str:
     if re.match(_BLANK, chr(code)):
         return ""
-    return fold_width(chr(code)).translate(_usual_forms()).casefold().replace(" ", "")
+    return fold_width(chr(code)).translate(_usual_forms("variants.txt")).casefold().replace(" ", "")
 
 
 def _fold_token(token: str) -> str:
@@ -62,8 +58,9 @@ def _fold_token(token: str) -> str:
     if re.match(f"[{DASHES}]", core):
         return "-"
     if len(core) == 1:
-        kana = (_fold_character(ord(core)) or core).translate(_KATAKANA).translate(_SOUNDS)
-        core = unicodedata.normalize("NFD", kana)[0].translate(_SOUNDS)  # without its voicing mark
+        forms = _usual_forms("place_variants.txt")
+        kana = (_fold_character(ord(core)) or core).translate(_KATAKANA).translate(forms)
+        core = unicodedata.normalize("NFD", kana)[0].translate(forms)  # without its voicing mark
     if core[0] in "一二三四五六七八九十壱弐参ニ":
         return chr(FIRST_NUMBER + int(arabic(core)))
     return core

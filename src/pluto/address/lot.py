@@ -19,7 +19,7 @@ _OTHER_LETTER = r"[^\W\dA-zぁ-ヿ！-ﾟ]"
 _NAME_END = rf"[町丁館街割地]|(?![{NUMERALS}]){_OTHER_LETTER}{{1,2}}(?<![荘寮棟])\d"  # 五番町, 一番畑18
 _UNIT = rf"(?:丁目|番地|地割|番(?!{_NAME_END})|号(?![室棟館]))"
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
-_KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH})[\d{NUMERALS}])"
+_KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH}|[{DASHES}][{LATIN}])[\d{NUMERALS}])"
 _NUMBER = rf"(?:{_DIGITS}|{_KANJI})"
 _LAST_NUMERAL = rf"{_NUMERAL}{_END}|(?<=[{NUMERALS}](?:番地|丁目))[{NUMERALS}]{{1,8}}+(?=[ァ-ヴ]{{2}})"
 _CHAINED_NUMERAL = rf"(?:(?<=[{NUMERALS}][{DASHES}のノ之])|(?<=番地の))[{NUMERALS}]{{1,8}}+"
@@ -44,7 +44,10 @@ _STEP = "|".join(
         rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
     )
 )
-_LETTERED_ROOM = rf"[{DASHES}][{LATIN}](?:[{DASHES}]?\d++)?+(?:号室?)?{_END}"  # -B102
+_LETTER = rf"(?:[{LATIN}]|[ァ-ン](?=[{DASHES}]?\d))"
+_LETTERED_ROOM = (
+    rf"[{DASHES}]{_LETTER}(?:[{DASHES}]?(?:\d++|{_NUMERAL})){{0,2}}+(?:号室?)?{_END}"  # -B102, -イ12
+)
 _LAST_UNIT = "|".join(
     (
         rf"(?:番地?|号)?{_LETTERED_ROOM}",
@@ -58,9 +61,10 @@ _NO_NUMBER = r"(?:官有地?|国有地?)?(?:無番地|番外地)"
 
 _SPACED = rf"\d\d?[\s,，]\d\d?[\s,，{DASHES}]\d\d?{_END}"  # 丁目, 番 and 号 from separate columns
 _SECTION = r"\d\d?号(?=\d++(?![\d号室棟階FＦ]))"  # A 号 that comes first is a district: 安原下第2号1645
+_BARE_CHOME = rf"\d\d?[東西南北](?=\d++(?:[{DASHES}]\d|番(?![館街])))"  # 南郷通1南9-9
 
 LOT = re.compile(
-    rf"{_SPACED}|(?:{_ORDINAL})?(?:{_SECTION})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}"
+    rf"{_SPACED}|(?:{_ORDINAL})?(?:{_SECTION}|{_BARE_CHOME})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}"
 )
 
 _ODD_LOT = re.compile(

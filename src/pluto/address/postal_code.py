@@ -11,6 +11,7 @@ from pluto.text import fold_width
 _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
 _IN_TEXT = re.compile(rf"{_MARK}{_SEVEN}|^{_SEVEN}(?![番号])|(?<=\s)(?P<last>\d{{3}}[{DASHES}]\d{{4}})$")
+_AFTER_WORD = re.compile(rf"(?<=[\s,])\d{{3}}[{DASHES}]?\d{{4}}(?=[\s,.]|$)")
 _NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
 
 
@@ -45,9 +46,19 @@ def read_code(written: str) -> tuple[str, bool]:
 def take_code(index: PostalIndex, text: str) -> tuple[str, str]:
     """The text without a postal code that stands in it, and that code as written."""
     found = _IN_TEXT.search(text)
+    # At the end, and unmarked, it may as well be a block and a room.
+    if not found or (found["last"] and not any(area.city[-3:] in text for area in _areas(index, found))):
+        found = _beside_romaji(index, text)
     if not found:
         return text, ""
-    # At the end, and unmarked, it may as well be a block and a room.
-    if found["last"] and not any(area.city[-3:] in text for area in index.areas(read_code(found[0])[0])):
-        return text, ""
     return f"{text[: found.start()]} {text[found.end() :]}".strip(), found[0]
+
+
+def _areas(index: PostalIndex, code: re.Match[str]) -> list[PostalArea]:
+    return index.areas(read_code(code[0])[0])
+
+
+def _beside_romaji(index: PostalIndex, text: str) -> re.Match[str] | None:
+    """A code that exists and follows a word, in an address without kanji that has some other number for its lot."""
+    found = None if re.search("[市区町村]", text) else _AFTER_WORD.search(text)
+    return found if found and _areas(index, found) and re.search(r"\d", text.replace(found[0], "")) else None

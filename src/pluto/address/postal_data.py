@@ -21,12 +21,18 @@ class PostalStatus(NamedTuple):
     business_rows: int
     newer_bundled: str
     """The date of the data that came with Pluto, if that is newer than the update's."""
+    merger_rows: int
+    """The size of e-Stat's list of mergers; 0 if none is loaded."""
+    last_merger: str
+    """The date of the latest change in that list."""
 
     def describe(self, lang: Lang) -> str:
         """A few lines for a user to read."""
         source = phrase("postal.installed" if self.installed else "postal.bundled", lang)
         counts = {"towns": f"{self.town_rows:,}", "businesses": f"{self.business_rows:,}"}
         lines = [phrase("postal.status", lang, date=self.date, source=source, **counts)]
+        mergers = "postal.mergers" if self.merger_rows else "postal.no_mergers"
+        lines.append(phrase(mergers, lang, rows=f"{self.merger_rows:,}", date=self.last_merger))
         if self.newer_bundled:
             lines.append(phrase("postal.bundled_is_newer", lang, date=self.newer_bundled))
         return "\n".join(lines)
@@ -42,7 +48,8 @@ def postal_status() -> PostalStatus:
     """The date, source and size of the postal data in use."""
     tables = load_index().tables
     newer = bundled_date() if tables.installed and bundled_date() > tables.date else ""
-    return PostalStatus(tables.date, tables.installed, tables.town_rows, tables.business_rows, newer)
+    sizes = tables.town_rows, tables.business_rows
+    return PostalStatus(tables.date, tables.installed, *sizes, newer, tables.merger_rows, tables.last_merger)
 
 
 def update_postal_data(paths: Sequence[Path]) -> PostalStatus:

@@ -1,8 +1,9 @@
 """Checks the postal code against the place, and finds the right one."""
 
+import re
 from typing import NamedTuple
 
-from pluto.address.barcode import PO_BOX, is_shared_box_code
+from pluto.address.barcode import is_shared_box_code
 from pluto.address.folding import place_key
 from pluto.address.place import KnownPlace
 from pluto.address.postal.areas import AreaKind, PostalArea
@@ -14,6 +15,8 @@ from pluto.address.split import AddressParts
 from pluto.findings import Finding
 
 _MOST_CANDIDATES = 5
+_BOX_CODE = re.compile(r"\d{3}-8[67]9\d")
+_OWN_CODE = re.compile(r"\d{3}-(?:8[5-7]\d\d|\d\d[89]\d)")  # The ranges for businesses and boxes.
 
 
 class CodeVerdict(NamedTuple):
@@ -33,18 +36,32 @@ def verify(given: GivenCode, place: KnownPlace, parts: AddressParts) -> CodeVerd
         if agrees := _at_business(given.areas, place, where):
             return _kept(given, agrees)
         if not given.padded:
-            doubt = _doubt("business_code_elsewhere", given, text, given.areas + place.areas)
-            return doubt._replace(area=given.areas[0])
-    if not given.areas and is_shared_box_code(given.unrepaired) and PO_BOX.search(parts.text):
-        box = PostalArea(given.code, "", "", "", AreaKind.PO_BOX)
-        return CodeVerdict(given.code, box, (Finding("po_box_unlisted", given.code),))
+            unsure = doubt("business_code_elsewhere", given, text, given.areas + place.areas)
+            return unsure._replace(area=given.areas[0])
+    if not given.areas and (box := _unlisted_box(given.unrepaired, place, parts.text)):
+        return box
     if place.areas:
         return _in_town(given, place.areas, where, text)
     if place.city:
         return _in_city(given, place.city, place.near, where, text)
     if given.areas and where.lot and not given.padded:
-        return _doubt("address_mismatch", given, text, given.areas + place.near)
-    return _doubt("address_unknown", given, text, place.near + given.areas)
+        return doubt("address_mismatch", given, text, given.areas + place.near)
+    return doubt("address_unknown", given, text, place.near + given.areas)
+
+
+def _unlisted_box(code: str, place: KnownPlace, text: str) -> CodeVerdict | None:
+    """The verdict that keeps a P.O. box's code, as Japan Post publishes few of them."""
+    if "私書箱" in text and _OWN_CODE.fullmatch(code):
+        return CodeVerdict(
+            code, PostalArea(code, "", "", "", AreaKind.PO_BOX), (Finding("po_box_unlisted", code),)
+        )
+    nearby = is_shared_box_code(code) and any(area.code[:6] == code[:6] for area in place.areas)
+    if place.city and (nearby or _BOX_CODE.fullmatch(code)):
+        candidates = _candidates([area for area in place.areas if area.kind != AreaKind.FLOOR])
+        return CodeVerdict(
+            code, None, (Finding("po_box_number_missing", code, _listed(candidates)),), candidates
+        )
+    return None
 
 
 def _at_business(businesses: list[PostalArea], place: KnownPlace, where: Whereabouts) -> PostalArea | None:
@@ -76,7 +93,7 @@ def _in_town(given: GivenCode, areas: list[PostalArea], where: Whereabouts, text
         return replaced(given, floor or best[0])
     if _is_catch_all(given, best[0]):
         return _unlisted(given, text, best)
-    return _doubt("postal_code_ambiguous", given, text, best)
+    return doubt("postal_code_ambiguous", given, text, best)
 
 
 def _is_elsewhere(own: PostalArea, best: PostalArea, where: Whereabouts) -> bool:
@@ -91,7 +108,7 @@ def _in_city(
     direct = [area for area in townless if area.kind == AreaKind.DIRECT]
     catch_all = [area for area in townless if area.kind == AreaKind.CATCH_ALL]
     if not (where.aza or where.lot or where.building):
-        return _doubt("address_incomplete", given, text, given.areas)
+        return doubt("address_incomplete", given, text, given.areas)
     if direct and (not where.aza or not catch_all or any(area.code == given.code for area in direct)):
         return _in_town(given, direct, where, text)
     if catch_all and given.code == catch_all[0].code:
@@ -100,12 +117,12 @@ def _in_city(
     # The code's town under another city's name leaves open which of the two is wrong.
     named = any(area.town and place_key(area.town) in place_key(where.aza) for area in given.areas)
     if same_city or (given.areas and not given.padded and (named or near or not catch_all)):
-        return _doubt("town_unknown" if same_city else "address_mismatch", given, text, given.areas + near)
-    doubt = _doubt("town_unknown", given, text, near + catch_all)
+        return doubt("town_unknown" if same_city else "address_mismatch", given, text, given.areas + near)
+    unsure = doubt("town_unknown", given, text, near + catch_all)
     if near or not catch_all:
-        return doubt
+        return unsure
     verdict = replaced(given, catch_all[0])
-    return verdict._replace(findings=(*verdict.findings, doubt.findings[0])) if where.aza else verdict
+    return verdict._replace(findings=(*verdict.findings, unsure.findings[0])) if where.aza else verdict
 
 
 def _is_catch_all(given: GivenCode, area: PostalArea) -> bool:
@@ -143,7 +160,7 @@ def replaced(given: GivenCode, area: PostalArea) -> CodeVerdict:
     return CodeVerdict(area.code, area, (Finding(code, given.written, area.code),), candidates)
 
 
-def _doubt(code: str, given: GivenCode, text: str, areas: list[PostalArea]) -> CodeVerdict:
+def doubt(code: str, given: GivenCode, text: str, areas: list[PostalArea]) -> CodeVerdict:
     """The verdict that changes nothing and gives candidates."""
     candidates = _candidates(areas)
     findings: tuple[Finding, ...] = (Finding(code, text, _listed(candidates)),)

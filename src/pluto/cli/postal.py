@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pluto.address import postal_status
-from pluto.address.postal.store import install
+from pluto.address.postal.store import uninstall
 from pluto.address.postal.update import JAPAN_POST, update_from_files, update_from_urls
 from pluto.cli.options import lang_option
 from pluto.findings import Lang
@@ -19,6 +19,7 @@ def postal() -> None:
     Examples:
       pluto postal status
       pluto postal update utf_ken_all.zip jigyosyo.zip
+      pluto postal update mergers_estat.zip
     """
 
 
@@ -40,17 +41,19 @@ def status(lang: Lang) -> None:
     show_envvar=True,
     help="Download this file instead of Japan Post's own, say from a mirror. Can be repeated.",
 )
-@click.option("--bundled", is_flag=True, help="Go back to the data that is installed with Pluto.")
+@click.option(
+    "--bundled", is_flag=True, help="Go back to the data that is installed with Pluto, without mergers."
+)
 @lang_option
 def update(files: tuple[Path, ...], urls: tuple[str, ...], bundled: bool, lang: Lang) -> None:
-    """Use Japan Post's KEN_ALL (either edition) and JIGYOSYO files, zipped or not.
+    """Use Japan Post's KEN_ALL (either edition) and JIGYOSYO files, and e-Stat's list of mergers.
 
-    Without FILES they are downloaded. A failed update changes nothing.
+    Any of them will do, zipped or not. Without FILES, Japan Post's are downloaded. A failed update changes nothing.
     """
     if bundled and files:
         raise click.UsageError("--bundled takes no FILES.")
     if bundled:
-        install(None)
+        uninstall()
     elif files:
         update_from_files(files)
     else:

@@ -2,8 +2,8 @@
 
 from pluto.address.postal.areas import AreaKind
 from pluto.address.postal.build import build_tables
+from pluto.address.postal.files import read_file
 from pluto.address.postal.index import PostalIndex
-from pluto.address.postal.japan_post import read_file
 from pluto.address.postal.store import load_index
 from pluto.findings import Level
 
@@ -39,8 +39,8 @@ def test_the_full_analysis_finds_towns_all_over_the_country(analyzer):
 def test_both_editions_and_the_bundled_data_give_the_same_index(shared):
     folder = shared / "data/japan-post"
     (wide,), (narrow,) = read_file(folder / "utf_ken_all.zip"), read_file(folder / "ken_all.zip")
-    tables = build_tables(wide, installed=True)
-    assert tables == build_tables(narrow._replace(date=wide.date), installed=True)
+    tables = build_tables(wide, [], installed=True)
+    assert tables == build_tables(narrow._replace(date=wide.date), [], installed=True)
     # The bundled data is of another month, so a few rows have really changed.
     ours, bundled = PostalIndex(tables), load_index()
     assert sum(ours.areas(code) != bundled.areas(code) for code in codes(ours)) < 60

@@ -24,7 +24,7 @@ _POSTAL_NOTE = re.compile(
 _MENU = "(?:都道府県を?)?選択して(?:くだ|下)さい|未選択"
 _LEAD = re.compile(rf"(?:[\s'\"“〒]|[※★☆*＊](?=[^\s\d]+[市区町村]\S*\d)|ご?住所[:：]|{_MENU})++(?=\D)")
 _LISTED_PLACE = re.compile(r"[^\d,、，/／]+[都道府県郡市区町村][,、，/／]\D*+")  # 東京都,世田谷区,若林,
-_may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]").search
+_may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]|\d{4}[\s,.]").search
 
 
 class CleanedText(NamedTuple):

@@ -24,6 +24,7 @@ _BARE_NUMERAL = re.compile(
     rf"(?<=[^字第\s{NUMERALS}])(?:[{NUMERALS}]++|(?<![{KATAKANA}])ニ(?![{KATAKANA}]))(?![町村区市])"
 )
 _FOREIGN = re.compile(rf"[{LATIN}]{{2}}|[(（]")
+_OTHER_NAME = re.compile(r"[(（][^\d\sA-Za-zァ-ヶ()（）]{1,10}[)）]")  # 字裏ノ(南栄町)99
 # Together these are a flat whose lot was left out: グランドール架空101.
 _LOANWORD = re.compile(rf"[^字]*?[{KATAKANA}]{{4}}")
 _ROOM = re.compile(r"\d\d?[0０][1-9１-９]号?")
@@ -38,6 +39,8 @@ def extend(text: str, start: int) -> int:
     lot = _first_lot(text, start)
     limit = lot.start() if lot else len(text)
     building = BUILDING.search(text, start, limit + 4) or _FOREIGN.search(text, start, limit)
+    if building and lot and _OTHER_NAME.fullmatch(text, building.start(), limit):
+        building = None
     if known and lot and _ROOM.fullmatch(lot[0]):
         building = building or _LOANWORD.match(text, start, limit)
     if lot and (not building or building.start() >= limit or _is_unmistakable(lot)):

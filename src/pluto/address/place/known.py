@@ -1,5 +1,7 @@
 """The place that an address was found to name, and how its text must change to say so."""
 
+import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from pluto.address.folding import FoldedText, place_key
@@ -10,12 +12,15 @@ from pluto.findings import Finding
 
 # The width of digits and the ends of columns are no matter of spelling.
 _SPELLING = str.maketrans("０１２３４５６７８９", "0123456789", "\n")
+_SPELT_OUT = re.compile("[A-Za-zＡ-Ｚａ-ｚÀ-žぁ-ゖァ-ヶｦ-ﾟ]{2}")
+_KANJI_UNIT = re.compile("[市区町村]")
 _FINDINGS = {
     Repair.REPEATED: "place_repeated",
     Repair.SHORT_PREFECTURE: "prefecture_added",
     Repair.PREFECTURE: "prefecture_repaired",
     Repair.CITY: "city_repaired",
     Repair.MERGED: "city_repaired",
+    Repair.TOWN_LEFT_OUT: "town_from_code",
     Repair.INFERRED: "city_inferred",
     Repair.CITY_CHARACTER: "character_repaired",
     Repair.TOWN_CHARACTER: "character_repaired",
@@ -43,13 +48,25 @@ class KnownPlace(NamedTuple):
         town = self.areas[0].town if self.areas else ""
         return (self.city.prefecture, self.city.name, town) if self.city else ("", "", "")
 
+    def may_be_spelt_out(self, text: str) -> bool:
+        """Whether the names that are not known may be there in romaji or kana."""
+        if not (self.city and self.end):
+            return bool(_SPELT_OUT.search(text))
+        if self.areas:
+            mended = any(each.code in ("city_repaired", "character_repaired") for each in self.findings)
+            doubtful = mended or (bool(self.findings) and not _KANJI_UNIT.search(text))
+            return doubtful and bool(_SPELT_OUT.search(text, 0, self.end))
+        return bool(_SPELT_OUT.match(text[self.end :].lstrip()))
+
 
 def known_place(folded: FoldedText, match: Match, near: list[PostalArea]) -> KnownPlace:
     """The place of this match, with a finding for each way in which the text differs from its name."""
     text, city, areas = folded.text, match.city, match.areas
     city_end, start, end = (folded.offsets[at] for at in (match.city_end, match.town_start, match.town_end))
     town = ""
-    if areas and end > start:
+    if match.repair == Repair.TOWN_LEFT_OUT or (areas and match.repair == Repair.MERGED):
+        town = areas[0].town
+    elif areas and end > start:
         # Folding can make one key of two towns (一ノ宮, 一の宮), and it drops the last character of 十文字.
         exact = [area for area in areas if text.endswith(area.town, 0, end + area.town.endswith("字"))]
         areas = exact or areas
@@ -60,8 +77,10 @@ def known_place(folded: FoldedText, match: Match, near: list[PostalArea]) -> Kno
     if written == official:
         return KnownPlace(city, areas, street, end, written, [], near)
 
-    keeps_city = match.repair in (Repair.NONE, Repair.TOWN_CHARACTER)
-    keeps_town = match.repair not in (Repair.MERGED, Repair.TOWN_CHARACTER)
+    if match.repair == Repair.MERGED and place_key(town) == folded.key[match.town_start : match.town_end]:
+        match = replace(match, repair=Repair.CITY)  # The town's own spelling stays.
+    keeps_city = match.repair in (Repair.NONE, Repair.TOWN_CHARACTER, Repair.TOWN_LEFT_OUT)
+    keeps_town = match.repair not in (Repair.MERGED, Repair.TOWN_CHARACTER, Repair.TOWN_LEFT_OUT)
     repaired = _completed(head, city) if keeps_city else city.prefecture + city.name
     repaired += text[city_end:end] if keeps_town else street + town
     findings = []

@@ -2,7 +2,8 @@
 
 import re
 
-from pluto.address.folding import FoldedText
+from pluto.address.characters import DASHES
+from pluto.address.folding import FoldedText, is_number
 from pluto.address.place.matches import Match, best_matches, lot_follows
 from pluto.address.postal.areas import PostalArea, without_county
 from pluto.address.postal.index import City, PostalIndex
@@ -11,6 +12,7 @@ from pluto.address.postal.notes import note_names
 # Kyoto gives a crossing before the town, as in 寺町通御池上る上本能寺前町, and that may count blocks.
 _BEFORE_KYOTO_LOT = re.compile(r"(?:\D|\d+(?=[丁町筋条]))*+")
 _CROSSING = re.compile(r"(?!.*(?:[区郡]|京都)).*?(?:通|[上下][るルがﾙ]|[東西]入|[上下].+町)", re.DOTALL)
+_THREE_NUMBERS = re.compile(rf"(?:\d+[{DASHES}]){{2}}\d\d?(?!\w)")
 _MUNICIPALITY_GOES_ON = re.compile("[^-\U000f0000-\U000fffff]{0,3}[市郡区県]")
 
 
@@ -48,6 +50,10 @@ def match_town(city: City, folded: FoldedText, start: int, given: list[PostalAre
     longest, *shorter = matches
     if not shorter or longest.has_code(given):
         return longest
+    if key[longest.town_end - 1] == "-" and is_number(key[longest.town_end - 2]):
+        # 東茨戸1-2-3 is a lot in 東茨戸, but a fourth number that is no room makes the first a 条.
+        counted = _THREE_NUMBERS.match(folded.text, folded.offsets[longest.town_end])
+        return longest if counted and not shorter[0].has_code(given) else shorter[0]
     # The longer name may only happen to begin a 字 name of a shorter town: 生野屋西 in 生野屋西村.
     whole = lot_follows(folded, longest.town_end)
     for match in shorter:

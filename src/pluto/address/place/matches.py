@@ -19,7 +19,8 @@ class Repair(Enum):
     CITY = auto()
     CITY_CHARACTER = auto()
     TOWN_CHARACTER = auto()
-    MERGED = auto()  # The old municipality's name has become part of the town's.
+    TOWN_LEFT_OUT = auto()
+    MERGED = auto()  # The municipality is no more, and the town may have another name.
     INFERRED = auto()  # No municipality is named.
     DOUBTFUL = auto()  # Too much: the match is only a candidate.
 

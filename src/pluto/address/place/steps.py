@@ -2,6 +2,7 @@
 
 import re
 
+from pluto.address.buildings import BUILDING
 from pluto.address.folding import FoldedText, place_key
 from pluto.address.lot import LOT
 from pluto.address.place.known import KnownPlace, known_place
@@ -13,6 +14,9 @@ from pluto.address.postal.index import PostalIndex
 from pluto.address.postal_code import GivenCode
 from pluto.findings import Finding
 
+_LEADING_NOTE = re.compile(
+    r"[(（【\[［〔<＜]([^()（）【】\[\]［］〔〕<>＜＞]{1,20})[)）】\]］〕>＞]\s*(?=\w)"
+)
 _ONLY_LOT = re.compile(r"\d(?:(?![A-Za-z]{4})[^都道府県市区町村条線])*")
 
 
@@ -25,6 +29,10 @@ def find_place(index: PostalIndex, text: str, code: GivenCode) -> KnownPlace:
         return KnownPlace(index.city_of(given[0]), given, "", 0, name, findings, [])
     if place := _as_listed(index, text, given):
         return place
+    if note := _LEADING_NOTE.match(text):
+        place = find_place(index, text[note.end() :], code)
+        if place.city:
+            return _after_note(note, place)
     folded = FoldedText(text)
     matches = locate(index, folded, given)
     near: list[Match] = []
@@ -34,6 +42,14 @@ def find_place(index: PostalIndex, text: str, code: GivenCode) -> KnownPlace:
         return known_place(folded, matches[0], _areas(near))
     end = folded.offsets[matches[0].town_end] if matches else 0
     return KnownPlace(None, [], "", end, text[:end], [], _areas(matches) or _areas(near))
+
+
+def _after_note(note: re.Match[str], place: KnownPlace) -> KnownPlace:
+    """The place that follows a note in brackets. The note is not printed, unless it names a building or a host."""
+    place = place._replace(end=note.end() + place.end)
+    if BUILDING.search(note[1]):
+        return place._replace(repaired=note[0] + place.repaired)
+    return place._replace(findings=[Finding("remark_moved", note[0].strip(), note[1]), *place.findings])
 
 
 def _as_listed(index: PostalIndex, text: str, given: list[PostalArea]) -> KnownPlace | None:

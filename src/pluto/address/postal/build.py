@@ -3,18 +3,25 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import msgspec
 
 from pluto.address.folding import is_number, place_key
 from pluto.address.postal.areas import AreaKind, PostalArea, business_area, town_areas, without_county
-from pluto.address.postal.index import AREA, ENTRY, FIELD, IndexTables, name_entry
-from pluto.address.postal.rows import PostalData, PostalRow
+from pluto.address.postal.estat import successors
+from pluto.address.postal.index import AREA, FIELD, FormerCity, IndexTables, PackedCity, hashed, pack
+from pluto.address.postal.rows import MergerRow, PostalData, PostalRow
 
-_GRID = re.compile("(?<=[\U000f0000-\U000ffffd])条(?=[東西南北]$)")  # 北3条西, which people shorten to 北3西
+_AFTER_NUMBER = "(?<=[\U000f0000-\U000ffffd])"
+_COUNTED = re.compile(f"{_AFTER_NUMBER}[条番丁町]")
+_GRID = re.compile(f"{_AFTER_NUMBER}条(?=[東西南北]$)")  # 北3西 for 北3条西
+_HYPHENATED = re.compile(f"(?<=..){_AFTER_NUMBER}(?:条|番[町丁])$")  # 東光1-2-3 for 東光1条2丁目3
+_NOT_NAME = re.compile(r"[(（].*|(?:第|ダイ)?\d+(?:地割|チワリ).*|(?<=[町村])一円$|(?:の次に|ノツギニ).*")
 _WARD = re.compile("(.+市)(.+区)")
 
 
-def build_tables(data: PostalData, *, installed: bool) -> IndexTables:
+def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool) -> IndexTables:
     """The tables of this data, whatever the order of its rows."""
     rows: dict[tuple[str, str], list[PostalRow]] = {}
     for row in data.towns:
@@ -22,32 +29,77 @@ def build_tables(data: PostalData, *, installed: bool) -> IndexTables:
     businesses = _respelt(data.businesses, rows)
     for area in businesses:
         rows.setdefault((area.prefecture, area.city), [])
-    tables = IndexTables(
-        data.date, installed, len(data.towns), len(data.businesses), {}, [], {}, {}, {}, {}, b""
-    )
+    cities: list[PackedCity] = []
+    city_names: dict[str, list[int]] = {}
+    town_entries: list[int] = []
     codes: dict[str, list[PostalArea]] = defaultdict(list)
     self_contained: set[PostalArea] = set()
-    for number, (prefecture, city) in enumerate(sorted(rows)):
-        areas = sorted(town_areas(rows[prefecture, city]))
-        towns = _by_key(areas)
-        tables.prefectures[place_key(prefecture)] = prefecture
-        tables.cities.append((prefecture, city, _pack(towns)))
+    for number, ((prefecture, city), own) in enumerate(sorted(rows.items())):
+        areas = sorted(town_areas(own))
+        keys = {area.town: place_key(area.town) for area in areas}
+        towns = _by_key(areas, keys)
+        kana = max((row.city_kana for row in own), default="")
+        cities.append(PackedCity(prefecture, city, kana, _pack_towns(towns), _pack_readings(own, keys)))
         for name in _names(city):
-            tables.city_names.setdefault(place_key(name), []).append(number)
+            city_names.setdefault(place_key(name), []).append(number)
+        town_entries += (hashed(key, number) for key in towns)
         for area in areas:
             codes[area.code].append(area)
         self_contained.update(_self_contained(towns))
     for area in businesses:
         codes[area.code].append(area)
+    simple, others, sharing = (dict[str, str]() for _ in range(3))
     for code, areas in sorted(codes.items()):
         if len(areas) == 1 and areas[0] in self_contained:
-            tables.simple[code] = FIELD.join(areas[0][1:4])
+            simple[code] = FIELD.join(areas[0][1:4])
         else:
-            tables.others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
-            tables.sharing |= {area.name: FIELD.join(area[:4]) for area in areas if area in self_contained}
-    names = (name_entry(place.replace(FIELD, ""), code) for code, place in tables.simple.items())
-    tables.names = array("Q", sorted(names)).tobytes()
-    return tables
+            others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
+            sharing |= {area.name: FIELD.join(area[:4]) for area in areas if area in self_contained}
+    names = (hashed(place.replace(FIELD, ""), int(code.replace("-", ""))) for code, place in simple.items())
+    return IndexTables(
+        date=data.date,
+        installed=installed,
+        town_rows=len(data.towns),
+        business_rows=len(data.businesses),
+        merger_rows=len(mergers),
+        last_merger=max((row.date for row in mergers), default=""),
+        prefectures={place_key(prefecture): prefecture for prefecture, _ in sorted(rows)},
+        prefecture_kana={row.prefecture: row.prefecture_kana for row in data.towns if row.prefecture_kana},
+        cities=cities,
+        city_names=city_names,
+        simple=simple,
+        others=others,
+        sharing=sharing,
+        names=_sorted_array(names),
+        towns=_sorted_array(town_entries),
+        former=memoryview(msgspec.msgpack.encode(_former_cities(mergers, cities, city_names))),
+    )
+
+
+def _sorted_array(numbers: Iterable[int]) -> memoryview:
+    return memoryview(array("Q", sorted(numbers)).tobytes())
+
+
+def _former_cities(
+    mergers: list[MergerRow], cities: list[PackedCity], names: dict[str, list[int]]
+) -> dict[str, list[FormerCity]]:
+    """The municipalities of e-Stat's list whose names no longer lead to the cities that hold their land."""
+
+    def key(row: MergerRow) -> str:
+        return place_key(row.county + row.name if row.county.endswith("市") else row.name)
+
+    def today(row: MergerRow) -> set[int]:
+        found = names.get(place_key(row.county + row.name)) or names.get(key(row), [])
+        return {number for number in found if cities[number].prefecture == row.prefecture}
+
+    former: dict[str, list[FormerCity]] = defaultdict(list)
+    for row, last in successors(mergers):
+        heirs = {number for each in last for number in today(each)}
+        county = place_key(row.county) if row.county.endswith("郡") else ""
+        city = FormerCity(row.prefecture, county, sorted(heirs))
+        if heirs and heirs != today(row) and city not in former[key(row)]:
+            former[key(row)].append(city)
+    return former
 
 
 def _respelt(businesses: list[PostalRow], cities: Iterable[tuple[str, str]]) -> list[PostalArea]:
@@ -65,22 +117,39 @@ def _names(city: str) -> list[str]:
     return list(dict.fromkeys((city, without_county(city), *(ward.groups() if ward else ()))))
 
 
-def _by_key(areas: list[PostalArea]) -> dict[str, list[PostalArea]]:
+def _by_key(areas: list[PostalArea], keys: dict[str, str]) -> dict[str, list[PostalArea]]:
     towns: dict[str, list[PostalArea]] = {}
     for area in areas:
-        towns.setdefault(place_key(area.town), []).append(area)
-    for key in [key for key in towns if "条" in key]:
-        towns.setdefault(_GRID.sub("", key), towns[key])
-        if len(key) > 2 and key[-1] == "条" and is_number(key[-2]) and key[:-2] not in towns:
-            towns.setdefault(f"{key[:-1]}-", towns[key])  # 東光1-2-3 for 東光1条2丁目3
+        towns.setdefault(keys[area.town], []).append(area)
+    for key in [key for key in towns if _COUNTED.search(key)]:
+        for short in _other_forms(key):
+            towns.setdefault(short, towns[key])
     return towns
 
 
-def _pack(towns: dict[str, list[PostalArea]]) -> bytes:
-    def pack(areas: list[PostalArea]) -> str:
-        return AREA.join(FIELD.join((area.code, *area[3:])) for area in areas)
+def _other_forms(key: str) -> Iterator[str]:
+    """The other ways in which people write a name that counts 条, 番町 or 丁目."""
+    yield _GRID.sub("", key)
+    yield _HYPHENATED.sub("-", key)
+    for one, other in (("番町", "番丁"), ("番丁", "番町"), ("丁目", "町目"), ("町目", "丁目")):
+        yield key.replace(one, other)
 
-    return ENTRY.join(f"{key}{ENTRY}{pack(areas)}" for key, areas in towns.items()).encode("utf-16-le")
+
+def _pack_towns(towns: dict[str, list[PostalArea]]) -> memoryview:
+    return pack(
+        {key: AREA.join(FIELD.join((area.code, *area[3:])) for area in areas) for key, areas in towns.items()}
+    )
+
+
+def _pack_readings(rows: list[PostalRow], keys: dict[str, str]) -> memoryview:
+    """The readings of the towns that have these keys. A row may name several: 穴明、鏡谷."""
+    readings: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        names, kana = (_NOT_NAME.sub("", text).split("、") for text in (row.town, row.town_kana))
+        for name, reading in zip(names, kana, strict=False):
+            if reading and keys.get(name) and not name[-1].isdecimal():
+                readings[keys[name]].add(reading)
+    return pack({key: AREA.join(sorted(kana)) for key, kana in sorted(readings.items())})
 
 
 def _self_contained(towns: dict[str, list[PostalArea]]) -> Iterable[PostalArea]:

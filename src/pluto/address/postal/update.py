@@ -1,10 +1,10 @@
-"""Replaces the postal data with Japan Post's own files, from disk or downloaded."""
+"""Replaces the postal data with Japan Post's and e-Stat's own files, from disk or downloaded."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pluto.address.postal.japan_post import LARGEST_FILE, read_file
+from pluto.address.postal.files import LARGEST_FILE, read_file
 from pluto.address.postal.rows import PostalData
 from pluto.address.postal.store import current_data, install
 from pluto.findings import Fault
@@ -18,13 +18,19 @@ _PATIENCE_SECONDS = 60
 
 def update_from_files(paths: Sequence[Path]) -> None:
     """Installs the newest file of each kind. A kind that is not among them keeps its present rows."""
-    files = sorted(
-        (data for path in paths for data in read_file(path)), key=lambda data: data.date, reverse=True
-    )
+    tables = [table for path in paths for table in read_file(path)]
+    lists = [table for table in tables if not isinstance(table, PostalData)]
+    mergers = max(lists, key=lambda rows: (max(row.date for row in rows), len(rows)), default=None)
+    files = [table for table in tables if isinstance(table, PostalData)]
+    install(_newest(files) if files else None, mergers)
+
+
+def _newest(files: list[PostalData]) -> PostalData:
+    files = sorted(files, key=lambda data: data.date, reverse=True)
     if not (any(data.towns for data in files) and any(data.businesses for data in files)):
         files.append(current_data())
     towns = next(data for data in files if data.towns)
-    install(PostalData(towns.date, towns.towns, next(data.businesses for data in files if data.businesses)))
+    return PostalData(towns.date, towns.towns, next(data.businesses for data in files if data.businesses))
 
 
 def update_from_urls(urls: Sequence[str]) -> None:

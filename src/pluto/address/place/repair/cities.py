@@ -8,7 +8,7 @@ from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, place_key
 from pluto.address.place.locate import match_town
 from pluto.address.place.matches import Match, Repair, best_matches
-from pluto.address.place.repair.likeness import distance, is_akin, loose, merged_names, name_ends
+from pluto.address.place.repair.likeness import distance, is_akin, loose, name_ends
 from pluto.address.postal.areas import AreaKind, PostalArea, without_county
 from pluto.address.postal.index import City, PostalIndex
 
@@ -86,9 +86,6 @@ def city_of_code(
                 if loose(key[start:begin]) == loose(place_key(area.city)):  # 各務ヶ原市
                     yield match
                 yield replace(match, repair=Repair.CITY_CHARACTER if unreadable else Repair.CITY)
-        for end in ends:
-            if town in merged_names(key[start:end]):
-                yield Match(city, start, start, end, city.areas(town), Repair.MERGED)
 
 
 def _is_municipality(folded: FoldedText, start: int, end: int, area: PostalArea) -> bool:
@@ -122,7 +119,6 @@ def cities_of_town(index: PostalIndex, folded: FoldedText, wards: list[City]) ->
         if end in ends or end > begin + 1
     ]
     if not wards:
-        ways += [(town, start, end, Repair.MERGED) for end in ends for town in merged_names(key[start:end])]
         ways += [(key[start:end], start, end, Repair.INFERRED) for end in ends]
     sure: dict[City, Match] = {}
     doubtful: dict[City, Match] = {}

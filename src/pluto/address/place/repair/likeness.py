@@ -1,7 +1,7 @@
 """How near one name is to another. All names here are place keys."""
 
 import re
-from collections.abc import Iterator
+from itertools import pairwise
 
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, is_number, place_key
@@ -12,6 +12,11 @@ from pluto.address.postal.index import LONGEST_TOWN, City
 _OPTIONAL = re.compile("[ノケツ・]|[町リ]$|(?<=条)通$|(?<=通)リ")
 _DITTO = re.compile("(.)々")
 _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  # These tell real neighbours apart.
+_KANA = re.compile("[ア-ン-]")
+_SPELT_OUT = re.compile("([^ぁ-ん]*)(?![のがけつ][^ぁ-ん])[ぁ-ん]{1,3}([^ぁ-ん]*)")
+# Characters that are typed or scanned for one another, by look or by sound.
+_CONFUSED = """荻萩 菅管 隈隅 陳陣 苧芋 端瑞 未末 士土 干于 鳥烏 栗粟 堀掘 壁璧 幡播 宮官 井丼 網綱 郷卿 緑縁 州洲 舟船
+園苑 屋家 倉蔵 川河 崎埼 嶺峰 蔭陰 渓谿 藤籐 橘橋 若苦 楠樟 鷲鷺 麻摩""".split()
 
 
 def loose(name: str) -> str:
@@ -29,16 +34,33 @@ def distance(one: str, other: str) -> int:
 
 
 def is_slip(written: str, town: str) -> bool:
-    """Whether one differing character is more likely a mistake than another, unlisted town."""
+    """Whether the one difference is plainly a mistake. Most are not: 堀江町 is as real as its neighbour 春江町."""
     differing = set(written) ^ set(town)
     if len(written) != len(town) and any(map(is_number, town)):
         return False  # It may be part of the number: 十〓条.
     if not differing.isdisjoint(UNREADABLE):
         return True
-    cut_short = len(written) > 3 and town.startswith(written)
-    if (written in town or town in written) and not cut_short:
-        return False  # 小清水 and 浜小清水
-    return len(town) > 2 and differing.isdisjoint(_TELLING) and not any(map(is_number, differing))
+    if len(town) < 3 or any(map(is_number, differing)):
+        return False
+    if differing and differing <= set("市区町村") and len(town) > 3:  # 水沢区神明町 is now 水沢神明町.
+        return len(written) <= len(town) or "町" not in differing
+    if len(written) > 3 and town.startswith(written):
+        return town[-1] not in _TELLING
+    if len(written) == len(town) + 1 and any(one == other for one, other in pairwise(written)):
+        return not differing  # A character was typed twice.
+    in_kana = len(_KANA.findall(town)) > 3 and all(map(_KANA.match, differing))
+    return in_kana or (len(differing) == 2 and any(differing <= set(group) for group in _CONFUSED))
+
+
+def is_kanji_for_kana(written: str, town: str) -> bool:
+    """Whether the text has a kanji that the postal data, in which `town` is spelt, gives in hiragana: 柿さき町."""
+    spelt = _SPELT_OUT.fullmatch(town)
+    if not spelt or not (spelt[1] + spelt[2]).removesuffix("町"):
+        return False
+    before, after = place_key(spelt[1]), place_key(spelt[2])
+    kanji = written[len(before) :][:1]
+    is_rare = "一" <= kanji <= "鿿" and kanji not in _TELLING
+    return is_rare and written == before + kanji + after
 
 
 def is_akin(written: str, city: City) -> bool:
@@ -48,24 +70,24 @@ def is_akin(written: str, city: City) -> bool:
     return (len(stem) > 1 and stem in name) or (len(name) > 2 and distance(written, place_key(city.name)) < 2)
 
 
-def merged_names(written: str) -> Iterator[str]:
-    """What a town may be called since its municipality merged: 北会津町中荒井 for 北会津郡北会津村中荒井."""
-    written = written[written.find("郡") + 1 :]
-    for unit in re.finditer("(?<=.)[市町村](?=.)", written):
-        for joint in dict.fromkeys((unit[0], "町", "区", "")):
-            yield written[: unit.start()] + joint + written[unit.end() :]
-
-
 def name_ends(folded: FoldedText, start: int) -> list[int]:
     """Where a town's name may end: before a lot, a space, a bracket or 字, and at the end of the text."""
-    ends = []
+    ends: list[int] = []
+    if lot_follows(folded, start) and not _may_be_name(folded, start):
+        return ends
     for end in range(start + 1, min(len(folded.key), start + LONGEST_TOWN) + 1):
         after = folded.text[folded.offsets[end] :][:2]
         if lot_follows(folded, end):
             ends.append(end)
-            # A numeral may still be part of the name: 麻布十番, 北3条西.
-            if after.lstrip()[:1].isdecimal() and not folded.key.startswith(("条", "線"), end + 1):
+            if not _may_be_name(folded, end):
                 break
         elif end == len(folded.key) or after[0].isspace() or after.startswith(("字", "小字", "(", "（")):
             ends.append(end)
     return ends
+
+
+def _may_be_name(folded: FoldedText, at: int) -> bool:
+    """Whether what reads as a lot may still be part of a name: 麻布十番, 北3条西, 南12西, but never the 1 of 1-3."""
+    if folded.text[folded.offsets[at] :].lstrip()[:1].isdecimal():
+        return folded.key.startswith(("条", "線", "番町", "番丁", *"東西南北"), at + 1)
+    return not folded.key.startswith("-", at + 1)

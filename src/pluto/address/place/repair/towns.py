@@ -7,12 +7,14 @@ from dataclasses import replace
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, is_number, place_key
 from pluto.address.place.matches import Match, Repair, lot_follows
-from pluto.address.place.repair.likeness import distance, is_slip, loose, name_ends
+from pluto.address.place.repair.likeness import distance, is_kanji_for_kana, is_slip, loose, name_ends
 from pluto.address.postal.areas import AreaKind, PostalArea
+from pluto.address.postal.index import City
 from pluto.address.postal.notes import note_names
 
 # A marked 字 name, or a mark of lots (甲12, イ12), is no part of a town's name.
 _IS_APART = re.compile(r"\s|[大小]?字|[甲乙丙丁戊ぁ-んァ-ン][\d\s字部]").match
+_BRACKETED = re.compile(r"[^(]{1,12}\((?:通称:?)?([^()]+)\)")
 
 
 def town_of_code(folded: FoldedText, given: list[PostalArea], matches: list[Match]) -> Iterator[Match]:
@@ -26,7 +28,7 @@ def town_of_code(folded: FoldedText, given: list[PostalArea], matches: list[Matc
         for end in name_ends(folded, start):
             if _has_other_number(key[start:end], town):
                 continue
-            if loose(key[start:end]) == loose(town):
+            if loose(key[start:end]) == loose(town) or is_kanji_for_kana(key[start:end], area.town):
                 yield replace(found, town_end=end)
             elif distance(key[start:end], town) == 1 and (len(town) > 1 or key[start] in UNREADABLE):
                 yield replace(found, town_end=end, repair=Repair.TOWN_CHARACTER)
@@ -58,6 +60,16 @@ def parted_town(folded: FoldedText, matches: list[Match]) -> Iterator[Match]:
                     yield Match(city, start, start, end, areas)
 
 
+def bracketed_town(folded: FoldedText, given: list[PostalArea], matches: list[Match]) -> Iterator[Match]:
+    """Matches a town that stands in brackets before the lot, as the name in common use: 字裏ノ(南栄町)99."""
+    for match in matches:
+        found = _BRACKETED.match(folded.key, match.city_end)
+        if found and (areas := match.city.areas(found[1])) and lot_follows(folded, found.end()):
+            inner = Match(match.city, match.city_end, match.city_end, found.end(), areas)
+            if not match.areas or inner.has_code(given):
+                yield inner
+
+
 def longer_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
     """The towns that the match's town, with the unmarked name after it, may be a misspelling of."""
     rest = folded.text[folded.offsets[match.town_end] :]
@@ -84,7 +96,7 @@ def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
         if len(written) < 2:
             continue
         for town in [town for town in city.towns if written[0] in town or written[1] in town]:
-            if loose(town) == loose(written):
+            if loose(town) == loose(written) or _has_kanji_for_kana(written, town, city):
                 repair = Repair.NONE
             elif distance(written, town) == 1:
                 repair = Repair.TOWN_CHARACTER if mendable and is_slip(written, town) else Repair.DOUBTFUL
@@ -93,3 +105,7 @@ def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
             else:
                 continue
             yield Match(city, start, start, end, city.areas(town), repair)
+
+
+def _has_kanji_for_kana(written: str, town: str, city: City) -> bool:
+    return 0 <= len(town) - len(written) < 3 and is_kanji_for_kana(written, city.areas(town)[0].town)

@@ -1,0 +1,186 @@
+"""Finds today's city and town for an address in a municipality that has merged or changed its name.
+
+e-Stat's list, where it is loaded, says which cities to look in. Without it they are guessed from the
+traces that the old name has left in the postal data.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import chain
+from typing import NamedTuple
+
+from pluto.address.buildings import BUILDING
+from pluto.address.folding import FoldedText, place_key
+from pluto.address.place.matches import Match, Repair, lot_follows
+from pluto.address.place.repair.likeness import loose, name_ends
+from pluto.address.postal.areas import AreaKind, PostalArea
+from pluto.address.postal.index import City, PostalIndex
+
+_COUNTY = re.compile("[^市区]{1,4}?郡(?=.{1,6}[町村])")
+_LONGEST_NAME = 9
+_FEW_CITIES = 12
+_QUARTERS = ("東", "西", "南", "北", "中央")
+_PART_OF_TOWN = re.compile(".{1,5}?[町区](?=.)")
+
+
+class Evidence(IntEnum):
+    """What says that a city holds the old municipality's land."""
+
+    NONE = 0  # It only has a town of the same name.
+    RARE_NAME = 1  # But few other cities have one.
+    TRACE = 2  # One of its other towns is named after the municipality.
+    NEARBY = 3  # It shares a postal district with what is left of the county.
+    CITY_NAME = 4  # It is named after the municipality or the county.
+    TOWN_NAME = 5  # The town's own name begins with the municipality's.
+    CODE = 6
+    LISTED = 7  # e-Stat's list
+
+
+class _OldName(NamedTuple):
+    """A way to read the start of the key as a municipality. The names are keys."""
+
+    county: str
+    name: str
+    end: int
+
+    @property
+    def stem(self) -> str:
+        """The name without its unit; for a ward, without its city."""
+        return self.name[self.name.find("市", 1, -2) + 1 if self.name[-1] == "区" else 0 : -1]
+
+
+def merged_towns(
+    index: PostalIndex, folded: FoldedText, given: list[PostalArea]
+) -> tuple[list[Match], Evidence]:
+    """The best matches of the text as an old municipality and its town, and what speaks for them."""
+    prefecture, start = index.prefecture_at(folded.key, 0)
+    ranked: dict[tuple[City, str], tuple[tuple[int, ...], Evidence, Match]] = {}
+    for old in _old_names(folded, start):
+        heirs = _heirs(index, prefecture, old)
+        ends = name_ends(folded, old.end) or [old.end] * lot_follows(folded, old.end)
+        if not old.county and _is_town_of_today(index, heirs, [folded.key[start:end] for end in ends]):
+            continue
+        # Where a 字 name follows without a mark, the town may end anywhere.
+        for end in range(old.end, max(ends, default=0) + 1):
+            for closeness, city, town in chain(
+                _towns(index, heirs, old, written := folded.key[old.end : end]),
+                _towns_of_code(index, given, old, written) if end in ends else (),
+            ):
+                if city not in heirs if heirs else prefecture not in ("", city.prefecture):
+                    continue
+                if not (heirs or old.county) and old.name.endswith(place_key(city.name)):
+                    continue  # What stands before a city of today may be anything, such as a person's name.
+                match = Match(city, old.end, old.end, end, city.areas(town), Repair.MERGED)
+                coded = match.has_code(given)
+                evidence = (
+                    Evidence.LISTED
+                    if heirs
+                    else Evidence.CODE
+                    if coded
+                    else _guess(index, old, city, town, closeness)
+                )
+                if end not in ends and evidence < (
+                    Evidence.TOWN_NAME if end > old.end + 1 else Evidence.CODE
+                ):
+                    continue
+                rank = (bool(heirs), coded and end > old.end, end, evidence, closeness)
+                if (city, town) not in ranked or rank > ranked[city, town][0]:
+                    ranked[city, town] = rank, evidence, match
+    best = sorted(ranked.values(), key=lambda each: each[0], reverse=True)
+    return [match for rank, _, match in best if rank == best[0][0]], best[0][1] if best else Evidence.NONE
+
+
+def _is_town_of_today(index: PostalIndex, heirs: list[City], names: list[str]) -> bool:
+    """Whether the text may as well begin with a town, its city left out: 大和町中島."""
+    return any(city not in heirs for name in names for city in index.cities_with(name))
+
+
+def _old_names(folded: FoldedText, start: int) -> Iterator[_OldName]:
+    key = folded.key
+    county = _COUNTY.match(key, start)
+    for begin in (start, county.end()) if county else (start,):
+        for end in range(begin + 2, min(len(key), begin + _LONGEST_NAME) + 1):
+            name = key[begin:end]
+            if name[-1] not in "市区町村" or (county and begin == start and name[-1] != "市"):
+                continue
+            if BUILDING.search(folded.text, 0, folded.offsets[end]):
+                return
+            yield _OldName(key[start:begin], name, end)
+
+
+def _heirs(index: PostalIndex, prefecture: str, old: _OldName) -> list[City]:
+    """The cities that the list gives for this name. The prefecture and the county tell namesakes apart."""
+    named = [each for each in index.former_cities.get(old.name, []) if prefecture in ("", each.prefecture)]
+    if old.county:
+        named = [each for each in named if each.county == old.county]
+    return [index.cities[number] for each in named for number in each.successors]
+
+
+def _towns(
+    index: PostalIndex, heirs: list[City], old: _OldName, written: str
+) -> Iterator[tuple[int, City, str]]:
+    """The towns that the written one may have become, each with a number that is higher for the likelier."""
+    for closeness, town in _new_names(old, written):
+        for city in [city for city in heirs if town in city.towns] if heirs else index.cities_with(town):
+            yield closeness, city, town
+    if len(written) > 1:
+        spellings = {loose(written), loose(old.stem + written), loose(f"{old.stem}町{written}")}
+        for city in heirs:
+            for town in city.towns:
+                if written[0] in town and loose(town) in spellings:
+                    yield -2, city, town
+                elif town.endswith(written):  # The city has set some other name before it.
+                    yield -3, city, town
+
+
+def _towns_of_code(
+    index: PostalIndex, given: list[PostalArea], old: _OldName, written: str
+) -> Iterator[tuple[int, City, str]]:
+    """The code's towns that have kept the written name, with something before or after it: 上湧別屯田市街地."""
+    for area in given:
+        town = place_key(area.town)
+        if (
+            area.kind == AreaKind.TOWN
+            and written
+            and written.removesuffix("町") in town.removeprefix(old.stem)
+        ):
+            yield -4, index.city_of(area), town
+
+
+def _new_names(old: _OldName, written: str) -> Iterator[tuple[int, str]]:
+    """What mergers make of a town's name: the old municipality's goes before it, and 町 comes or goes."""
+    bare = written.removesuffix("町")
+    for penalty, town in enumerate((written, bare if bare != written else f"{written}町")):
+        for joint in dict.fromkeys((old.name[-1], "町", "区")):
+            yield 6 - penalty, old.stem + joint + town
+        # 前原東 was a town beside 東 before 前原市 merged.
+        yield (0 if bare in _QUARTERS else 4) - penalty, old.stem + town
+        if written and town:
+            yield 2 - penalty, town
+    if part := _PART_OF_TOWN.match(written):  # An earlier merger's name may go: 津久井町中野 is now 中野.
+        yield 0, part[0][:-1] + written[part.end() :]
+        yield -1, written[part.end() :]
+
+
+def _guess(index: PostalIndex, old: _OldName, city: City, town: str, closeness: int) -> Evidence:
+    stem, county = old.stem, old.county[:-1].lstrip("東西南北上下中")
+    if closeness > 2 and (len(stem) > 1 or town.startswith(stem + "町")):
+        return Evidence.TOWN_NAME
+    name = place_key(city.name)
+    if (len(stem) > 1 and stem in name) or (len(county) > 1 and county in name):
+        return Evidence.CITY_NAME
+    left = {
+        packed[:3]
+        for other in (index.cities if old.county else ())
+        if other.prefecture == city.prefecture and place_key(other.name).startswith(old.county)
+        for packed in other.towns.values()
+    }
+    if not left.isdisjoint(packed[:3] for packed in city.towns.values()):
+        return Evidence.NEARBY
+    if len(stem) > 1 and any(key.startswith(stem) for key in city.towns):
+        return Evidence.TRACE
+    namesakes = [*index.cities_with(bare := town.removesuffix("町")), *index.cities_with(f"{bare}町")]
+    alone = all(other is city or other.prefecture != city.prefecture for other in namesakes)
+    far = left and city.areas(town)[0].code[:2] not in {district[:2] for district in left}
+    return Evidence.RARE_NAME if alone and not far and len(namesakes) <= _FEW_CITIES else Evidence.NONE
