@@ -78,7 +78,7 @@ def locate(text: str, postal_code: str) -> Located:
 def _cities() -> dict[str, list[tuple[str, str]]]:
     """A city's name, also without its county → each prefecture and city that it can mean."""
     cities: dict[str, list[tuple[str, str]]] = {name: [(within, name)] for name, within in WITH_WARDS.items()}
-    for prefecture, name, *_ in load_index().tables.cities:
+    for prefecture, name in ((city.prefecture, city.name) for city in load_index().cities):
         for spelling in {name, _COUNTY.sub("", name)}:
             cities.setdefault(spelling, []).append((prefecture, name))
     return cities
