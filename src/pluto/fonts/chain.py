@@ -17,7 +17,8 @@ BUNDLED = {"mincho": pylopdf_fonts_jp.serif_path, "gothic": pylopdf_fonts_jp.san
 _ALIASES = dict.fromkeys(("mincho", "明朝", "明朝体", "notoserifjp"), "mincho")
 _ALIASES |= dict.fromkeys(("gothic", "ゴシック", "ゴシック体", "notosansjp"), "gothic")
 _SANS_SERIF = re.compile("gothic|sans|meiryo|kaku|maru", re.IGNORECASE)
-_NO_ONES_NAME = "︱"  # layout's own stroke between numbers, which brush faces lack
+_WIDE_DIGITS = frozenset("０１２３４５６７８９")
+_NO_ONES_NAME = {"︱", *_WIDE_DIGITS}  # so no finding says which font they come from
 _SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _KANJI = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 # These are wrong in a vertical line unless the font has a second form for them.
@@ -51,7 +52,7 @@ class Chain:
                     return self._found(number, glyph, cluster, vertical)
         for number, face in enumerate(self.faces if base else ()):
             glyph = face.glyph(base, vertical)
-            if glyph and not (vertical and base in _MUST_TURN and glyph == face.glyph(base, False)):
+            if glyph and not (vertical and _misreads_upright(face, base, glyph)):
                 found = self._found(number, glyph, cluster, vertical)
                 if base != cluster:
                     return found._replace(finding=Finding("variant_unsupported", _named(cluster), base))
@@ -63,7 +64,7 @@ class Chain:
         face = self.faces[number]
         advance = face.height(glyph) if vertical else face.width(glyph)
         if number:
-            unremarkable = cluster.isspace() or cluster == _NO_ONES_NAME
+            unremarkable = cluster.isspace() or cluster in _NO_ONES_NAME
             finding = None if unremarkable else Finding("font_fallback", _named(cluster), face.name)
             return Glyph(number, glyph, advance, cluster, finding)
         self.given.add(glyph)
@@ -102,6 +103,13 @@ def _face(font: str | Path, index: int | None = None) -> Face:
 def _bundled(style: str) -> Face:
     """Loaded once in a process, whatever the number of jobs."""
     return Face(BUNDLED[style](), bundled=True)
+
+
+def _misreads_upright(face: Face, character: str, glyph: int) -> bool:
+    """ー without a vertical form, or the digits of a face whose １ looks like the stroke between numbers."""
+    if character in _WIDE_DIGITS:
+        return face.has_bare_one
+    return character in _MUST_TURN and glyph == face.glyph(character, False)
 
 
 def _is_rare(cluster: str) -> bool:

@@ -15,6 +15,7 @@ REGULAR = 400  # the weight
 
 _KANJI = range(0x3400, 0xA000)
 _MAY_TURN = (range(0x2010, 0x2E80), range(0x3000, 0x3400), range(0xFF01, 0xFFE7))
+_BARE_STROKE = 150
 _VERTICAL_DASH = 0xFE31
 _UNUSED_TABLES = ("GSUB", "GPOS", "GDEF", "BASE", "DSIG", "vhea", "vmtx", "VORG", "EBDT", "EBLC")
 _NO_EMBEDDING, _BITMAPS_ONLY = 0x0002, 0x0200  # OS/2 fsType
@@ -95,6 +96,12 @@ class Face:
         """Left, bottom, right and top of all glyphs together."""
         corners = struct.unpack_from(">4h", self._face.reference_table("head").data, 36)
         return tuple(round(corner * self._unit) for corner in corners)
+
+    @cached_property
+    def has_bare_one(self) -> bool:
+        """Whether １ is just a stroke, as in many brush faces."""
+        extents = self._font.get_glyph_extents(self.glyph("１", vertical=False))
+        return bool(extents and extents.width * self._unit < _BARE_STROKE)
 
     @cached_property
     def _space(self) -> int:

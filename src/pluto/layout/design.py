@@ -44,7 +44,7 @@ class Design(BaseModel):
     spell_floors: bool = Field(
         default=True, description="Write 1F as 一階 and B1F as 地下一階 in vertical text."
     )
-    short_title: int = Field(default=4, ge=0, le=8, description="Titles up to this length go above the name.")
+    short_title: int = Field(default=5, ge=0, le=8, description="Titles up to this length go above the name.")
     min_size: float | None = Field(
         default=None, ge=4, le=20, description="Lines shrink to this size, then condense."
     )

@@ -18,6 +18,7 @@ _LABELLED = re.compile(
 )
 _OTHER_FONT = re.compile(rb"/(?P<mode>[HV])\+(?P<font>\d+) [^<]*(?P<strings>[^\]]*)")
 _HEX_STRING = re.compile(rb"<([^>]*)")
+_BLANK_SQUARES = (0x2003, 0x3000)  # often one glyph
 _PER_SECTION = 100  # a CMap's limit
 
 
@@ -121,6 +122,8 @@ def to_unicode(texts: Mapping[int, str], digits: int = 4) -> bytes:
 
 
 def _utf16(point: int) -> str:
+    if point in _BLANK_SQUARES:
+        return "00200020"  # Poppler drops one space, but with two it keeps a widely spread name in one line
     return f"{point:04x}" if point <= 0xFFFF else chr(point).encode("utf-16-be").hex()
 
 

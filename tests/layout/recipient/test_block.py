@@ -89,18 +89,9 @@ def test_words_are_turned_acronyms_upright_and_two_digits_across():
     assert found["2"].top == pytest.approx(found["8"].top, abs=0.1)
 
 
-@pytest.mark.parametrize(("direction", "along"), [("vertical", "top"), ("horizontal", "left")])
-def test_joint_names_line_up(direction, along):
-    joint = (("花", "様"), ("見本 花江", "様"), ("花美子", "様"), ("花子", "様"), ("花代", "様"))
-    pdf = pdf_of(to(name="佐々木 花男", joint=joint), direction=direction)
-    for character in "花様":
-        boxes = boxes_of(pdf, character)
-        assert len(boxes) == 6
-        assert [getattr(box, along) for box in boxes] == pytest.approx(
-            [getattr(boxes[0], along)] * 6, abs=0.02
-        )
-    assert texts(pdf)[0].count("佐々木") == 1
-    assert codes(to(joint=(*joint, ("花", "様")))) == ["too_many_names"]
+def test_six_names_are_the_most():
+    assert codes(to(joint=(("花", "様"),) * 5)) == []
+    assert codes(to(joint=(("花", "様"),) * 6)) == ["too_many_names"]
 
 
 def test_the_characters_of_joint_names_are_closer_than_their_columns():

@@ -1,8 +1,11 @@
+from functools import cache
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pluto.layout import Design
+from pluto.layout.text.lettering import Lettering
 from pluto.layout.text.spelling import NEEDS_CONTEXT, Speller
 
 VERTICAL, HORIZONTAL = Speller(Design(), vertical=True), Speller(Design(), vertical=False)
@@ -43,8 +46,16 @@ def test_every_dash_between_numbers(dash):
         ("架空109 5F", "架空１０９ 五階"),
         ("サンシャイン60", "サンシャイン60"),
         ("架空Act2", "架空Act２"),
-        ("架空ハイツ 12", "架空ハイツ 一二"),
-        ("架空荘A棟12", "架空荘Ａ棟一二"),
+        ("架空ハイツ 15", "架空ハイツ 一五"),
+        ("架空荘A棟12", "架空荘Ａ棟12"),
+        ("架空タワー12階 1123号室", "架空タワー十二階 １１２３号室"),
+        ("架空ビル10F", "架空ビル十階"),
+        ("架空ビル21・22階", "架空ビル二十一・二十二階"),
+        ("架空ハイツ2-311", "架空ハイツ２︱３１１"),
+        ("架空ハイツ1203", "架空ハイツ１２０３"),
+        ("架空ハイツ1030", "架空ハイツ一〇三〇"),
+        ("架空第12ビル", "架空第十二ビル"),
+        ("コーポ第一112", "コーポ第一１１２"),
         ("架空団地14-101", "架空団地一四︱一〇一"),
         ("ホテル1-2-3架空7階", "ホテル１︱２︱３架空七階"),
         ("362-2 363-1", "三六二︱二　三六三︱一"),
@@ -77,6 +88,23 @@ def test_a_lot_does_not_run_into_a_numeral_of_its_place(place, lot, vertical, ho
     assert (VERTICAL.address(place, lot), HORIZONTAL.address(place, lot)) == (vertical, horizontal)
 
 
+@pytest.mark.parametrize(
+    ("lot", "digits", "tens"),
+    [
+        ("1-2-3", "一︱二︱三", "一︱二︱三"),
+        ("1-2-3-1123", "一︱二︱三︱１１２３", "一︱二︱三︱１１２３"),
+        ("1-2-3-12", "一︱二︱三︱12", "一︱二︱三︱十二"),
+        ("1丁目2番3-212号", "一丁目二番三︱２１２号", "一丁目二番三︱２１２号"),
+        ("5-112号室", "五︱１１２号室", "五︱１１２号室"),
+        ("1-2-3-105", "一︱二︱三︱一〇五", "一︱二︱三︱一〇五"),
+        ("1123-21", "一一二三︱二一", "一一二三︱二十一"),
+    ],
+)
+def test_only_the_room_of_a_lot_turns_arabic(lot, digits, tens):
+    for numerals, expected in (("digits", digits), ("tens", tens)):
+        assert Speller(Design(numerals=numerals), vertical=True).spell(lot, "lot") == expected
+
+
 def test_floors_can_be_left():
     assert Speller(Design(spell_floors=False), vertical=True).spell("ビル1F", "building") == "ビル一Ｆ"
 
@@ -105,3 +133,24 @@ def test_spelling_by_characters_agrees_with_spelling_in_context(text, speller, k
     alone = [speller.alone(character, kind) for character in text]
     if all(alone) and not (kind == "building" and NEEDS_CONTEXT.search(text)):
         assert "".join(alone) == speller.spell(text, kind)
+
+
+@cache
+def scribe_for(vertical, numerals):
+    return Lettering(Design(numerals=numerals)).main.scribe(vertical)
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(st.sampled_from(["1", "２", "12", "50", "-", "-", "3-", "番", "号", "室", "階"]), max_size=9),
+    st.lists(st.sampled_from(["ビル", "第", "三", "ー", "1", "12", "0", "階", "F", "号", "室"]), max_size=5),
+    st.booleans(),
+    st.sampled_from(["digits", "tens"]),
+)
+def test_the_fast_paths_spell_floors_and_rooms_alike(lot, building, vertical, numerals):
+    scribe, lot, building = scribe_for(vertical, numerals), "".join(lot), "架空" + "".join(building)
+    for fast, general in (
+        (scribe.address("町" + lot, 1), scribe.setter.line(scribe.speller.address("町", lot))),
+        (scribe.building(building), scribe.general(building, "building")),
+    ):
+        assert (fast.glyphs, fast.spans, fast.advance) == (general.glyphs, general.spans, general.advance)

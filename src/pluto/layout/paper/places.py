@@ -15,6 +15,7 @@ _APART = 1.0  # between the recipient and any other part
 _ABOVE_BARS = 1.5  # more where lines end at a barcode: its clear space alone looks cramped
 _LEAST_ROOM = 12.0
 _CODE_STRIP = 7.0
+_NUMBER_STRIP = 2.5
 _YIELDING: tuple[BoxName, ...] = ("marks", "text", "sender")
 
 
@@ -58,6 +59,8 @@ class Places:
             sender_style, self.orientation.sender_code, "sender_code_style"
         )
         self.sender_code_in_boxes &= design.sender_side == "front"
+        if self.window and "number" not in self._all:
+            self._all["number"] = self._number_in(self.window)
         self.parts = {part: self._box(part) for part in _used(design)}
         self.recipient = self._visible(self.window) if self.window else self._box("recipient")
         self.gauge: Gauge | None = None
@@ -116,6 +119,11 @@ class Places:
             -CLEAR_SPACE - (self.orientation.slide[0] if across is None else across),
             -CLEAR_SPACE - (self.orientation.slide[1] if down is None else down),
         )
+
+    def _number_in(self, window: Box) -> Box:
+        """Above the address, where it can be read on the closed envelope."""
+        visible = self._visible(window)
+        return visible._replace(top=visible.top - CLEAR_SPACE, height=_NUMBER_STRIP)
 
     def _give_way(self) -> None:
         """A paper's boxes may overlap: marks, text, sender and recipient in turn take what is left."""

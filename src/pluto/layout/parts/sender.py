@@ -1,7 +1,8 @@
 """The sender's block."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from pluto.findings import Finding
@@ -18,7 +19,8 @@ from pluto.layout.text.spelling import DASHES, Kind
 
 SENDER_KEYS = ("sender_postal_code", "sender_address", "sender_company", "sender_name", "sender_contact")
 
-_FLOOR = 5.0
+_FLOOR = 6.0
+_COMFORTABLE = 7.0  # lines are joined rather than set smaller than this
 _BUILDING = re.compile(r"\n|(?<=[0-9０-９号地])[ 　]+(?![0-9０-９])")  # 銀座1-2-3 架空ビル
 _LOT_BEFORE_BUILDING = re.compile(
     rf"\A[^\n]*?\d(?:(?:[{DASHES}]\d++)++号?+|番\d+号)"  # 銀座1-2-3, 1番2号
@@ -40,6 +42,19 @@ class _Text(NamedTuple):
     text: str
     kind: Kind = "name"
     scale: float = 1
+    part: str = "address"
+
+
+# What may share a line where the box is shallow, the most natural first.
+_JOINS = (
+    ("address", "building"),
+    ("code", "address"),
+    ("company", "name"),
+    ("name", "contact"),
+    ("company", "contact"),
+    ("name", "name"),
+    ("building", "building"),
+)
 
 
 def sender_of(templates: Sequence[Template], cells: Cells) -> tuple[SenderTexts, list[Finding]]:
@@ -83,7 +98,7 @@ class SenderPart:
             runs = self._fitted(strip, False, [_Text(f"〒{code}")], 0.5, findings)
             box = box._replace(height=box.height - foot - 1)
         elif digits:
-            texts.insert(0, _Text(f"〒{code}", "lot"))
+            texts.insert(0, _Text(f"〒{code}", "lot", 1, "code"))
         if box.height <= _STRIP:
             address = " ".join(text.text for text in texts if text.kind != "name")
             name = " ".join(text.text for text in texts if text.kind == "name")
@@ -95,30 +110,62 @@ class SenderPart:
     def _fitted(
         self, box: Box, vertical: bool, texts: list[_Text], align: float, findings: list[Finding]
     ) -> list[Run]:
-        entries: list[BlockLine] = []
-        track = Track(box, vertical, _FLOOR, self._least_squeeze)
-        size = shrunk = self._size
-        for text, kind, scale in texts:
-            line = self._typeface.line(text, vertical, kind)
-            findings += line.findings
-            # A building is never larger than an address that had to shrink.
-            entries.append(
-                BlockLine(line, min(size * scale, shrunk) if kind == "building" else size * scale, align)
-            )
-            if kind == "lot" and (fit := track.scale(line.advance, track.length, size)):
-                shrunk = fit[0]
-        runs = set_block(track, entries, self._anchor)
-        if runs is None:
+        """The first arrangement whose type is large enough, or else that with the largest."""
+        track, best, largest = Track(box, vertical, _FLOOR, self._least_squeeze), None, 0.0
+        findings += [
+            one for text in texts for one in self._typeface.line(text.text, vertical, text.kind).findings
+        ]
+        for lines in _ever_fewer(texts):
+            runs = set_block(track, self._entries(track, lines, align), self._anchor)
+            if runs is None:
+                continue
+            along = (pen.apparent_size for pen, _ in runs if pen.turned or pen.vertical == vertical)
+            smallest = min(along, default=_COMFORTABLE)
+            if smallest > largest + 0.01:
+                best, largest = runs, smallest
+            if smallest >= min(_COMFORTABLE, self._size) - 0.01:
+                break
+        if best is None:
             findings.append(Finding("text_too_long", " ".join(text.text for text in texts)[:200]))
-        return runs or []
+        return best or []
+
+    def _entries(self, track: Track, lines: list[list[_Text]], align: float) -> list[BlockLine]:
+        entries: list[BlockLine] = []
+        scribe, shrunk = self._typeface.scribe(track.vertical), self._size
+        for texts in lines:
+            line = scribe.setter.line("  ".join(scribe.speller.spell(one.text, one.kind) for one in texts))
+            size = max(
+                self._size * sum(one.scale for one in texts) / len(texts), min(self._size, _COMFORTABLE)
+            )
+            # A building is never larger than an address that had to shrink.
+            entries.append(BlockLine(line, min(size, shrunk) if texts[0].part == "building" else size, align))
+            if texts[0].part == "address" and (fit := track.scale(line.advance, track.length, size)):
+                shrunk = fit[0]
+        return entries
+
+
+def _ever_fewer(texts: list[_Text]) -> Iterator[list[list[_Text]]]:
+    """The texts as lines: each on its own, and then with more and more of them joined."""
+    lines = [[text] for text in texts]
+    yield lines
+    for count in range(1, len(_JOINS) + 1):
+        for pairs in combinations(_JOINS, count):
+            joined: list[list[_Text]] = []
+            for text in texts:
+                if joined and (joined[-1][-1].part, text.part) in pairs:
+                    joined[-1].append(text)
+                else:
+                    joined.append([text])
+            if len(joined) <= len(lines) - count:
+                yield joined
 
 
 def _texts(sender: SenderTexts) -> list[_Text]:
     texts = [
         _Text(sender.address, "lot"),
-        *(_Text(building, "building", 0.92) for building in sender.buildings),
-        _Text(sender.company, "name", 1.05 if sender.name else 1.25),
-        *(_Text(name, "name", 1.35) for name in sender.name.splitlines()),
-        _Text(sender.contact, "name" if re.search("[@/]", sender.contact) else "lot", 0.85),
+        *(_Text(building, "building", 0.92, "building") for building in sender.buildings),
+        _Text(sender.company, "name", 1.05 if sender.name else 1.25, "company"),
+        *(_Text(name, "name", 1.35, "name") for name in sender.name.splitlines()),
+        _Text(sender.contact, "name" if re.search("[@/]", sender.contact) else "lot", 0.85, "contact"),
     ]
     return [text for text in texts if text.text.strip()]

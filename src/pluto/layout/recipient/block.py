@@ -13,8 +13,9 @@ from pluto.layout.geometry import PT
 from pluto.layout.paper.places import Places
 from pluto.layout.piece import Addressee, Pen, Run
 from pluto.layout.recipient.collect import Collected, Collector
-from pluto.layout.recipient.names import Measure, NamePens, NameShape, place_names
+from pluto.layout.recipient.names import NamePens, place_names
 from pluto.layout.recipient.plan import Plan, Planner, Role
+from pluto.layout.recipient.spread import Measure, NameShape
 from pluto.layout.recipient.wrap import wrap
 from pluto.layout.text.fit import Slot, Track
 from pluto.layout.text.lettering import Scribe
@@ -39,6 +40,7 @@ class Arrangement(Struct, eq=False, gc=False):
     lines: tuple[Slot, ...]
     names: tuple[Slot, ...]
     follows: tuple[bool, ...]  # whether a line carries on from the one before, and so is never the larger
+    hugs: tuple[bool, ...]  # whether a line is a title, which starts where the name does
     joined: bool  # the second line goes on where the first one ends
 
 
@@ -73,7 +75,8 @@ class RecipientBlock:
         collected = self._collector.collect(to)
         for line in collected.lines:
             findings += line.findings
-        findings += collected.title.line.findings
+        for line in collected.titles:
+            findings += line.findings
         for whole, surname, given, honorific in collected.names:
             findings += whole[0].findings + surname[0].findings + given[0].findings + honorific[0].findings
         if to.breaks:
@@ -88,10 +91,13 @@ class RecipientBlock:
             else:
                 findings.append(Finding("too_many_lines", str(count)))
                 return None
-        smallest = min(
-            self._place_lines(collected, arrangement, to, runs, findings),
-            self._place_names(collected, arrangement, to, runs, findings),
-        )
+        pens = self._pens_of_names(collected, arrangement) if collected.names else None
+        smallest = self._place_lines(collected, arrangement, pens.start if pens else 0, to, runs, findings)
+        if pens:
+            _place_names(collected, pens, runs)
+            smallest = min(smallest, pens.smallest)
+        elif collected.names:
+            findings.append(Finding("line_too_long", _source(collected.unit or "name", to)))
         return arrangement.plan, smallest
 
     def _arranged(self, collected: Collected) -> Arrangement | None:
@@ -116,20 +122,25 @@ class RecipientBlock:
         follows = [
             at > 0 and roles[at - 1] in (role, _NO_LARGER_THAN.get(role)) for at, role in enumerate(roles)
         ]
-        return Arrangement(plan, slots[: len(roles)], slots[len(roles) :], tuple(follows), joined)
+        hugs = tuple([role == "title" for role in roles])
+        return Arrangement(plan, slots[: len(roles)], slots[len(roles) :], tuple(follows), hugs, joined)
 
     def _place_lines(
         self,
         collected: Collected,
         arrangement: Arrangement,
+        name_start: float,
         to: Addressee,
         runs: list[Run],
         findings: list[Finding],
     ) -> float:
-        smallest, size, after, step, follows = _NO_SIZE, 0.0, 0, self._step, arrangement.follows
+        smallest, size, after, step = _NO_SIZE, 0.0, 0, self._step
+        follows, hugs = arrangement.follows, arrangement.hugs
         for at, line in enumerate(collected.lines):
             advance = line.advance + -line.advance % step
-            pen, apparent = self._line_pen(arrangement, at, advance, follows[at] and size, after)
+            pen, apparent = self._line_pen(
+                arrangement, at, advance, follows[at] and size, after, hugs[at] and name_start
+            )
             after = advance if arrangement.joined and not at else 0
             if pen is None:
                 size = 0
@@ -145,46 +156,40 @@ class RecipientBlock:
         return smallest
 
     def _fit_line(
-        self, arrangement: Arrangement, at: int, advance: int, largest: float, after: int
+        self, arrangement: Arrangement, at: int, advance: int, largest: float, after: int, start: float = 0
     ) -> tuple[Pen | None, float]:
-        """The pen of one line, and its apparent size. `after` is the advance of the line that it joins."""
+        """The pen of one line, and its apparent size. `after` is the advance of the line that it joins.
+
+        It starts at `start`, or as near to it as its length allows.
+        """
         slot = arrangement.lines[at]
+        if start:
+            spare = max(slot.length - advance / EM * slot.size * PT, 0)
+            later = min(start - slot.start, spare)
+            slot = slot._replace(start=slot.start + later, length=slot.length - later)
         if after:
             along = (after + _JOIN_GAP) / EM * slot.size * PT
             slot = slot._replace(start=along, length=slot.length - along)
         pen = self.track.fit(slot._replace(size=min(slot.size, largest or slot.size)), advance)
         return pen, pen.apparent_size if pen else 0
 
-    def _place_names(
-        self,
-        collected: Collected,
-        arrangement: Arrangement,
-        to: Addressee,
-        runs: list[Run],
-        findings: list[Finding],
-    ) -> float:
-        names, title = collected.names, collected.title.line
-        if not names:
-            return _NO_SIZE
+    def _pens_of_names(self, collected: Collected, arrangement: Arrangement) -> NamePens | None:
+        names = collected.names
         shapes = tuple([(whole[1], surname[1], given[1], after[1]) for whole, surname, given, after in names])
-        pens = self._name_pens(arrangement, shapes, title.advance, collected.unit is not None)
-        if pens is None:
-            findings.append(Finding("line_too_long", _source(collected.unit or "name", to)))
-            return _NO_SIZE
-        if title.advance:
-            runs += hang(title, pens.title)
-        for name, together, each in zip(names, pens.together, pens.words, strict=True):
-            if together:
-                runs.append((together, name[0][2] + name[1][2] + name[2][2] + name[3][2]))
-            else:
-                runs += [run for word, pen in zip(name, each, strict=True) for run in hang(word.line, pen)]
-        return pens.smallest
+        titles = tuple([line.advance for line in collected.titles]) if collected.titles else ()
+        return self._name_pens(arrangement, shapes, titles, collected.unit is not None)
 
     def _fit_names(
-        self, arrangement: Arrangement, shapes: tuple[tuple[Measure, ...], ...], title: int, is_unit: bool
+        self,
+        arrangement: Arrangement,
+        shapes: tuple[tuple[Measure, ...], ...],
+        titles: tuple[int, ...],
+        is_unit: bool,
     ) -> NamePens | None:
         people = tuple([NameShape(*shape) for shape in shapes])
-        return place_names(self.track, arrangement.names, people, title, is_unit, self._centred)
+        return place_names(
+            self.track, arrangement.names, people, titles, is_unit, self._centred, self._scribe.blank
+        )
 
     def _ever_fewer(self, collected: Collected, to: Addressee) -> Iterator[Collected]:
         """Where there are too many lines, as on a small label, the units close up, and then the joint names."""
@@ -195,7 +200,8 @@ class RecipientBlock:
                 collected = replace(collected, roles=collected.roles[:-1], lines=[*lines, both])
                 yield collected
         for count in range(min(len(collected.names) - 1, 2), 0, -1):
-            yield replace(collected, names=self._collector.names_in_a_row(to, count))
+            names = self._collector.names_in_a_row(to, count)
+            yield replace(collected, names=names, titles=collected.titles[:1] if to.name else ())
 
     def _wrapped(self, collected: Collected, to: Addressee, findings: list[Finding]) -> Collected:
         speller, setter, track = self._scribe.speller, self._scribe.setter, self.track
@@ -223,6 +229,20 @@ class RecipientBlock:
             return collected.with_lines(rows, [])
         whole, _, _, honorific = collected.names[0]
         return collected.with_lines(rows, parts(collected.unit, whole.line, honorific.line.advance + 2 * EM))
+
+
+def _place_names(collected: Collected, pens: NamePens, runs: list[Run]) -> None:
+    titles = collected.titles
+    for at, name in enumerate(collected.names):
+        if at < len(titles):
+            runs += hang(titles[at], pens.titles[at])
+        if together := pens.together[at]:
+            pen, first_gap, second_gap = together
+            runs.append((pen, name[0][2] + name[1][2] + first_gap + name[2][2] + second_gap + name[3][2]))
+        else:
+            runs += [
+                run for word, pen in zip(name, pens.words[at], strict=True) for run in hang(word.line, pen)
+            ]
 
 
 def _excess(to: Addressee) -> Finding | None:

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from pluto.fonts import EM
 from pluto.layout.piece import Addressee
-from pluto.layout.recipient.names import Measure
 from pluto.layout.recipient.plan import Role
+from pluto.layout.recipient.spread import Measure
+from pluto.layout.recipient.words import STAND_INS, as_one_word, title_and_name
 from pluto.layout.text.lettering import Scribe
 from pluto.layout.text.lines import NO_LINE, Line, apart
 from pluto.layout.text.spelling import APART, tidy
@@ -40,11 +41,11 @@ Name = tuple[Word, Word, Word, Word]  # the fields of a `NameShape`
 
 
 class Collected(Struct, gc=False):
-    """The lines before the names with their roles, a short title, and the names."""
+    """The lines before the names with their roles, and the names with their short titles."""
 
     roles: tuple[Role, ...]
     lines: list[Line]
-    title: Word
+    titles: tuple[Line, ...]  # of the first names, as far as any has one
     names: list[Name]
     unit: Role | None = None  # the company or department that stands in for a name
 
@@ -81,22 +82,28 @@ class Collector:
             lines.append(word(to.department).line)
 
         names = [name] if (name := self._name(to.name, to.honorific, True)) else []
-        for other, honorific in to.joint:
-            if name := self._name(other, honorific, False):
-                names.append(name)
-        title = NO_WORD
+        titles: tuple[Line, ...] = ()
         if to.title:
-            title = word(to.title)
-            if not names or title.line.advance > self._short_title:
+            title = word(to.title).line
+            if names and title.advance <= self._short_title:
+                titles = (title,)
+            else:
                 roles += ("title",)
-                lines.append(title.line)
-                title = NO_WORD
+                lines.append(title)
+        for other, honorific in to.joint:
+            post, other = title_and_name(tidy(other))
+            if name := self._name(other, honorific, not names, has_surname=bool(post)):
+                if post:
+                    titles += (NO_LINE,) * (len(names) - len(titles)) + (word(post).line,)
+                names.append(name)
         for line in lines:
             if not line.text:
                 roles = tuple([role for role, line in zip(roles, lines, strict=True) if line.text])
                 lines = [line for line in lines if line.text]
                 break
-        return Collected(roles, lines, title, names) if names else self._to_a_unit(roles, lines, to.honorific)
+        return (
+            Collected(roles, lines, titles, names) if names else self._to_a_unit(roles, lines, to.honorific)
+        )
 
     def broken(self, collected: Collected, to: Addressee) -> Collected:
         """With a new line at each of the addressee's `breaks`."""
@@ -126,7 +133,13 @@ class Collector:
     def names_in_a_row(self, to: Addressee, count: int) -> list[Name]:
         """Joint names one after the other on `count` lines, each still with its honorific."""
         people = [(tidy(name), honorific) for name, honorific in ((to.name, to.honorific), *to.joint)]
-        texts = [self._scribe.speller.spell(f"{name} {after}".rstrip()) for name, after in people if name]
+        texts = [
+            self._scribe.speller.spell(
+                as_one_word(name, after) if name in STAND_INS else f"{name} {after}".rstrip()
+            )
+            for name, after in people
+            if name
+        ]
         each = -(-len(texts) // count)
         lines = [
             self._scribe.setter.line(APART.join(texts[at : at + each])) for at in range(0, len(texts), each)
@@ -137,18 +150,23 @@ class Collector:
         """The smallest unit takes the name's place and its honorific. A title is not one that takes 御中."""
         units = [at for at, role in enumerate(roles) if role in ("company", "department", "title")]
         if not units:
-            return Collected(roles, lines, NO_WORD, [])
+            return Collected(roles, lines, (), [])
         at = units[-2 if honorific == "御中" and len(units) > 1 and roles[-1] == "title" else -1]
         name = Word.of(lines.pop(at)), NO_WORD, NO_WORD, self._word(honorific)
-        return Collected(roles[:at] + roles[at + 1 :], lines, NO_WORD, [name], roles[at])
+        return Collected(roles[:at] + roles[at + 1 :], lines, (), [name], roles[at])
 
-    def _name(self, name: str, honorific: str, first: bool) -> Name | None:
+    def _name(self, name: str, honorific: str, first: bool, has_surname: bool = False) -> Name | None:
+        """One word after the first name is a given name, unless it `has_surname`, as after a title."""
         word, name = self._word, tidy(name)
         surname, _, given = name.partition(" ")
         if given and not name.isascii():
+            if given in STAND_INS and len(given) > 1:  # 架空 御一同様
+                return NO_WORD, word(surname), word(as_one_word(given, honorific)), NO_WORD
             return NO_WORD, word(surname), word(given), word(honorific)
         if not name:
             return None
-        if given or first:
+        if given or first or has_surname:
             return word(name), NO_WORD, NO_WORD, word(honorific)
+        if name in STAND_INS:
+            return NO_WORD, NO_WORD, NO_WORD, word(as_one_word(name, honorific))
         return NO_WORD, NO_WORD, word(name), word(honorific)

@@ -76,14 +76,7 @@ class Planner:
         centres = []
         for number, (role, size) in enumerate(zip(roles, sizes, strict=True)):
             if number:
-                before = roles[number - 1]
-                share = (
-                    0.6
-                    if role == before == "name"
-                    else 1.6
-                    if before in _ADDRESS and role not in _ADDRESS
-                    else 1
-                )
+                share = _share_of_leading(roles[number - 1], role)
                 edge += (size + sizes[number - 1]) / 2 * PT * max(share * (leading - 1), _TIGHTEST - 1)
             centres.append(edge + size * PT / 2)
             edge += size * PT
@@ -133,3 +126,10 @@ class Planner:
         top = max(self._track.box.top + names_end + CLEAR_SPACE, box.top)
         left = box.left if places.is_compact else box.centre[0] - gauge.length / 2
         return Pen(left, min(top + 0.8, box.bottom - gauge.height) + gauge.height / 2, 1, role="barcode")
+
+
+def _share_of_leading(before: Role, role: Role) -> float:
+    """Lines that belong together stand close: joint names, and a title with its name."""
+    if role == "name" and before in ("name", "title"):
+        return 0.6 if before == "name" else 0.45
+    return 1.6 if (before in _ADDRESS and role not in _ADDRESS) or role == "title" != before else 1

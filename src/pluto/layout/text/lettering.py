@@ -1,7 +1,8 @@
 """A design's fonts, ready to spell and set text in either direction."""
 
+import re
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from pluto.fonts import EM, Chain, load_chain
@@ -9,7 +10,20 @@ from pluto.layout.design import Design
 from pluto.layout.geometry import PT, Box
 from pluto.layout.piece import Run
 from pluto.layout.text.lines import NO_LINE, Codebook, Line, Setter, apart
-from pluto.layout.text.spelling import NEEDS_CONTEXT, NUMBER_SIGNS, Kind, Speller
+from pluto.layout.text.spelling import (
+    APART,
+    LOT_NEEDS_CONTEXT,
+    NEEDS_CONTEXT,
+    NUMBER_SIGNS,
+    NUMERALS,
+    Kind,
+    Speller,
+)
+
+# 架空ハイツ and 112号室, 架空ビル and 5F: neither changes how the other is spelt.
+_NAME_AND_ROOM = re.compile(
+    f"([ぁ-ヶー一-鿿]+(?<![第{NUMERALS}]))([0-9]+(?:号室|階|F)|[0-9]{{3,4}}号?)",
+)
 
 
 class Scribe:
@@ -26,7 +40,13 @@ class Scribe:
         self._names = book(lambda character: "" if character.isascii() else alone(character, "name"))
         self._lots = book(partial(alone, kind="lot"))
         self._buildings = book(partial(alone, kind="building"))
+        self._rooms = lru_cache(4096)(partial(self.general, kind="building"))
         self._vertical = vertical
+        space = chain.glyph(APART, vertical)
+        # The first font's blank square, if it has one.
+        self.blank = (
+            Line(APART, space.advance, 0, f"{space.id:04x}") if space.id and not space.face else NO_LINE
+        )
 
     def general(self, text: str, kind: Kind = "name") -> Line:
         return self.setter.line(self.speller.spell(text, kind))
@@ -45,7 +65,8 @@ class Scribe:
         """A place name, and from `lot_start` on its lot."""
         place, lot = text[:lot_start], text[lot_start:]
         if (first := self._names.encode(place)) and place[-1] not in NUMBER_SIGNS:
-            if second := self._lots.encode(lot):
+            is_plain = len(lot) < 8 or not (self._vertical and LOT_NEEDS_CONTEXT.match(lot))
+            if is_plain and (second := self._lots.encode(lot)):
                 if self._vertical:
                     return Line(text, len(text) * EM, 0, first + second, as_typed=True)
                 return Line(
@@ -65,6 +86,12 @@ class Scribe:
     def building(self, text: str) -> Line:
         if not NEEDS_CONTEXT.search(text) and (glyphs := self._buildings.encode(text)):
             return Line(text, self._buildings.advance(text), 0, glyphs, as_typed=True)
+        if (parts := _NAME_AND_ROOM.fullmatch(text)) and (glyphs := self._buildings.encode(name := parts[1])):
+            room = self._rooms(parts[2])
+            if room.glyphs and not room.findings:
+                return Line(
+                    text, self._buildings.advance(name) + room.advance, 0, glyphs + room.glyphs, as_typed=True
+                )
         return self.general(text, "building")
 
 

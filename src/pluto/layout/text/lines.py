@@ -168,7 +168,10 @@ def one_pen(words: Sequence[tuple[Pen, int, int]]) -> Pen:
     Each word is its pen, its advance and the number of its glyphs.
     """
     first = words[0][0]
-    spacing, vertical = max(pen.spacing for pen, _, _ in words), first.vertical
+    spacing, vertical = (
+        max(pen.spacing for pen, _, count in words if count > 1 or pen is first),
+        first.vertical,
+    )
     unit = first.size * PT * (first.tall if vertical else first.wide) / EM
     gaps: list[int] = []
     reached = 0.0

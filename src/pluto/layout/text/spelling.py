@@ -57,15 +57,22 @@ _COUNTS = re.compile(
     f"|[0-9]+[-の](?>{_NUMBERS})(?: |$)"  # 2-305
     f"|(?:(?<![^ {_COUNTERS}F-])|(?=[0-9]{{3}}))(?>{_NUMBERS})$"  # A棟12, ハイツ203
 )
+_FLOORS = re.compile(f"(?>{_NUMBERS})(?:階|[Ff](?![A-Za-z]))")  # 12階, 11・12F
+_LADDER = re.compile("[123]{2}")  # 一二 reads as 三, and 一一二三 as nothing at all
+_DIGITS = re.compile(r"\d+")
+_ROOM_IN_LOT = re.compile(r"\D*(?:\d+[^\d ]{1,3}){3}(\d+)号?室?|.*?(\d+)号?室")  # 1-2-3-101, 5-101号室
 _D, _CAPITAL = "0-9０-９", "A-ZＡ-Ｚ"
 # Where this finds nothing, a building's line can be spelt one character at a time.
 NEEDS_CONTEXT = re.compile(
     f"[{_D}{_CAPITAL}{DASHES[1:]}-](?:"
     f"(?<=[{_D}])(?:(?<!第.)[^{_D}{_COUNTERS}]|[FＦー{NUMERALS}]"  # 109ビル, 1F, 1ー2, 第2三井
+    f"|(?<=[123１２３])[123１２３]|[{_D}]階"  # 112号室, 10階
     f"|(?<=[{NUMERALS}].)|$(?<![{_D}]{{3}}))"  # 第一101, サンシャイン60
     f"|(?<=[{_CAPITAL}])(?:[^ぁ-ヶ一-鿿]|$)"  # ABC, B1
     f"|(?<={_DASH}))"
 )
+# Where this does not match, a lot can be too. 1-2-3-1123 ends in a room.
+LOT_NEEDS_CONTEXT = re.compile(r"\D*+(?:\d++\D++){3}\d*[123１２３]{2}")
 
 
 def tidy(text: str) -> str:
@@ -120,7 +127,7 @@ class Speller:
         if (
             character in DASHES
             or (kind == "lot" and "ァ" <= character <= "ー")
-            or (kind == "lot" and character in NUMERALS and self._vertical)
+            or (kind == "lot" and character in f"{NUMERALS}階室" and self._vertical)
             or tidy(character) != character
         ):
             return ""
@@ -139,22 +146,44 @@ class Speller:
             return self._number_dash if is_number_dash else text.translate(_UPRIGHT)
         if kind == "name" or (kind == "building" and not _COUNTS.match(line, start)):
             return _DIGITS_OR_SIGN.sub(_arabic, text)
-        text = _DIGITS_OR_SIGN.sub(self._counted, text)
-        if self._numerals == "arabic":
-            return text
-        before = APART if start and line[start - 1] in NUMERALS else ""
-        after = APART if end < len(line) and line[end] in NUMERALS else ""
+        text = self._counted(token, kind)
+        before = APART if start and line[start - 1] in NUMERALS and text[0] in NUMERALS else ""
+        after = APART if end < len(line) and line[end] in NUMERALS and text[-1] in NUMERALS else ""
         return before + text + after
 
-    def _counted(self, part: re.Match[str]) -> str:
-        text = part[0]
-        if text == "-":
-            return self._number_dash
-        if self._numerals == "arabic" or not text.isdigit():
-            return _arabic(part)
-        if self._numerals == "tens" and len(text) == 2 and text[0] != "0":
-            text = f"{text[0].strip('1')}十{text[1].strip('0')}"
-        return text.translate(_KANJI_DIGITS)
+    def _counted(self, token: re.Match[str], kind: Kind) -> str:
+        """A floor takes 十. A room whose strokes would make a ladder keeps its Arabic digits."""
+        text, line, start, style = token[0], token.string, token.start(), self._numerals
+        if style == "arabic":
+            return self._in_style(text, style)
+        if _FLOORS.match(line, start):
+            return self._in_style(text, "tens")
+        if kind == "building":
+            if line[start - 1 : start] == "第" and _LADDER.search(text):  # 第十二ビル
+                style = "tens"
+            return self._in_style(text, "arabic" if _is_ladder(text, style) else style)
+        lot = _ROOM_IN_LOT.fullmatch(line)
+        if lot and token.end() in (lot.end(1), lot.end(2)) and _is_ladder(room := lot[1] or lot[2], style):
+            return self._in_style(text.removesuffix(room), style) + self._in_style(room, "arabic")
+        return self._in_style(text, style)
+
+    def _in_style(self, numbers: str, style: str) -> str:
+        def spelt(part: re.Match[str]) -> str:
+            text = part[0]
+            if text == "-":
+                return self._number_dash
+            if style == "arabic" or not text.isdigit():
+                return _arabic(part)
+            if style == "tens" and len(text) == 2 and text[0] != "0":
+                text = f"{text[0].strip('1')}十{text[1].strip('0')}"
+            return text.translate(_KANJI_DIGITS)
+
+        return _DIGITS_OR_SIGN.sub(spelt, numbers)
+
+
+def _is_ladder(numbers: str, style: str) -> bool:
+    """十 breaks up a number of two digits."""
+    return any(_LADDER.search(one) and (style != "tens" or len(one) > 2) for one in _DIGITS.findall(numbers))
 
 
 def _arabic(part: re.Match[str]) -> str:
