@@ -72,6 +72,12 @@ class Design(BaseModel):
         default={},
         description="Move a part, such as logo, sender, text or window: PART=left,top,width,height in mm.",
     )
+    name_at: float | None = Field(
+        default=None,
+        gt=0,
+        le=2000,
+        description="The line on which names are centred, from the left or the top.",
+    )
     window_slide_x: float | None = Field(
         default=None, ge=0, le=30, description="How far an insert slides each way."
     )

@@ -48,7 +48,10 @@ class RowSetter:
         """Raises `UsageError` if the list lacks a column that the design must have. Otherwise its rows are held."""
         for name, column in zip(self._composer.columns, self._columns, strict=True):
             if column is None and name in self._composer.required:
-                raise UsageError("field_unknown", field=name, columns=", ".join(self._mapping.header))
+                part = next((part.role for part in self._composer.parts if name in part.required), "")
+                raise UsageError(
+                    "field_unknown", field=name, part=part, columns=", ".join(self._mapping.header)
+                )
 
     def set(self, cells: Sequence[str]) -> SetRow:
         table = [list(cells)]

@@ -185,3 +185,9 @@ def test_an_adjustment_breaks_lines_and_loses_nothing():
 )
 def test_a_bad_adjustment_is_reported(cell, code):
     assert [finding.code for finding in adjusted(cell).findings] == [code]
+
+
+@pytest.mark.parametrize(("direction", "axis", "at"), [("vertical", 0, 60), ("horizontal", 1, 105)])
+def test_the_names_can_be_put_on_another_line(direction, axis, at):
+    placed = Composer(Design(direction=direction, name_at=at)).compose(to()).placements()
+    assert placed["name"].box.centre[axis] == pytest.approx(at, abs=0.01)

@@ -39,9 +39,8 @@ class Places:
         self.printable = self.page.grown(-paper.margin[0], -paper.margin[1])
         self.keep_clear = [box.moved(self._shift, 0) for box in self.orientation.keep_clear]
         self.postmark = self.orientation.postmark and self.orientation.postmark.moved(self._shift, 0)
-        self.name_at = self.orientation.name_at and self.orientation.name_at + (
-            self._shift if self.vertical else 0
-        )
+        own = self.orientation.name_at
+        self.name_at = design.name_at or (own and own + (self._shift if self.vertical else 0))
 
         self._all = {
             part: box.moved(self._shift, 0) for part, box in self.orientation.boxes.items()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from pluto.findings import UsageError
+from pluto.findings import Problem, UsageError
 from pluto.layout.design import Design
 from pluto.layout.elements import Element, Symbology, read_ink
 from pluto.layout.geometry import Box
@@ -39,8 +39,12 @@ def assemble(
             raise UsageError(
                 "element_outside", part=role, width=f"{places.page.width:g}", height=f"{places.page.height:g}"
             )
-        part = _element(element, lettering, limit, measure)
-        parts.append(PlacedPart(part, role, design.paper, element.side, element.when, strict=True))
+        try:
+            part = _element(element, lettering, limit, measure)
+            parts.append(PlacedPart(part, role, design.paper, element.side, element.when, strict=True))
+        except Problem as problem:
+            problem.values.setdefault("part", role)
+            raise
     return parts
 
 

@@ -17,13 +17,15 @@ from pluto.layout.recipient.face import AddressFace
 GROUPS = {"line1": "address", "line2": "address", "care_of": "address", "name": "name"}
 GROUPS |= dict.fromkeys(("company", "department", "title"), "company")
 
+LEAST_SCALE, MOST_SCALE, MOST_BREAKS = 0.5, 2.0, 6
+
 Shift = Annotated[float, Meta(ge=-300, le=300)]
 
 
 class Nudge(Struct, frozen=True, forbid_unknown_fields=True):
     """`x` is to the right and `y` down, in millimetres."""
 
-    scale: Annotated[float, Meta(ge=0.5, le=2)] = 1
+    scale: Annotated[float, Meta(ge=LEAST_SCALE, le=MOST_SCALE)] = 1
     x: Shift = 0
     y: Shift = 0
 
@@ -34,7 +36,7 @@ class Adjustment(Struct, frozen=True, forbid_unknown_fields=True):
     address: Nudge = Nudge()
     company: Nudge = Nudge()
     name: Nudge = Nudge()
-    breaks: Annotated[tuple[str, ...], Meta(max_length=6)] = ()
+    breaks: Annotated[tuple[str, ...], Meta(max_length=MOST_BREAKS)] = ()
 
 
 def read_adjustment(cell: str) -> Adjustment | Finding:
