@@ -21,14 +21,18 @@ from pluto.feeds import FeedSettings
 from pluto.feeds.reading import FieldNames, MalformedRecord, open_feed
 from pluto.findings import Problem
 from pluto.mail.lists import ListOptions, open_list, recipient_reader
+from pluto.mail.selection import read_stop_list
 from tests.documents import samples as documents
 from tests.feeds import samples as feeds
+from tests.mail.selection.deciding import analyzer
+from tests.tables.vcards import SAME_PERSON
 
 ROOT = Path(__file__).parent.parent
 LIST = (ROOT / "examples/addresses.csv").read_text("utf-8")
 SCRAPS = (
     *"\"'\n\r\t,;<>&{}\\\0　-ー－※()〒0９一十F",
     *"丁目 番地 様方 住所2 氏名 姓 名 〒(会社) 印刷 連名1".split(),
+    *"年賀状 ○ × 喪中 仕入先名 担当者 会員番号 BEGIN:VCARD END:VCARD ADR: ;CHARSET= =E9 LABEL: AGENT:".split(),
     *"status <job> </job> <![CDATA[ ]]> <!-- --> &#0; \\ud800".split(),
     *"[ ] </item> <city> USD ドル 〇〇 歳以下 例外事由3号".split(),
 )
@@ -45,6 +49,10 @@ def table(path):
     listing.mapping.describe()
     for _, cells in listing.rows():
         read(cells)
+
+
+def stop_list(path):
+    read_stop_list(path, ["会員番号", "電話番号", "住所", "氏名"], analyzer())
 
 
 def feed(path):
@@ -70,6 +78,11 @@ def targets():
     return {
         "address": (address, [",".join(row.split(",")[:2]) for row in rows[1:]]),
         "table": (table, [*lists, LIST.encode("cp932", "replace"), LIST.encode("utf-16")]),
+        "vcard": (
+            table,
+            [*SAME_PERSON.values(), *(SAME_PERSON[name].decode() * 2 for name in ("apple", "4.0"))],
+        ),
+        "stop-list": (stop_list, [LIST, "会員番号,会社名,氏名,TEL\nA1,見本商事,架空 太郎,03-0000-0000\n"]),
         "feed": (
             feed,
             [*postings, gzip.compress(postings[0].encode()), documents.zipped({"a": postings[0]})],

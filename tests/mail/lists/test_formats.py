@@ -70,3 +70,22 @@ def test_header_cells_with_instructions(tmp_path):
     result = read(tmp_path, header, filled(export["header"], export["rows"][0][1]))
     assert cards(result) == expected(export)
     assert result.numbers == [2]
+
+
+@pytest.mark.parametrize("header", ["Address 1 - Formatted", "address_1_formatted"])
+@pytest.mark.parametrize(
+    "formatted",
+    [
+        "〒154-0023\n東京都世田谷区若林1-2-3\n架空荘203\n日本",
+        "日本\n〒154-0023\n東京都世田谷区若林1-2-3\n架空荘203",
+        "若林1-2-3\n架空荘203\n世田谷区, 東京都 154-0023\nJP",
+        "架空荘203\n若林1-2-3\n世田谷区\n東京都\n154-0023\nJapan",
+    ],
+)
+def test_a_google_row_with_only_a_formatted_address(tmp_path, header, formatted):
+    names = ["Name", header, header.replace("ormatted", "").rstrip("Ff") + "Street"]
+    one = read(tmp_path, line(names), line(["架空 太郎", formatted, ""])).only
+    assert (one.postal_code.lstrip("〒"), "".join(one.address)) == (
+        "154-0023",
+        "東京都世田谷区若林1-2-3架空荘203",
+    )

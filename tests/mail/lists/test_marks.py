@@ -10,6 +10,7 @@ SEND = """
 DM送付 DM発送可否 DM希望 DM受取可否 ダイレクトメール DM_OK カタログ送付 会報発送 宛名印刷 ラベル印刷 印刷
 印刷する/しない 送る/送らない 送付(要/不要) 送付（○/×） DM(1:送る,0:送らない) 年賀状※送らない人は× Send
 print_flag SendFlag
+要送付 要DM 送る人 DM配信
 """.split()
 DO_NOT_SEND = """
 DM不可 DM不要 DM拒否 DM停止 DM送付不可 DM発送停止 DM送付不要フラグ DM希望しない DM_NG DM(不要)
@@ -85,6 +86,10 @@ def test_marks_in_any_spelling(pair):
 def test_other_short_values_are_no_marks(header, cells):
     result = with_marks(header, *cells.split(","))
     assert (all(printed(result)), result.codes) == (True, [])
+
+
+def test_marks_among_remarks_are_marks():
+    assert with_marks("参加", "○", "△", "未定", "保留", "×").codes == ["mark_column_unused"]
 
 
 def test_marks_that_begin_far_down_are_reported(tmp_path):

@@ -74,7 +74,8 @@ def holds_marks(cells: Iterable[str]) -> bool:
     cells = list(cells)
     plain = [cell for cell in set(cells) if cell and is_answer(cell) and not _is_vague(fold_tight(cell))]
     if plain:
-        return mostly(cells, lambda cell: is_answer(cell) or cell in "△▲?？")
+        filled = [cell for cell in cells if cell]
+        return 3 * sum(map(is_answer, filled)) >= len(filled)  # the rest may be △, 未定 or remarks
     answers = set(map(answer_in, set(cells)))
     return Answer.UNKNOWN not in answers and len(answers) > 1 and bool(answers & {Answer.YES, Answer.CROSS})
 

@@ -44,7 +44,7 @@ def _parse(text: str) -> FlagHeader | None:
         return FlagHeader("skip", "")
     occasion = next((key for key, names in words["occasions"].items() if match["mail"] in names), "")
     is_clear = (occasion and occasion not in _NEED_A_VERB) or match["mail"] in _STANDS_ALONE
-    if not (match["verbs"] or (match["mail"] and (match["endings"] or is_clear))):
+    if not (match["verbs"] or (match["mail"] and (match["endings"] or is_clear or text[0] == "要"))):
         return None
     endings = re.findall(_ending(), match["endings"])
     if {"受取", "受け取り"}.intersection(endings[-1:]):  # 年賀状受取 is a record
@@ -64,7 +64,7 @@ def _pattern() -> re.Pattern[str]:
     flags = words["flags"]
     mail = any_of([*flags["mail"], *(name for names in words["occasions"].values() for name in names)])
     return re.compile(
-        rf"{any_of(flags['openers'])}{{0,3}}?(?:(?P<skip>{any_of(flags['skip'])})(?:フラグ|flg|flag|対象|者)?"
+        rf"{any_of(flags['openers'])}{{0,3}}?(?:(?P<skip>{any_of(flags['skip'])})(?:フラグ|flg|flag|対象|者|人)?"
         rf"|(?P<mail>{mail})?[のを]?(?P<verbs>{any_of(flags['verbs'])}{{0,2}})"
         rf"(?P<endings>{_ending()}{{0,4}}))"
     )

@@ -26,7 +26,7 @@ class Guesser:
         self.unused_buildings: list[int] = []
 
     def run(self) -> None:
-        label_partners(self.sample, self.labels, company_is_settled="company" in self.settled)
+        self.guessed += label_partners(self.sample, self.labels, company_is_settled="company" in self.settled)
         self._resolve_choosers()
         self._choose_occasion()
         self._doubt_headers()

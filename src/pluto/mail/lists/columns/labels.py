@@ -17,6 +17,10 @@ CONTACT = 2  # the doubt of 担当者
 NOTED = 3  # the doubt that a header gains if it is known only without its note
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|<[^<>]*>|※.*|例\s*[:)].*")
 _GOOGLE_GROUP = re.compile(r"(?:address|住所) (\d+) - (.*)")
+# The same after a program has respelt it: address_1_postal_code.
+_RESPELT_GROUP = re.compile(
+    r"address(\d+)(label|type|formatted|street|city|pobox|region|postalcode|country|extendedaddress)"
+)
 _GROUP_FIELDS = {
     "label": "kind",
     "type": "kind",
@@ -47,7 +51,7 @@ class _Word(NamedTuple):
 def label_of(header: str) -> ColumnLabel | None:
     """None for a header that says nothing known. Lines after the first may be instructions."""
     text = fold(header[: 10 * LONGEST_HEADER])
-    if group := _GOOGLE_GROUP.fullmatch(text):
+    if group := _GOOGLE_GROUP.fullmatch(text) or _RESPELT_GROUP.fullmatch(squeeze(text)):
         label = ColumnLabel(_GROUP_FIELDS[group[2]]) if group[2] in _GROUP_FIELDS else label_of(group[2])
         return (label or ColumnLabel(UNPRINTED))._replace(side=f"address {group[1]}")
     first, *rest = text.splitlines() or [""]

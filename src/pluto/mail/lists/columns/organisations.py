@@ -1,5 +1,7 @@
 """Finds the company's column where its header is one of the trade's many, or says nothing."""
 
+import re
+
 from pluto.mail.lists import shapes
 from pluto.mail.lists.columns.labels import CONTACT, ColumnLabel, address_sides
 from pluto.mail.lists.columns.sample import ListSample
@@ -11,6 +13,7 @@ Labels = dict[int, ColumnLabel]
 
 SECOND_CHOICE = 1  # the doubt of 得意先, which as a company may name a person on some rows
 SAME_THROUGHOUT = 4  # a company on this many rows, and no other, is more likely the sender
+_is_sentence = re.compile("紹介|勤務|より|から|[。、]").search  # 株式会社架空の紹介
 
 
 def holds_companies(cells: list[str]) -> bool:
@@ -20,13 +23,22 @@ def holds_companies(cells: list[str]) -> bool:
     )
 
 
-def label_partners(sample: ListSample, labels: Labels, *, company_is_settled: bool) -> None:
-    """Settles 仕入先名, 得意先名 and 出荷先: beside a person's column they are the company, if their cells allow."""
+def label_partners(sample: ListSample, labels: Labels, *, company_is_settled: bool) -> list[int]:
+    """Settles 仕入先名, 得意先名 and 出荷先: beside a person's column they are the company, if their cells allow.
+
+    Returns the columns for which that is a guess.
+    """
     has_company = company_is_settled or any(
         label.field == "company" and sample.filled[c] for c, label in labels.items()
     )
     partners = [c for c, label in labels.items() if _may_be_company(sample.filled[c], label)]
     people = [c for c, label in labels.items() if label.field in NAME_FIELDS and not label.joint]
+    # Beside 担当者 with full names, 得意先 without any holds shops, though none is called 株式会社.
+    has_contact = any(
+        labels[c].doubt == CONTACT and mostly(sample.filled[c], shapes.is_full_name) for c in people
+    )
+    guessed = [c for c in labels if has_contact and c not in partners and _may_be_shops(sample, c, labels[c])]
+    partners += guessed
     people = [c for c in people if c not in partners]
     # 得意先 is who is written to, and 請求先 or 仕入先 beside it is somebody else.
     partners.sort(
@@ -47,8 +59,11 @@ def label_partners(sample: ListSample, labels: Labels, *, company_is_settled: bo
         ):
             labels[column] = ColumnLabel("company", doubt=SECOND_CHOICE)
     for column, label in list(labels.items()):
-        if label.field == "partner":
+        if column in partners and has_company and people and label.field == "name":
+            del labels[column]  # a second company, which is reported as unread
+        elif label.field == "partner":
             _settle_lone_partner(labels, column)
+    return [column for column in guessed if column in labels and labels[column].field == "company"]
 
 
 def _settle_lone_partner(labels: Labels, column: int) -> None:
@@ -74,6 +89,16 @@ def _may_be_company(cells: list[str], label: ColumnLabel) -> bool:
     return False
 
 
+def _may_be_shops(sample: ListSample, column: int, label: ColumnLabel) -> bool:
+    cells, is_trade = sample.filled[column], mentions(sample.header[column], "trade")
+    is_name = label.field in ("name", "given_name", "chooser") and 0 <= label.doubt < CONTACT
+    return (
+        is_trade
+        and is_name
+        and mostly(cells, lambda cell: shapes.may_be_name(cell) and not shapes.is_person(cell))
+    )
+
+
 def _fits(labels: Labels, label: ColumnLabel, people: list[ColumnLabel]) -> bool:
     """Whether the people work at this company. A buyer does not work where the order goes, nor at who pays."""
     sides = address_sides(labels)
@@ -96,7 +121,7 @@ def company_by_cells(sample: ListSample, labels: Labels) -> int | None:
         column
         for column, cells in enumerate(sample.filled)
         if column not in labels
-        and mostly(cells, shapes.is_organisation)
+        and mostly(cells, lambda cell: shapes.is_organisation(cell) and not _is_sentence(cell))
         and any(map(shapes.has_legal_form, cells))
         and (len(set(cells)) > 1 or len(cells) < SAME_THROUGHOUT)
         and not mentions(sample.header[column], "third_parties")
