@@ -1,6 +1,6 @@
 """All three pipelines on hosts that share only PostgreSQL and SeaweedFS, whatever happens to any of them.
 
-The tests follow one cluster, which always has one worker that is well. Each has a tenant of its own.
+The tests follow one cluster, which always has a worker that is well. Each has a tenant of its own.
 """
 
 import json
@@ -20,20 +20,22 @@ from pluto.service.ledger.tables import tasks
 from tests import jobs
 from tests.cluster.hosts import Cluster
 from tests.cluster.roles import key_of, keys, put, store_with_roles
-from tests.documents.samples import docx
+from tests.documents.samples import docx, pdf
 from tests.postgres import Postgres
 from tests.service.rig import ROOT, pluto, until
+from tests.service.test_pipelines import check_photos, job_with_photos
 
 SETTINGS = {
-    "scan_seconds": 0.3,
-    "retry_seconds": 0.2,
-    "attempts": 3,
-    "dead_after_seconds": 4,
+    "scan_seconds": 0.5,
+    "retry_seconds": 0.05,
+    "attempts": 2,
+    "dead_after_seconds": 2,
+    "idle_seconds": 600,
     "sweep_seconds": 2,
     "workers": 1,
     "lang": "en",
 }
-PLAN = "[plans.default]\nblock_rows = 40\n"
+PLAN = "[plans.default]\nblock_rows = 50\n"
 POSTING = {
     "title": "販売員",
     "company": "架空商事",
@@ -49,10 +51,14 @@ FEED = "".join(
     + "\n"
     for n in range(200)
 )
-ROWS = "".join(",".join(row) + "\n" for row in [jobs.HEADER, *jobs.people(480)])
+ROWS = "".join(",".join(row) + "\n" for row in [jobs.HEADER, *jobs.people(200)])
 UPLOADS = {
-    "mail": {"job.toml": "barcode = true\npages_per_file = 100\nlang = 'en'", "名簿.csv": ROWS},
-    "documents": {"job.toml": "image_size = 200", "報告.docx": docx(*(f"page {n}" for n in range(22)))},
+    # The blank lines make it a large job, whose tasks each have a message. Those of the others are carried.
+    "mail": {
+        "job.toml": "barcode = true\npages_per_file = 70\nlang = 'en'",
+        "名簿.csv": ROWS + (" " * 999 + "\n") * 270,
+    },
+    "documents": {"job.toml": "image_size = 200", "報告.pdf": pdf(*(f"page {n}" for n in range(12)))},
     "feeds": {"job.toml": "", "jobs.jsonl": FEED},
 }
 DATED = {"documents": "document.pdf", "feeds": "report.html"}  # they say when, or for whom, they were made
@@ -156,10 +162,10 @@ def test_an_undisturbed_run_gives_what_the_command_gives(cluster, tmp_path):
         (tmp_path / name).write_text(text)
     pluto("typeset", tmp_path / "名簿.csv", "--ticket", tmp_path / "job.toml", "-o", tmp_path / "out")
     mail, documents = cluster.calm["mail"], cluster.calm["documents"]
-    assert len(mail["summary.json"]["files"]) == 5
+    assert len(mail["summary.json"]["files"]) == 3
     for name in (*mail["summary.json"]["files"], "cleaned.csv", "findings.csv"):
         assert mail[name] == (tmp_path / "out" / name).read_bytes()
-    assert (documents["summary.json"]["pages"], b"page 21" in documents["text.txt"]) == (22, True)
+    assert (documents["summary.json"]["pages"], b"page 11" in documents["text.txt"]) == (12, True)
     assert len(cluster.calm["postings"]) == cluster.calm["feeds"]["summary.json"]["added"] > 100
     until(lambda: not keys(cluster.tenants.within("calm/in")))
 
@@ -176,6 +182,7 @@ def test_two_pickers_take_each_upload_once_and_the_tenant_collects_with_its_own_
     ]
     until(lambda: not keys(own.within("in")))
     assert len(cluster.jobs("acme")) == len(keys(own.within("out"))) == len(names)
+    cluster.gate.stop()
 
 
 @pytest.mark.parametrize(("identity", "allowed"), RIGHTS.items())
@@ -207,6 +214,22 @@ def is_allowed(act):
     return True
 
 
+def test_a_frozen_host_wakes_and_does_no_harm(cluster):
+    send(cluster, "frozen")
+    sleeper = freeze_at_work(cluster)
+    cluster.worker = cluster.join("worker-2")
+    assert results(cluster, "frozen") == cluster.calm
+    delivered, seen = cluster.tenants.within("frozen/out").entries(), (sleeper.root / "log").stat().st_size
+    sleeper.signal(signal.SIGCONT)
+    until(lambda: (sleeper.root / "log").stat().st_size > seen)
+    until(lambda: not any((sleeper.root / "srv/pluto/state").glob("copies/*/*")))
+    sleeper.signal(signal.SIGSTOP)  # the next test wakes it, which is quicker than a new host
+    cluster.spare = sleeper
+    until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
+    assert cluster.tenants.within("frozen/out").entries() == delivered
+    assert [(job.state, job.run) for job in cluster.jobs("frozen")] == [("done", 1)] * 3
+
+
 def test_a_host_is_lost_for_good(cluster):
     """These jobs come through a folder, which only the front host has."""
     tenant = cluster.add_tenant(cluster.front, "lost")
@@ -217,24 +240,10 @@ def test_a_host_is_lost_for_good(cluster):
                 content if isinstance(content, bytes) else content.encode()
             )
     freeze_at_work(cluster).lose()
-    cluster.worker = cluster.join("worker-2")
+    cluster.worker = cluster.spare
+    cluster.worker.signal(signal.SIGCONT)
     assert results(cluster, "lost", tenant.out) == cluster.calm
     assert keys(cluster.tenants.within("lost")) == []
-
-
-def test_a_frozen_host_wakes_and_does_no_harm(cluster):
-    send(cluster, "frozen")
-    sleeper = freeze_at_work(cluster)
-    cluster.worker = cluster.join("worker-3")
-    assert results(cluster, "frozen") == cluster.calm
-    delivered, seen = cluster.tenants.within("frozen/out").entries(), (sleeper.root / "log").stat().st_size
-    sleeper.signal(signal.SIGCONT)
-    until(lambda: (sleeper.root / "log").stat().st_size > seen)
-    until(lambda: not any((sleeper.root / "srv/pluto/state").glob("copies/*/*")))
-    sleeper.stop()
-    until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
-    assert cluster.tenants.within("frozen/out").entries() == delivered
-    assert [(job.state, job.run) for job in cluster.jobs("frozen")] == [("done", 1)] * 3
 
 
 def test_the_database_and_the_store_restart(cluster):
@@ -272,14 +281,18 @@ def test_an_upgrade_strands_no_job_even_if_the_work_files_change(cluster, tmp_pa
     assert cluster.worker.events("job_started_over", pipeline="mail")
 
 
-def test_artwork_and_refusals_go_through_the_converter_host(cluster):
+def test_artwork_and_refusals_go_through_the_converter_host_and_photos_do_not_need_it(cluster, tmp_path):
     cluster.add_tenant(cluster.front, "artwork")
     rows = "".join(ROWS.splitlines(keepends=True)[:2])
     cluster.drop(
         "artwork", "mail", "a", {"job.toml": "back = 'b.docx'", "b.docx": docx("Greetings"), "l.csv": rows}
     )
     cluster.drop("artwork", "documents", "b", {"job.toml": "", "blank.docx": docx("")})
-    blank, mail = sorted(ended(cluster, "artwork", 2), key=lambda job: job.kind)
+    cluster.drop("artwork", "mail", "c", job_with_photos())
+    mail, blank, photos = sorted(ended(cluster, "artwork"), key=lambda job: job.order.upload)
+    for name in keys(out := cluster.tenants.within(f"artwork/out/{photos.id}")):
+        (tmp_path / name).write_bytes(out.read(name))
+    check_photos(tmp_path)
     assert "Greetings" in jobs.page_texts(cluster.tenants.path(f"artwork/out/{mail.id}/pages-0001.pdf"))[1]
     assert mail.id in (cluster.converter.root / "log").read_text()
     assert (
@@ -307,7 +320,7 @@ def test_doctor_and_what_is_left(cluster):
     assert (dead[0], "does not answer" in dead[2]) == ("warning", True)
     assert (living[0], "LibreOffice" in living[2]) == ("ok", True)
     until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
-    assert {key.rpartition(".")[2] for key in stored(cluster, "sources")} == {"docx", "json"}
+    assert {key.rpartition(".")[2] for key in stored(cluster, "sources")} == {"docx", "pdf", "json"}
     logs = "".join(file.read_text() for file in cluster.folder.glob("*/log") if file.parent.name != "store")
     assert [
         word for word in ("secret-of", "made-up-password", "Signature", "blank.docx") if word in logs

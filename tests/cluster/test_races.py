@@ -19,6 +19,7 @@ from pluto.service.inbox.bucket import BucketInbox
 from pluto.service.inbox.bucket_upload import BucketUpload
 from pluto.service.inbox.folder import FolderInbox
 from pluto.service.inbox.picker import Picker
+from pluto.service.inbox.strays import StrayWatcher
 from pluto.service.ledger.database import end_transactions
 from pluto.service.ledger.queries import find_jobs, find_tasks
 from pluto.service.ledger.records import DELIVER
@@ -27,6 +28,7 @@ from pluto.service.ledger.servers import check_same_storage
 from pluto.service.ledger.tables import heartbeats, tasks
 from pluto.service.outbox.bucket import BucketOutbox
 from pluto.service.outbox.delivery import Delivery
+from pluto.service.pipelines.builtin import PIPELINES
 from pluto.service.storage.sources import JobSources
 from pluto.service.tenants.tenant import Tenant, add_tenant
 from pluto.service.workers.child_process import ChildProcess
@@ -36,6 +38,7 @@ from pluto.service.workers.watchdog import Watchdog
 from tests.cluster.roles import keys, put
 from tests.postgres import Postgres
 from tests.seaweed import ADMIN, Seaweed
+from tests.service.inbox.test_strays import NO_STRAYS, STRAYS, answers
 from tests.service.ledger.test_changes import Sent
 from tests.service.rig import pluto
 from tests.service.toy import TOYS
@@ -105,6 +108,7 @@ def new_host(servers, tmp_path, monkeypatch):
         "storage_key_id": ADMIN.key_id,
         "storage_secret": ADMIN.secret,
         "dead_after_seconds": 600,
+        "lang": "en",
     }
     hosts = []
 
@@ -191,6 +195,17 @@ def test_the_inbox_is_not_listed_for_each_upload(one, monkeypatch):
     listed, entries = [], BucketStore.entries
     monkeypatch.setattr(BucketStore, "entries", lambda store: listed.append(store) or entries(store))
     assert (len(one.pick(rounds=2)), len(listed)) == (10, 2)
+
+
+def test_strays_in_a_bucket_are_answered_once_and_left_alone(one, other):
+    for name in (*STRAYS, *NO_STRAYS):
+        put(one.files, name)
+    for host in (one, other):
+        watcher = StrayWatcher(host.pickers[0].inbox, PIPELINES, host.ledger)
+        watcher.round()
+        watcher.round()
+        assert answers(find_jobs(host.database)) == sorted(STRAYS.values())
+    assert keys(one.files) == sorted([*STRAYS, *NO_STRAYS])
 
 
 def finished_job(host):

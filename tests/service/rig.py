@@ -1,9 +1,9 @@
 """A home with two tenants, and real `pluto serve` processes on it."""
 
 import json
+import multiprocessing
 import os
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -16,8 +16,11 @@ from pluto.service.ledger.database import open_database
 from pluto.service.tenants.tenant import Tenant, add_tenant
 
 ROOT = Path(__file__).resolve().parents[2]
+# A server takes seconds to import. Forked from a process that has done so, it starts at once.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["pluto.service.server", "pluto.cli.serve", "click.testing", "pluto.mail"])
 QUICK = {
-    "scan_seconds": 0.1,
+    "scan_seconds": 0.05,
     "retry_seconds": 0.05,
     "attempts": 2,
     "workers": 2,
@@ -30,7 +33,7 @@ def until(condition, seconds=90):
     limit = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < limit, "the condition never came true"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return value
 
 
@@ -38,6 +41,17 @@ def pluto(*arguments):
     """In this process, which saves a second of imports."""
     done = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
     return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
+
+
+def _serve(root, queues, toy):
+    os.dup2(os.open(root / "log", os.O_WRONLY | os.O_APPEND), 2)
+    os.environ["PYTHONPATH"] = str(ROOT)
+    if toy:
+        from pluto.service.server import serve
+        from tests.service.toy import TOYS
+
+        serve(Home.open(root), queues.split(","), TOYS)
+    commands(["serve", "--home", str(root), "--queues", queues])
 
 
 class Rig:
@@ -56,23 +70,21 @@ class Rig:
     def __exit__(self, *_):
         for server in self.servers:
             server.kill()
-            server.wait()
+            server.join()
         self.database.dispose()
         print((self.root / "log").read_text()[-4000:] if self.servers else "")
 
     def serve(self, queues="picker,mail,documents,feeds,delivery", *, toy=True):
-        words = (
-            ["tests.service.toy", self.root, queues]
-            if toy
-            else ["pluto", "serve", "--home", self.root, "--queues", queues]
-        )
-        with (self.root / "log").open("a") as log:
-            environment = os.environ | {"PYTHONPATH": str(ROOT)}
-            self.servers.append(subprocess.Popen([sys.executable, "-m", *words], stderr=log, env=environment))
+        (self.root / "log").touch()
+        self.servers.append(FORKS.Process(target=_serve, args=(self.root, queues, toy)))
+        self.servers[-1].start()
         return self.servers[-1]
 
     def log(self):
         return [json.loads(line) for line in (self.root / "log").read_text().split("\n")[:-1]]
+
+    def events(self, event, **fields):
+        return [line for line in self.log() if line.items() >= {"event": event, **fields}.items()]
 
     def notes(self, job):
         file = self.root / "notes"

@@ -13,7 +13,7 @@ from tests.service.rig import Rig, pluto, until
 from tests.service.test_pipelines import POSTING
 
 QUEUES = "picker,mail,feeds,delivery"
-TICKET = "barcode = true\npresort = true\ndedupe = true\npages_per_file = 16\n"
+TICKET = "barcode = true\npresort = true\ndedupe = true\npages_per_file = 24\n"
 PLACES = [
     "100-0005,東京都千代田区丸の内",
     "530-0001,大阪市北区梅田",
@@ -64,7 +64,7 @@ def test_every_result_is_that_of_an_undisturbed_run(tmp_path):
         for number, kind in enumerate(["mail", "feeds", "mail", "mail"])
     }
     settings = {"attempts": 20, "workers": 1, "lang": "ja", "metrics_address": f"127.0.0.1:{free_port()}"}
-    with Rig(tmp_path / "home", "[plans.default]\nblock_rows = 7\n", **settings) as rig:
+    with Rig(tmp_path / "home", "[plans.default]\nblock_rows = 10\n", **settings) as rig:
         servers, orphans = [rig.serve(QUEUES, toy=False) for _ in range(2)], set()
         expected = {name: undisturbed(tmp_path / name, *job) for name, job in jobs.items()}
 

@@ -1,16 +1,28 @@
-"""The three real pipelines through `pluto serve`, behind a real clamd."""
+"""The three real pipelines through `pluto serve`, behind a real clamd, in a home that version 0.1.0 has left.
+
+That version was killed with three jobs of four rows unfinished: one waiting, one midway and one undelivered.
+`home-0.1.0.zip` is its `state/`, less the undelivered job's PDF and reports.
+"""
 
 import hashlib
+import io
 import json
+import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import httpx
 import pikepdf
+import pypdfium2
 import pytest
+from PIL import Image
 
+from pluto.fonts.installed import installed_face
+from pluto.service.ledger.tables import jobs
 from tests.documents.samples import docx, page_texts, pdf
+from tests.jobs import read_csv
 from tests.loopback import free_port
 from tests.service.rig import Rig, pluto, until
 
@@ -40,27 +52,83 @@ def rig(program, tmp_path_factory):
         )
         plan = "[plans.default]\nblock_rows = 7\n"
         settings = {"clamd": f"{folder}/socket", "metrics_address": f"127.0.0.1:{free_port()}"}
-        with Rig(tmp_path_factory.mktemp("home"), plan, lang="ja", workers=1, **settings) as rig:
+        shutil.unpack_archive(
+            Path(__file__).with_name("home-0.1.0.zip"), root := tmp_path_factory.mktemp("home")
+        )
+        with Rig(root, plan, lang="ja", workers=1, **settings) as rig:
+            with rig.database.begin() as connection:
+                connection.execute(jobs.update().values(deadline=time.time() + 3600))
             rig.serve(toy=False)
             rig.drop("early.csv", LIST)
             job = rig.accepted("early.csv")
-            until(
-                lambda: (
-                    [line.get("code") for line in rig.log() if line["event"] == "task_put_off"].count(
-                        "scanner_down"
-                    )
-                    > 2
-                )
-            )
+            until(lambda: len(rig.events("task_put_off", job=job.id, code="scanner_down")) > 2)
             rig.before_the_scanner = rig.status(job)
-            rig.servers.append(subprocess.Popen([program("clamd"), "-c", folder / "conf"]))
-            yield rig
+            with subprocess.Popen([program("clamd"), "-c", folder / "conf"]) as clamd:
+                yield rig
+                clamd.kill()
 
 
 def test_a_scanner_that_is_down_delays_and_never_passes(rig):
     assert [(stage["name"], stage["done"]) for stage in rig.before_the_scanner["stages"]] == [("scan", 0)]
     summary, _ = rig.result("early.csv")
     assert (summary["status"], summary["scanned"]) == ("done", True)
+
+
+def test_the_jobs_of_the_earlier_version_finish_without_its_work_files(rig, tmp_path):
+    (listing := tmp_path / "list.csv").write_text("".join(LIST.splitlines(keepends=True)[:5]))
+    pluto("typeset", listing, "--barcode", "--paper", "naga3", "-o", tmp_path / "out")
+    for name, run in {"waiting": 1, "midway": 2, "undelivered": 1}.items():
+        summary, folder = rig.result(name)
+        assert (summary["status"], summary["printed"], rig.accepted(name).run) == ("done", 4, run)
+        for file in ["cleaned.csv", "pages-0001.pdf"] * (name != "undelivered"):
+            assert (folder / file).read_bytes() == (tmp_path / "out" / file).read_bytes()
+    assert len(read_csv(folder / "cleaned.csv")) == 4
+    assert not rig.events("stage_error", code="work_format")
+
+
+def job_with_photos():
+    """Its rows name a picture, one in a subfolder, one that is missing, and one above the folder."""
+    cells = ("1", "東/2", "3", "../../1")
+    rows = (f"架空 太郎,100-0005,東京都千代田区丸の内1-9-{n},{cell}\n" for n, cell in enumerate(cells, 1))
+    ticket = "font = 'IPAex明朝'\n[[element]]\nbox = [5, 120, 5, 5]\nimage = 'photos/{会員番号}.png'\n"
+    files = {"job.toml": ticket, "list.csv": "氏名,郵便番号,住所,会員番号\n" + "".join(rows)}
+    for name, colour in {"1": "red", "東/2": "blue", **{f"spare{n}": "white" for n in range(8)}}.items():
+        Image.new("RGB", (60, 60), colour).save(picture := io.BytesIO(), "PNG")
+        files[f"photos/{name}.png"] = picture.getvalue()
+    return files
+
+
+def check_photos(folder):
+    assert [row["status"] for row in read_csv(folder / "cleaned.csv")] == ["printed"] * 2 + ["held"] * 2
+    errors = [row for row in read_csv(folder / "findings.csv") if row["level"] == "error"]
+    assert [(row["code"], row["found"]) for row in errors] == [
+        ("picture_missing", "3.png"),
+        ("picture_not_allowed", "../../1.png"),
+    ]
+    with pikepdf.open(folder / "pages-0001.pdf") as document:
+        tables = [one for one in document.objects if isinstance(one, pikepdf.Dictionary)]
+        assert any("IPAexMincho" in str(one.get("/BaseFont")) for one in tables)
+    with pypdfium2.PdfDocument(folder / "pages-0001.pdf") as document:
+        pages = [page.render(scale=2 * 25.4 / 72).to_pil().convert("RGB") for page in document]
+    assert [page.getpixel((15, 245)) for page in pages] == [(255, 0, 0), (0, 0, 255)]
+
+
+def test_cells_name_the_folders_pictures_and_a_ticket_an_installed_font(rig):
+    rig.drop("photos", job_with_photos())
+    summary, folder = rig.result("photos")
+    assert (summary["status"], summary["scanned"], "ignored" in summary) == ("done", True, False)
+    check_photos(folder)
+    rig.drop("infected photo", job_with_photos() | {"photos/東/9.png": MARKER})
+    assert rig.result("infected photo")[0]["code"] == "infected"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["font = '{}'", "fallback_fonts = ['{}']", "[[element]]\nbox = [0, 0, 9, 9]\ntext = 'a'\nfont = '{}'"],
+)
+def test_an_installed_font_cannot_be_named_by_its_path(rig, line):
+    rig.drop(line[:4], {"job.toml": line.format(installed_face("IPAex明朝").path), "list.csv": LIST})
+    assert rig.result(line[:4])[0]["code"] == "ticket_path_outside"
 
 
 @pytest.mark.parametrize("kind", ["mail", "documents", "feeds"])

@@ -16,6 +16,7 @@ from pluto.service.home import Home
 from pluto.service.outbox.folder import FolderOutbox
 from pluto.service.settings import RetentionDays
 from pluto.service.tenants.tenant import Tenant, add_tenant
+from tests.documents.samples import running
 from tests.loopback import free_port
 from tests.service.rig import Rig, pluto, until
 from tests.service.toy import TOYS
@@ -26,7 +27,13 @@ PADDING = "x" * 300_000 + "\n"  # makes a job a large one
 
 @pytest.fixture(scope="module")
 def rig(tmp_path_factory):
-    with Rig(tmp_path_factory.mktemp("home"), PLANS, metrics_address=f"127.0.0.1:{free_port()}") as rig:
+    with Rig(
+        tmp_path_factory.mktemp("home"),
+        PLANS,
+        dead_after_seconds=2,
+        sweep_seconds=3600,
+        metrics_address=f"127.0.0.1:{free_port()}",
+    ) as rig:
         rig.serve()
         yield rig
 
@@ -81,6 +88,44 @@ def test_a_fault_reveals_no_row_and_a_refusal_is_not_repeated(rig):
     assert (summary["status"], rig.notes(folder.name), rig.stored(folder.name)) == ("refused", ["begin"], [])
 
 
+def test_short_of_memory_a_job_is_tried_again_and_then_fails_with_its_upload_kept(rig):
+    rig.drop("starve.csv", "starve fed\n")
+    summary, folder = rig.result("starve.csv")
+    assert (summary["status"], summary["code"]) == ("failed", "stage_failed")
+    assert ("out_of_memory" in summary["message"], "/" in summary["message"]) == (True, False)
+    assert (rig.notes(folder.name), rig.stored(folder.name)) == (["begin"] * 2, ["sources"])
+
+
+def test_a_frozen_child_is_ended_and_its_block_runs_again(rig):
+    rig.drop("freeze.csv", "freeze pid\n")
+    summary, folder = rig.result("freeze.csv")
+    assert (summary["status"], rig.notes(folder.name)) == ("done", ["begin", "begin", "end", "join"])
+    assert not running(int((rig.root / "pid").read_text()))
+
+
+def test_a_file_beside_the_inboxes_gets_an_answer(rig):
+    (rig.inbox().parent / "lost.csv").write_text("a\n")
+    summary, _ = rig.result("in/lost.csv")
+    assert (summary["status"], summary["code"]) == ("refused", "upload_misplaced")
+    (rig.inbox().parent / "lost.csv").rename(rig.inbox() / "lost.csv")
+    assert rig.result("lost.csv")[0]["status"] == "done"
+
+
+def test_a_small_job_costs_two_messages_which_are_not_kept(rig):
+    rig.drop("few.csv", "a\n" * 8)
+    job, control = rig.result("few.csv")[1].name, JobControl(rig.home, TOYS)
+
+    def messages():
+        with rig.database.connect() as connection:
+            query = sa.text("SELECT workflow_uuid FROM workflow_status WHERE workflow_uuid LIKE :job")
+            return sorted(name.split(".")[2] for name in connection.scalars(query, {"job": f"{job}.%"}))
+
+    until(lambda: not control.engine.has_message(job))
+    assert messages() == ["deliver", "scan"]
+    control.engine.delete_handled()
+    assert messages() == []
+
+
 def test_a_full_disk_uses_up_no_attempts(rig):
     rig.drop("full.csv", "full room\n")
     until(lambda: len(rig.notes(rig.accepted("full.csv").id)) > rig.home.settings.attempts)
@@ -94,10 +139,19 @@ def test_a_small_job_passes_a_large_one_which_can_be_cancelled(rig):
     until(lambda: rig.notes(job.id).count("begin") == 2)
     rig.drop("small.csv", "a\n")
     assert rig.result("small.csv")[0]["status"] == "done"
-    assert (
-        'pluto_jobs_unfinished{pipeline="mail"} 1.0'
-        in httpx.get(f"http://{rig.home.settings.metrics_address}").text
+    until(lambda: rig.status(job)["stages"][1]["finished"])
+    metrics = httpx.get(f"http://{rig.home.settings.metrics_address}").text.splitlines()
+    assert 'pluto_jobs_unfinished{pipeline="mail"} 1.0' in metrics
+    depth, waiting, seconds = (
+        next(
+            float(line.split()[1])
+            for line in metrics
+            if line.startswith(f'pluto_queue_{name}{{queue="mail"}}')
+        )
+        for name in ("depth", "waiting", "wait_seconds")
     )
+    assert (depth, waiting, seconds > 0) == (14, 12, True)
+    assert 'pluto_queue_waiting{queue="mail-quick"} 0.0' in metrics
     JobControl(rig.home, TOYS).cancel(job)
     assert rig.result("large.csv")[0]["code"] == "cancelled"
     rig.drop("next.csv", PADDING)  # needs one of the processes that were waiting
@@ -138,7 +192,7 @@ def test_a_signed_webhook_is_repeated_until_it_is_taken(rig):
 
 
 def test_deadline_and_retention(tmp_path):
-    with Rig(tmp_path, deadline_seconds=0.5) as rig:
+    with Rig(tmp_path, deadline_seconds=0.01) as rig:
         server = rig.serve("picker,delivery")
         rig.drop("late.csv", "a\n")
         summary, folder = rig.result("late.csv")
@@ -152,7 +206,7 @@ def test_deadline_and_retention(tmp_path):
         with rig.database.connect() as connection:
             assert connection.scalar(sa.text("SELECT count(*) FROM workflow_status")) == 0
         server.kill()
-        server.wait()
+        server.join()
         assert "No `pluto serve` is running" in pluto("doctor", "--home", tmp_path, "--lang", "en").stdout
 
 

@@ -1,16 +1,17 @@
-"""A small pipeline whose lines give orders, and a service that runs it as `mail`: python -m tests.service.toy"""
+"""A small pipeline whose lines give orders. A test's service runs it as `mail`."""
 
 import errno
+import mmap
 import os
+import resource
 import signal
 import sys
 import time
 from pathlib import Path
 
-from pluto.findings import Refusal
+from pluto.findings import Refusal, UsageError
 from pluto.pipeline import Each, JobTicket, Once, Pipeline, in_blocks, load, save
 from pluto.results import SUMMARY, Summary
-from pluto.service.home import Home
 from pluto.service.pipelines.served import LoadedPipeline, ServedPipeline
 
 
@@ -39,6 +40,13 @@ def shout(job, part):
         flag = job.context / name
         if order == "crash" and not flag.exists():
             os.kill(os.getpid(), signal.SIGKILL)
+        if order == "freeze" and not flag.exists():
+            flag.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGSTOP)
+        if order == "starve" and not flag.exists():  # as HarfBuzz does, with no MemoryError behind it
+            used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (used + (16 << 20),) * 2)
+            raise UsageError("font_unreadable", path=job.inputs.path("font.otf"))
         if order == "full" and not flag.exists():
             raise OSError(errno.ENOSPC, "No space left on device")
         if order == "raise":
@@ -67,15 +75,29 @@ def context(home, job):
     return home.root
 
 
+LITTER = []
+
+
+def litter(megabytes, in_a_cycle):
+    """Run in a child: leaves memory behind, and yields the process's id and temporary folder."""
+    (garbage := [b"x" * (megabytes << 20)]).append(garbage)
+    LITTER.extend([] if in_a_cycle else garbage)
+    yield os.getpid(), os.environ["TMPDIR"]
+
+
+def hog(flag):
+    """Run in a child: lets no other thread run for as long as the file holds the 1 that it writes."""
+    sys.setswitchinterval(1000)
+    with flag.open("r+b") as file, mmap.mmap(file.fileno(), 1) as shared:
+        shared[0] = 1
+        while shared[0] == 1:
+            pass
+    yield "done"
+
+
 def line():
     stages = (Once("split", split), Each("shout", shout), Once("join", join))
     return LoadedPipeline(Pipeline("mail", stages), Ticket, context)
 
 
 TOYS = {"mail": ServedPipeline("mail", line, (".csv",))}
-
-if __name__ == "__main__":
-    from pluto.service.server import serve
-    from tests.service import toy
-
-    serve(Home.open(Path(sys.argv[1])), sys.argv[2].split(","), toy.TOYS)

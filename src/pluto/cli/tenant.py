@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import click
@@ -49,14 +50,12 @@ def add(
     lang: Lang,
 ) -> None:
     """Make a tenant's folders. For a tenant that exists, change what the options name."""
-    from pluto.service.tenants.tenant_table import synced_with_cluster
-
     new = new_tenant(Home.open(root), name)
     public = [one for text in given for one in keys.parse_keys(_key_text(text))]
     if with_sftp:
         sftp.check_possible(new)
     changes = {"plan": plan, "webhook_url": webhook}
-    with synced_with_cluster(new):
+    with _synced(new):
         add_tenant(new, {key: value for key, value in changes.items() if value is not None})
     click.echo(phrase("service.tenant_ready", lang, name=name, folder=new.folder))
     if public:
@@ -93,10 +92,9 @@ def remove(name: str, root: Path, lang: Lang) -> None:
     """Remove a tenant, its account, its jobs and their sources. Its folder is set aside, not deleted."""
     from pluto.service.admin.control import JobControl
     from pluto.service.admin.status import latest_jobs
-    from pluto.service.tenants.tenant_table import synced_with_cluster
 
     home = Home.open(root)
-    with synced_with_cluster(Tenant(home, name)):
+    with _synced(Tenant(home, name)):
         old = find_tenant(home, name)
     control, had_sftp = JobControl(old.home), old.settings().sftp
     its_jobs = latest_jobs(control.database, None, tenant=name)
@@ -152,3 +150,12 @@ def _key_text(given: str) -> str:
             return keys.decoded(file.read(KEY_BYTES))
     except OSError as error:
         raise UsageError("input_unreadable", file=given, cause=error.strerror) from None
+
+
+def _synced(one: Tenant) -> AbstractContextManager[None]:
+    """Only a cluster keeps tenants in its database, whose library is slow to load."""
+    if not one.home.is_cluster:
+        return nullcontext()
+    from pluto.service.tenants.tenant_table import synced_with_cluster
+
+    return synced_with_cluster(one)

@@ -1,7 +1,7 @@
 """What every part reports or refuses, in Japanese and English."""
 
 from pluto.findings.finding import Finding
-from pluto.findings.problem import Fault, Problem, Refusal, UsageError, as_problem
+from pluto.findings.problem import Fault, Problem, Refusal, UsageError, as_problem, is_machines_fault
 from pluto.findings.wording import Lang, Level, catalogue, phrase
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "UsageError",
     "as_problem",
     "catalogue",
+    "is_machines_fault",
     "phrase",
 ]

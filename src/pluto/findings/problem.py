@@ -1,6 +1,6 @@
 """The reasons why a whole job stops. Each kind carries its exit code and its status."""
 
-from errno import EDQUOT, ENOSPC
+from errno import EAGAIN, EDQUOT, EIO, EMFILE, ENFILE, ENOMEM, ENOSPC, EROFS, ESTALE
 from typing import ClassVar, Literal, Self
 
 from pluto.findings.wording import Lang, catalogue
@@ -47,14 +47,20 @@ class Refusal(Problem):
     status = "refused"
 
 
+def is_machines_fault(error: BaseException) -> bool:
+    """Whether an error comes from a shortage or a failing disk, and so says nothing of the file that was read."""
+    shortages = (ENOMEM, EMFILE, ENFILE, EAGAIN, ENOSPC, EDQUOT, EIO, ESTALE, EROFS)
+    return isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno in shortages)
+
+
 def as_problem(error: Exception) -> Problem:
     """Any exception as a problem with a code."""
     if isinstance(error, Problem):
         return error
+    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == ENOMEM):
+        return Fault("out_of_memory")
     if isinstance(error, OSError):
         return Fault("disk_full" if error.errno in (ENOSPC, EDQUOT) else "system_error", cause=error)
-    if isinstance(error, MemoryError):
-        return Fault("out_of_memory")
     # The exception's own text is left out, because it can quote a row.
     return Fault("internal_error", cause=type(error).__name__)
 

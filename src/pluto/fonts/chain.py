@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pylopdf_fonts_jp
 
-from pluto.findings import Finding
+from pluto.findings import Fault, Finding, UsageError
 from pluto.fonts.face import Face
 from pluto.fonts.installed import family_having, installed_face, name_key
 
@@ -102,7 +102,10 @@ def _face(font: str | Path, index: int | None = None) -> Face:
 @cache
 def _bundled(style: str) -> Face:
     """Loaded once in a process, whatever the number of jobs."""
-    return Face(BUNDLED[style](), bundled=True)
+    try:
+        return Face(BUNDLED[style](), bundled=True)
+    except UsageError as error:  # no option is wrong: memory is short, or the installation is damaged
+        raise Fault("system_error", cause=f"{error.code}: {style}") from None
 
 
 def _misreads_upright(face: Face, character: str, glyph: int) -> bool:

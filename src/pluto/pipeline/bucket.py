@@ -24,6 +24,7 @@ from pluto.pipeline.bucket_errors import answer_in, code_of_answer, code_of_erro
 from pluto.pipeline.store import FolderStore
 
 if TYPE_CHECKING:
+    import httpx
     from obstore.store import S3Credential
 
 PART_BYTES = 16 << 20  # a larger file goes up in parts, of which S3 takes 10,000
@@ -184,7 +185,7 @@ class BucketStore:
 
         def delete() -> None:
             try:
-                answer = httpx.delete(url, timeout=60)
+                answer = _http().delete(url)
             except httpx.HTTPError:
                 raise self._problem("storage_down", key) from None
             if not answer.is_success and answer.status_code != 404:
@@ -265,6 +266,13 @@ class BucketStore:
         return Fault(
             code, endpoint=self.endpoint, bucket=self.bucket, prefix=self.prefix, status=status or "?"
         )
+
+
+@cache
+def _http() -> "httpx.Client":
+    import httpx
+
+    return httpx.Client(timeout=60)  # making one takes longer than a request
 
 
 @cache

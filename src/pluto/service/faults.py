@@ -1,19 +1,14 @@
 """Tells a fault of the machine from a tenant's bad input, and keeps the machine's paths from the tenant."""
 
-import errno
 import mmap
 import re
 import sys
 from pathlib import Path
 
-from pluto.findings import Fault, Problem, as_problem
+from pluto.findings import Fault, Problem, as_problem, is_machines_fault
 
-MACHINE_ERRORS = (
-    *(errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOSPC, errno.EDQUOT),
-    *(errno.EIO, errno.ESTALE, errno.EROFS, errno.EACCES),
-)
 SPARE_BYTES = 64 << 20  # more than a font needs. With less to spare, a reader's verdict is not believed.
-INSTALLED = (f"{sys.prefix}/", f"{Path(__file__).parents[1]}/", "/usr/share/fonts/")
+INSTALLED = (f"{sys.prefix}/", f"{Path(__file__).parents[1]}/", "/share/fonts/")
 # Prefixes of the codes that only the operator can act on. Such a job counts as failed, so it keeps its source.
 FOR_OPERATORS = (
     *("internal_error", "system_error", "out_of_memory", "input_unreadable", "postal_data_"),
@@ -25,19 +20,20 @@ FOLDERS = re.compile(r"(?<![\w:/<.])(/[^\s/]+)/(?:[^\s/]+/)*")  # /srv/pluto/ of
 
 def blame(error: Exception) -> Problem:
     """The error as a problem. It is a `Fault` if the machine caused it, though a reader blamed the input."""
-    cause: BaseException | None = error
-    while cause is not None:
-        if isinstance(cause, MemoryError) or (isinstance(cause, OSError) and cause.errno == errno.ENOMEM):
-            return Fault("out_of_memory")
-        if isinstance(cause, OSError) and cause.errno in MACHINE_ERRORS and not isinstance(error, Fault):
-            return as_problem(cause)
-        cause = cause.__cause__ or cause.__context__  # `raise … from None` only hides the context
     problem = as_problem(error)
     if isinstance(problem, Fault):
         return problem
+    cause: BaseException = error
+    while isinstance(earlier := cause.__cause__ or cause.__context__, Exception):  # `from None` only hides it
+        # The service has stored every file that it reads, so it must be able to open them.
+        if is_machines_fault(earlier) or isinstance(earlier, PermissionError):
+            return as_problem(earlier)
+        cause = earlier
     if is_short_of_memory():  # HarfBuzz, PDFium and others then report an empty or damaged file
         return Fault("out_of_memory")
-    if any(folder in text for text in problem.values.values() for folder in INSTALLED):
+    named = [text for text in problem.values.values() if "/files/" not in text]  # a home may lie anywhere
+    is_ours = any(folder in text for text in named for folder in INSTALLED)
+    if is_ours and problem.code.endswith("_unreadable"):
         return Fault("system_error", cause=problem.code)
     return problem
 

@@ -1,5 +1,6 @@
 """The picker, round by round, in this process."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -8,10 +9,12 @@ import unicodedata
 
 import pytest
 
+from pluto.findings import UsageError
 from pluto.service.inbox.folder import FolderInbox
 from pluto.service.inbox.folder_upload import FolderUpload
 from pluto.service.inbox.picker import Picker
 from pluto.service.ledger.changes import Ledger
+from pluto.service.pipelines.builtin import PIPELINES
 from pluto.service.storage.areas import open_storage
 from pluto.service.storage.sources import JobSources
 from pluto.service.tenants.tenant_table import TenantTable
@@ -27,9 +30,9 @@ class NoPost:
         pass
 
 
-def picker_for(rig):
+def picker_for(rig, pipelines=TOYS):
     inbox = FolderInbox(TenantTable(rig.home, rig.database))
-    return Picker(rig.home, inbox, TOYS, Ledger(rig.database, NoPost()), open_storage(rig.home).sources)
+    return Picker(rig.home, inbox, pipelines, Ledger(rig.database, NoPost()), open_storage(rig.home).sources)
 
 
 def rounds(picker, count=3):
@@ -206,3 +209,24 @@ def test_the_older_file_is_accepted_first(rig):
         os.utime(rig.inbox() / name, (time, time))
     rounds(picker_for(rig))
     assert rig.accepted("b.csv").accepted < rig.accepted("a.csv").accepted
+
+
+def test_a_ticket_that_the_machine_cannot_read_is_not_refused(rig, monkeypatch):
+    def read(_):
+        raise UsageError("input_unreadable", file="job.toml", cause="") from OSError(errno.EMFILE, "")
+
+    rig.drop("job", {"job.toml": "", "a.csv": "a"})
+    with monkeypatch.context() as patch:
+        patch.setattr("pluto.service.inbox.contents.read_toml", read)
+        rounds(picker := picker_for(rig))
+    assert not rig.jobs()
+    rounds(picker)
+    assert [job.state for job in rig.jobs()] == ["running"]
+
+
+def test_a_folder_without_any_of_its_pictures_waits_a_while_for_them(rig):
+    rig.drop("job", {"job.toml": "logo = 'photos/{id}.png'", "a.csv": "a"})
+    rounds(picker_for(rig, PIPELINES))
+    assert not rig.jobs()
+    rounds(picker_for(Rig(rig.root, settle_seconds=1e-6), PIPELINES))
+    assert [job.state for job in rig.jobs()] == ["running"]

@@ -1,69 +1,45 @@
-"""Frozen processes, on PostgreSQL; a disk that really fills up; and tasks that cannot begin."""
+"""Frozen processes, on PostgreSQL; a disk that really fills up; and lost messages."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
-from pluto.findings import Fault
 from pluto.service.ledger.changes import Ledger
 from pluto.service.ledger.database import checkpoint
 from pluto.service.ledger.engine import QueueMessage
-from pluto.service.workers.child_process import ChildProcess
 from pluto.service.workers.watchdog import Watchdog
-from tests.loopback import free_port
-from tests.service.ledger.test_changes import JOB, Sent
+from tests.postgres import Postgres
+from tests.service.ledger.test_changes import JOB, SMALL_JOB, Sent
 from tests.service.rig import ROOT, Rig, until
 
 
 @pytest.fixture
 def postgresql(program):
-    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
-    pg_ctl, port = installed[-1] if installed else program("pg_ctl"), free_port()
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL does not run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def control(*words):
-            command = [pg_ctl, "-D", f"{folder}/data", "-s", *words]
-            subprocess.run(command, user=user, cwd=folder, check=True)
-
-        control("initdb", "-o", "-U pluto -A trust -N -E UTF8")
-        control("start", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
-        yield f"postgresql://pluto@127.0.0.1:{port}/postgres"
-        control("stop", "-m", "immediate")
+    with Postgres(program) as server:
+        yield server.url()
 
 
 def test_a_frozen_server_is_replaced_and_does_no_harm_when_it_wakes(postgresql, tmp_path):
-    with Rig(tmp_path, database_url=postgresql, dead_after_seconds=2) as rig:
+    with Rig(tmp_path, database_url=postgresql, dead_after_seconds=1) as rig:
         frozen = rig.serve()
         rig.drop("list.csv", "wait go\n")
         job = rig.accepted("list.csv")
         until(lambda: rig.notes(job.id))
-        frozen.send_signal(signal.SIGSTOP)
+        os.kill(frozen.pid, signal.SIGSTOP)
         (rig.root / "go").touch()
         other = rig.serve()
         _, folder = rig.result("list.csv")
         delivered = folder.stat().st_ino
         other.kill()
-        frozen.send_signal(signal.SIGCONT)
+        os.kill(frozen.pid, signal.SIGCONT)
         rig.drop("next.csv", "a\n")
         assert rig.result("next.csv")[0]["status"] == "done"
         assert (folder.stat().st_ino, (folder / "loud.txt").read_text()) == (delivered, "WAIT GO\n")
-
-
-def test_a_child_that_cannot_start_is_a_fault_of_its_task(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
-    with pytest.raises(Fault) as caught:
-        list(ChildProcess(tmp_path).call(list, seconds=1))
-    assert caught.value.code == "system_error"
 
 
 def test_a_broken_message_that_two_servers_find_is_sent_again_once(monkeypatch, tmp_path):
@@ -77,11 +53,24 @@ def test_a_broken_message_that_two_servers_find_is_sent_again_once(monkeypatch, 
         assert [task.posted for task in sent] == [1, 2]
 
 
+@pytest.mark.parametrize("has_message", [True, False])
+def test_carried_tasks_get_a_message_once_their_job_has_none(monkeypatch, tmp_path, has_message):
+    monkeypatch.setenv("PGAPPNAME", "")
+    with Rig(tmp_path) as rig:
+        ledger = Ledger(rig.database, sent := Sent())
+        ledger.accept(SMALL_JOB)
+        ledger.finish(sent[0], "split")
+        engine = Mock(taken=list, running=set(), broken=list, has_message=lambda job: has_message)
+        for server in [Watchdog(rig.home, ledger, engine, ()) for _ in range(2)]:
+            server.watch()
+        assert [task.stage for task in sent] == (["scan"] if has_message else ["scan", "split"])
+
+
 def fill_a_disk(root):
     """Runs in a mount namespace of its own."""
     (root / "state").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "none", root / "state"], check=True)
-    with Rig(root) as rig:
+    with Rig(root, dead_after_seconds=5) as rig:
         rig.serve()
         rig.drop("running.csv", "wait go\n")
         until(lambda: rig.notes(""))

@@ -123,6 +123,7 @@ def bundled_papers() -> dict[str, Paper]:
     return {path.stem: _bundled(path) for path in paths}
 
 
+@cache
 def _bundled(path: Path) -> Paper:
     return _read(path, path.read_text("utf-8"))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pluto.findings import Finding, Problem
+from pluto.findings import Fault, Finding, Problem
 from pluto.layout.geometry import Box
 from pluto.layout.piece import Drawing, Picture
 from pluto.layout.template import Cells, Template
@@ -48,7 +48,7 @@ class PicturePart:
         try:
             size = self._measure(name, self._template.text, self._page)
         except Problem as problem:
-            if not self.columns:
+            if not self.columns or isinstance(problem, Fault):
                 raise
             return Drawing(findings=[Finding(_ROW_CODES.get(problem.code, "picture_unusable"), shown)])
         scale, (x, y) = self._scale(size), self.box.centre

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_digest
 
-from pluto.findings import Refusal
+from pluto.findings import Refusal, is_machines_fault
 from pluto.layout.geometry import PT
 from pluto.layout.parts.picture import PictureSize
 from pluto.layout.piece import Picture
@@ -72,6 +72,8 @@ class Library:
         except (FileNotFoundError, ValueError):
             raise Refusal("artwork_missing", name=short) from None
         except OSError as error:
+            if is_machines_fault(error):
+                raise
             raise Refusal("artwork_unreadable", name=short, reason=error.strerror) from None
         if len(data) > LARGEST:
             raise Refusal("artwork_too_large", name=short)

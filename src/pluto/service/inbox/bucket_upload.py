@@ -14,7 +14,7 @@ from xxhash import xxh32_intdigest
 
 from pluto.pipeline import bucket
 from pluto.service.home import Home
-from pluto.service.inbox.uploads import Stray, UploadEntry, may_be_stray, sent_files
+from pluto.service.inbox.uploads import Stray, UploadEntry, for_each_file, may_be_stray, sent_files
 
 LEAST_PERMIT_SECONDS = 3
 
@@ -62,11 +62,14 @@ class BucketUpload:
         over, and so before a new file can have the name.
         """
         permit_seconds = max(LEAST_PERMIT_SECONDS, self.home.settings.dead_after_seconds / 2)
-        for entry in self.objects:
+
+        def delete_one(entry: UploadEntry) -> None:
             delete = self.inbox.permit_deletion(str(entry.path), permit_seconds)
             with suppress(FileNotFoundError):
                 if self._still_has(entry):
                     delete()
+
+        for_each_file(delete_one, self.objects)
 
     def _still_has(self, entry: UploadEntry) -> bool:
         return _as_entry(self.inbox.entry(str(entry.path))) == entry

@@ -34,8 +34,10 @@ TICKET = "job.toml"
 NOTEPADS_TICKET = "job.toml.txt"  # Windows adds the ending, and then hides it
 OPERATORS_KEYS = ("workers", "block_rows")
 NAME_BYTES = 255  # of a stored name, in UTF-8; the same name in Shift_JIS takes two thirds of that
+MOST_IGNORED = 1000  # that a summary lists
 NOTES = (".txt", ".md", ".log")  # the main file only if nothing else could be
-ARTWORK = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".docx", ".pptx", ".ttf", ".ttc", ".otf")
+PICTURES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp")
+ARTWORK = (*PICTURES, ".docx", ".pptx", ".ttf", ".ttc", ".otf")
 ARTWORK_DISCOUNT = 200  # a megabyte of it costs about as much time as 5 KB of rows
 
 
@@ -59,6 +61,7 @@ class UploadContents:
     inputs: dict[str, UploadEntry]  # by the names that `main` and `ticket` use
     ticket: JobTicket
     ignored: list[str]  # the files that the job does not use
+    lacks_pictures: bool = False  # cells may name pictures, and there is none of that kind
 
     @property
     def size(self) -> int:
@@ -99,8 +102,8 @@ def _contents(
     upload: Upload, entries: tuple[UploadEntry, ...], pipeline: ServedPipeline, plan: TenantPlan
 ) -> UploadContents:
     name = decoded_name(upload.name)
-    if len(entries) > MOST_ENTRIES or any(len(entry.path.parts) > MOST_LEVELS for entry in entries):
-        raise Refusal("upload_too_many", files=MOST_ENTRIES, levels=MOST_LEVELS)
+    if len(entries) > MOST_ENTRIES + 1 or any(len(entry.path.parts) > MOST_LEVELS for entry in entries):
+        raise Refusal("upload_too_many", files=f"{MOST_ENTRIES:,}", levels=MOST_LEVELS)
     if is_temporary(name):
         raise IncompleteUpload("upload_temporary", file=name)
     if entries[0].is_folder:
@@ -143,14 +146,21 @@ class _JobFolder:
         manifest = _take_manifest(written)
         ticket = _ticket(pipeline, written).with_files(lambda path: Path(self._find(str(path))))
         named = set(map(str, ticket.files()))
-        main = self._find(manifest.file) if manifest.file else self._main({ticket_file, *named}, pipeline)
-        inputs = {name: self.files[name] for name in (main, *named)}
+        patterns = pipeline.load().named_by_cells(ticket)
+        matches = [[name for name in self.files if is_named(name)] for is_named in patterns]
+        pictures = {name for names in matches for name in names if not _is_hidden_or_litter(name)}
+        taken = {ticket_file, *named, *(name for name in pictures if name.lower().endswith(PICTURES))}
+        main = self._find(manifest.file) if manifest.file else self._main(taken, pipeline)
+        inputs = {name: self.files[name] for name in (main, *named, *sorted(pictures - {ticket_file}))}
+        if patterns and (links := [name for name, entry in self.files.items() if not entry.is_file]):
+            raise Refusal("upload_link", file=links[0])  # any may be a picture, or stand for a folder of them
         _check_limits(inputs, plan)
         self._verify(manifest, main)
         # JobStorage takes a hidden `.part` file for a draft of its own, and the scanner would not be shown it.
         if drafts := [name for name in inputs if name.lower().endswith(TEMPORARY_ENDINGS)]:
             raise IncompleteUpload("upload_temporary", file=drafts[0])
-        return UploadContents(main, inputs, ticket, sorted(self.files.keys() - {ticket_file, *inputs}))
+        ignored = sorted(self.files.keys() - {ticket_file, *inputs})[:MOST_IGNORED]
+        return UploadContents(main, inputs, ticket, ignored, lacks_pictures=not all(matches))
 
     def _find(self, wanted: str, missing: str = "upload_file_missing") -> str:
         """The file that a ticket means, however Windows or macOS spell its name."""

@@ -13,6 +13,7 @@ from pluto.service.tenants.tenant import Tenant
 from pluto.service.tenants.tenant_table import TenantTable
 
 TAKEN = "taken"
+STRAY_ENTRIES = 200  # that are looked at in a stray folder, which may lie there for months
 
 
 class FolderClaim:
@@ -67,7 +68,7 @@ class FolderInbox:
                 if may_be_stray(place, name):
                     with suppress(OSError):  # it has just been moved
                         upload = FolderUpload(tenant.folder / place, name)
-                        files = sent_files(upload.entries())
+                        files = sent_files(upload.entries(STRAY_ENTRIES))
                         if files and not upload.is_being_written(files):
                             modified = max(entry.modified for entry in files) / 1e9
                             yield Stray(f"{place}/{name}".lstrip("/"), modified, files)

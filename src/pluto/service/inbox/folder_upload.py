@@ -22,11 +22,11 @@ class FolderUpload:
     place: Path
     name: str
 
-    def entries(self) -> tuple[UploadEntry, ...]:
-        """The list stops just past `MOST_ENTRIES` and `MOST_LEVELS`, which is enough to refuse it."""
+    def entries(self, most: int = MOST_ENTRIES) -> tuple[UploadEntry, ...]:
+        """The list stops just past `most` and `MOST_LEVELS`, which is enough to refuse it."""
         with _folder(self.place) as place:
             found = _walk(place, PurePosixPath(self.name))
-            return tuple(sorted(islice(found, MOST_ENTRIES + 1)))
+            return tuple(sorted(islice(found, most + 2)))
 
     @contextmanager
     def open(self, entry: UploadEntry) -> Iterator[BufferedReader]:

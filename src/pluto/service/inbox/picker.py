@@ -14,7 +14,7 @@ from pluto.service.inbox.contents import IncompleteUpload, UploadContents, exami
 from pluto.service.inbox.inboxes import Claim, Inbox
 from pluto.service.inbox.new_job import new_job, plan_of, refused, with_contents
 from pluto.service.inbox.retries import RetriedWork
-from pluto.service.inbox.uploads import Upload, UploadEntry, decoded_name
+from pluto.service.inbox.uploads import Upload, UploadEntry, decoded_name, for_each_file
 from pluto.service.ledger.changes import Ledger
 from pluto.service.ledger.database import sync_commits
 from pluto.service.ledger.records import new_job_id
@@ -137,7 +137,9 @@ class Picker:
         plan = plan_of(tenant)
         try:
             if entries:
-                examine(upload, entries, self.pipelines[sighting.kind], plan)
+                contents = examine(upload, entries, self.pipelines[sighting.kind], plan)
+                if contents.lacks_pictures and sighting.quiet_seconds < self.settings.settle_seconds:
+                    return False  # they may follow, but no row need name one
         except IncompleteUpload as lack:
             sighting.incomplete = True
             log.info("upload_waiting", tenant=tenant.name, pipeline=sighting.kind, code=lack.code)
@@ -200,7 +202,9 @@ def _examine_claimed(
 
 
 def _store(upload: Upload, contents: UploadContents, sources: JobSources) -> None:
-    for name, entry in contents.inputs.items():
-        with upload.open(entry) as file:
+    def copy(name: str) -> None:
+        with upload.open(contents.inputs[name]) as file:
             sources.put_file(name, file)
+
+    for_each_file(copy, contents.inputs)
     sources.put_ticket(contents.ticket)

@@ -2,18 +2,21 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from io import BufferedReader
 from pathlib import PurePosixPath
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from pluto.results import SUMMARY
 from pluto.service.ledger.records import JOB_ID
 from pluto.service.tenants.tenant import INBOXES
 from pluto.text import encoding_of, is_litter
 
-MOST_ENTRIES = 1000
+T = TypeVar("T")
+FILES_AT_ONCE = 8
+MOST_ENTRIES = 20_000  # files and subfolders in a job's folder
 MOST_LEVELS = 8
 STRAY_PLACES = ("", "in", "out")
 TEMPORARY_ENDINGS = (".part", ".filepart", ".partial", ".tmp", ".crdownload")
@@ -77,6 +80,15 @@ def sent_files(entries: Iterable[UploadEntry]) -> tuple[UploadEntry, ...]:
     """The files among a stray's entries. None if it is a result that the tenant has renamed."""
     files = tuple(entry for entry in entries if entry.is_file and not is_litter(entry.path.name))
     return () if any(entry.path.parts[1:] == (SUMMARY,) for entry in files) else files
+
+
+def for_each_file(work: Callable[[T], None], files: Collection[T]) -> None:
+    """Do the work for several files at a time. Each mostly waits for a disk or the store."""
+    if len(files) <= FILES_AT_ONCE:
+        list(map(work, files))
+    else:
+        with ThreadPoolExecutor(FILES_AT_ONCE) as threads:
+            list(threads.map(work, files))
 
 
 def is_temporary(name: str) -> bool:

@@ -20,6 +20,9 @@ from pluto.service.ledger.statements import QUEUES_WITH_OPEN_TASKS
 APPLICATION = "pluto"
 WORKFLOW = "task"
 VERSION = "1"  # of the messages. DBOS's default is a hash of the code, and an upgrade would strand jobs.
+SHORTEST_DELAY = (
+    0.2  # DBOS releases delayed messages only once a second, and the next wake is about this far off
+)
 POLL_SECONDS = 5  # DBOS's own poll costs milliseconds for each queue. `wake_wanted` is the usual way.
 
 
@@ -105,7 +108,7 @@ class QueueEngine:
             "queue_partition_key": lane_of(job, task),
             "priority": priority_of(job, task),
         }
-        if delay:
+        if delay > SHORTEST_DELAY:
             options["delay_seconds"] = delay
         self._client.enqueue_in_transaction(connection, options, *task.key)
 

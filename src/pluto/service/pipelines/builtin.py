@@ -10,6 +10,8 @@ from pluto.service.ledger.records import JobRecord
 from pluto.service.pipelines.converters import converter_hosts, remote_converter
 from pluto.service.pipelines.served import LoadedPipeline, ServedPipeline
 from pluto.service.settings import validated
+from pluto.service.storage.areas import open_storage
+from pluto.service.storage.sources import JobSources
 
 if TYPE_CHECKING:
     from pluto.documents import DocumentsContext, DocumentSettings, SearchIndex
@@ -19,8 +21,9 @@ if TYPE_CHECKING:
 @cache
 def _mail() -> LoadedPipeline:
     from pluto.mail import MAIL, Ticket
+    from pluto.service.pipelines.pictures import picture_patterns
 
-    return LoadedPipeline(MAIL, Ticket, _mail_context, ("extender_model",))
+    return LoadedPipeline(MAIL, Ticket, _mail_context, ("extender_model",), named_by_cells=picture_patterns)
 
 
 @cache
@@ -47,8 +50,10 @@ def _feeds() -> LoadedPipeline:
 
 def _mail_context(home: Home, job: JobRecord) -> object:
     from pluto.mail import MailContext
+    from pluto.service.pipelines.pictures import StoredPictures
 
-    return MailContext(job.order.plan["max_rows"], _documents_context(home, job))
+    pictures = StoredPictures(JobSources(open_storage(home).sources, job.id))
+    return MailContext(job.order.plan["max_rows"], _documents_context(home, job), pictures)
 
 
 def _documents_context(home: Home, job: JobRecord) -> "DocumentsContext":

@@ -11,6 +11,8 @@ from pluto.service.ledger.records import DELIVER, SCAN, JobRecord
 if TYPE_CHECKING:
     from pluto.documents import SearchIndex
 
+NamePattern = Callable[[str], bool]  # takes the name of a file in a job's folder
+
 
 @dataclass(frozen=True)
 class LoadedPipeline:
@@ -23,6 +25,8 @@ class LoadedPipeline:
     in_rows: bool = True  # whether the plan's `block_rows` applies
     # Reads from the work files what the summary of a stopped job can still say.
     summary_so_far: Callable[[Store], dict[str, object]] = lambda _: {}
+    # Tells the files that the rows may name, besides those that the ticket does.
+    named_by_cells: Callable[[JobTicket], list[NamePattern]] = lambda _: []
 
     def has_stage(self, name: str) -> bool:
         return name == SCAN or any(stage.name == name for stage in self.pipeline.stages)

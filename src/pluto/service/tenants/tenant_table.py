@@ -100,9 +100,6 @@ def known_tenants(home: Home) -> list[Tenant]:
 @contextmanager
 def synced_with_cluster(tenant: Tenant) -> Iterator[None]:
     """Around a command's change to a tenant: fetch the cluster's settings first, and publish them after."""
-    if not tenant.home.is_cluster:
-        yield
-        return
     with database_errors_as_faults(tenant.home):
         tenant_table = TenantTable(tenant.home, open_database(tenant.home))
         tenant_table.fetch(tenant)

@@ -18,7 +18,6 @@ from pluto.service.ledger.tables import heartbeats, tasks
 from pluto.service.logs import log
 
 BEATS = 5  # heartbeats in `dead_after_seconds`
-UNHANDLED_SECONDS = 5  # far longer than between taking a message and starting on it
 
 
 class Watchdog:
@@ -93,7 +92,10 @@ class Watchdog:
         now = time.monotonic()
         ours = {message.id for message in taken if message.server == self.server} - self.engine.running
         self._unhandled = {message: self._unhandled.get(message, now) for message in ours}
-        if lost := [message for message, since in self._unhandled.items() if now - since > UNHANDLED_SECONDS]:
+        patience = (
+            self.settings.dead_after_seconds / BEATS
+        )  # far longer than from taking one to starting on it
+        if lost := [message for message, since in self._unhandled.items() if now - since > max(1, patience)]:
             self.engine.abandon(lost)
 
     def _repost_broken(self) -> None:
