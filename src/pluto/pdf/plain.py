@@ -8,6 +8,7 @@ from pluto.layout import Composer, Design
 from pluto.layout.piece import Drawing
 from pluto.layout.sheets.calibration import alignment_sheet
 from pluto.layout.sheets.impose import SHEETS
+from pluto.layout.sheets.measuring import measuring_sheet
 from pluto.layout.sheets.table import set_table
 from pluto.layout.text.lettering import Lettering
 from pluto.pdf.content import BLACKS, origin
@@ -36,6 +37,12 @@ def write_alignment_sheet(out: BinaryIO, composer: Composer, lang: Lang) -> None
     design, imposition, lettering = composer.design, composer.imposition, composer.lettering
     page = alignment_sheet(design, composer.places, imposition, lettering.main, lang)
     _write(out, design, lettering, imposition.size, [page])
+
+
+def write_measuring_sheet(out: BinaryIO, composer: Composer, lang: Lang) -> None:
+    """The same with only a cross, whose distances from the edges give the printer's offsets."""
+    lettering, size = Lettering(Design(font="gothic")), composer.imposition.size
+    _write(out, composer.design, lettering, size, [[measuring_sheet(size[0], lettering.main, lang)]])
 
 
 def _write(
