@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint bench docs constraints
+.PHONY: studio demo test lint bench docs constraints
 
 demo: .venv/installed
 	$(BIN)/pluto typeset examples/addresses.csv --ticket examples/job.toml -o out/demo
+
+studio: .venv/installed-studio
+	$(BIN)/pluto studio $(ARGS)
 
 test: lint
 	.ci/install-packages tests/debian-packages.txt
@@ -37,4 +40,8 @@ constraints:
 .venv/installed-test .venv/installed-bench: .venv/installed-%: .venv/installed
 	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --group $* --editable '.[morph,learned,studio]'
+	touch $@
+
+.venv/installed-studio: .venv/installed
+	$(INSTALL) --editable '.[studio]'
 	touch $@

@@ -13,8 +13,9 @@ def chosen(book, **choice):
 
 def test_mourning_leaves_a_person_out_of_that_years_greeting_alone(sample):
     assert chosen(sample).others == {"held": 2, "mourning": 1}
-    assert 5 in chosen(sample, year=2028).printed
-    assert 5 in chosen(sample, year=2027, greeting=False).printed
+    assert 5 in chosen(sample, year=2028, year_set=TODAY).printed
+    assert 5 in chosen(sample, year=2027, year_set=TODAY, greeting=False, greeting_design=1).printed
+    assert chosen(sample, year=2026, year_set=TODAY.replace(year=2025)).year == 2027
 
 
 def test_returned_mail_holds_until_the_address_is_another(sample):

@@ -1,14 +1,19 @@
 import pytest
 
+from pluto.book.audience import Selection
 from pluto.book.jobs import finished_runs, new_run
 from pluto.book.running import run_job
 from pluto.findings import Problem
 from tests.book.conftest import edit
 
 
+def selection(*ids):
+    return Selection(2027, True, len(ids), list(ids), {}, 0)
+
+
 def test_a_run_prints_the_chosen_in_order_and_can_repeat_a_range(sample, tmp_path):
     edit(sample, 3, メモ="=1+1")
-    run = new_run(sample, [3, 1, 2])
+    run = new_run(sample, selection(3, 1, 2))
     run_job(run.job, run.result, lambda *_: None)
 
     assert sorted(path.name for path in run.job.iterdir()) == ["job.toml", "list.xlsx"]
@@ -21,8 +26,8 @@ def test_a_failed_job_says_why_and_a_stopped_one_is_not_finished(sample):
     def stop(*_):
         raise InterruptedError
 
-    sample.designs.update(1, {"paper": "none"})
-    run = new_run(sample, [1])
+    run = new_run(sample, selection(1))
+    (run.job / "job.toml").write_text('paper = "none"')
 
     with pytest.raises(InterruptedError):
         run_job(run.job, run.result, stop)

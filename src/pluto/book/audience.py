@@ -1,7 +1,7 @@
 """Who gets a mailing, and why each of the others does not."""
 
 from collections import Counter
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -11,23 +11,33 @@ from pluto.book.book import Book
 from pluto.book.database import IN_LIST, to_json
 from pluto.book.history import greeting_year, token
 from pluto.book.search import Query
+from pluto.mail import Ticket
+from pluto.mail.postage import count_pieces, estimate_postage
+from pluto.results import Estimate
 
 Who = Literal["all", "ticked", "column", "history"]
 Past = Literal["received", "sent", "either", "unanswered"]
+Order = Literal["id", "name", "postal_code"]
 GREETING_PAPER = "nenga"
+YEAR_HOLDS = timedelta(days=60)
 
 
 class Audience(Struct, frozen=True):
-    """The user's choice. What is None follows the calendar and the paper."""
+    """The user's choice. The year follows the calendar, and `greeting` the paper, unless they were just set."""
 
     who: Who = "all"
     column: int | None = None  # with `value`, for "column"; by default the groups
-    value: str = ""
+    value: str | None = None
     past: Past = "received"  # for "history": last year's marks, or this year's mail that has no answer yet
-    year: int | None = None
-    greeting: bool | None = None  # whether this is 年賀, which nobody in mourning gets
+    year: int = 0
+    year_set: date = date.min
+    greeting: bool = False  # whether this is 年賀, which nobody in mourning gets
+    greeting_design: int = 0  # the design for which the user said so
     unsent_only: bool = False
-    order: Literal["id", "name", "postal_code"] = "id"
+    order: Order = "id"
+
+    def changed(self, **changes: object) -> "Audience":
+        return msgspec.structs.replace(self, **changes)
 
 
 class Selection(NamedTuple):
@@ -50,10 +60,13 @@ def saved_audience(book: Book) -> Audience:
 
 def select_audience(book: Book, audience: Audience, today: date) -> Selection:
     """The checks must be fresh."""
-    on_greeting_paper = book.designs.current().keys.get("paper") == GREETING_PAPER
-    greeting = on_greeting_paper if audience.greeting is None else audience.greeting
-    year = audience.year or (greeting_year(today) if greeting else today.year)
-    chosen = book.search.ids(_query(book, audience, year))
+    design, greeting, year = book.designs.current(), audience.greeting, audience.year
+    if audience.greeting_design != design.id:
+        greeting = design.keys.get("paper") == GREETING_PAPER
+    if today - audience.year_set > YEAR_HOLDS:
+        year = greeting_year(today) if greeting else today.year
+    is_open = audience.who == "column" and audience.value is None
+    chosen = [] if is_open else book.search.ids(_query(book, audience, year))
     reasons = dict(book.database.rows("SELECT id, status FROM checks WHERE status != 'printed'"))
     for mark, applies in (("sent", audience.unsent_only), ("mourning", greeting)):
         sql = "SELECT id FROM history WHERE instr(marks, ?)"
@@ -69,13 +82,22 @@ def select_audience(book: Book, audience: Audience, today: date) -> Selection:
     return Selection(year, greeting, len(chosen), printed, others, book.database.value(sql, to_json(printed)))
 
 
+def estimate_for(book: Book, ticket: Ticket, selection: Selection) -> Estimate:
+    """Raises a `Problem` if the options allow none."""
+    sql = f"SELECT postal_code, barcoded FROM checks WHERE id {IN_LIST}"
+    pieces = [
+        (code, bool(barcoded)) for code, barcoded in book.database.rows(sql, to_json(selection.printed))
+    ]
+    return estimate_postage(ticket, count_pieces(ticket, pieces))
+
+
 def _query(book: Book, audience: Audience, year: int) -> Query:
     query = Query(order=audience.order)
     if audience.who == "ticked":
         return query._replace(show="ticked")
     if audience.who == "column":
         column = book.settings.columns.having("group")[0] if audience.column is None else audience.column
-        return query._replace(column=column, value=audience.value)
+        return query._replace(column=column, value=audience.value or "")
     if audience.who == "history" and audience.past == "unanswered":
         return query._replace(marks=(token(year, "received"),), without_marks=(token(year, "sent"),))
     if audience.who == "history":

@@ -144,7 +144,7 @@ class Checks:
         database.run(note_lots, listed)
         database.run(f"DELETE FROM checks WHERE id {IN_LIST}", listed)
         database.run(f"DELETE FROM findings WHERE person {IN_LIST}", listed)
-        database.run_many("INSERT INTO checks VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)", checks)
+        database.run_many("INSERT INTO checks VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", checks)
         database.run_many("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", findings)
         database.run(note_lots, listed)
         database.run(f"DELETE FROM stale_people WHERE id {IN_LIST}", listed)
@@ -207,7 +207,18 @@ def _check_row(entry: Entry, outcome: SetRow, standing: Standing, columns: Colum
     haystack = fold_for_search(f"{reading or name}\0{name}\0{checked}\0{written}").replace("\0", "\n")
     lot = identity.lot >> 1 or None  # SQLite's integers are signed
     order = haystack[: haystack.index("\n")]
-    return entry.id, standing, name, order, to.postal_code, address, lot, to_json(identity), haystack
+    return (
+        entry.id,
+        standing,
+        name,
+        order,
+        to.postal_code,
+        address,
+        bool(to.barcode),
+        lot,
+        to_json(identity),
+        haystack,
+    )
 
 
 def _identity(text: str) -> Identity:

@@ -48,12 +48,9 @@ class Corrector:
     def places_for_code(self, cells: list[str]) -> list[Candidate]:
         return lookup(self._columns.text(cells, "postal_code", between="-"))
 
-    def codes_for_address(self, outcome: SetRow) -> list[Candidate]:
-        """The code of the address alone, or the candidates for it."""
-        found = self._repairing.analyze_lines(outcome.recipient.address, "")
-        if found.postal_code:
-            return [Candidate(found.postal_code, found.prefecture, found.city, found.town)]
-        return list(found.candidates)
+    def without_code(self, outcome: SetRow) -> Address:
+        """What the address alone comes to: its code, or else the candidates for one."""
+        return self._repairing.analyze_lines(outcome.recipient.address, "")
 
     def _put(self, cells: list[str], address: Address) -> None:
         """Remarks and a code that stood in the address are the user's too, and stay."""

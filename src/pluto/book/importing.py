@@ -38,7 +38,7 @@ _LEFT_OUT = ("print_flag_off", "order_item_repeated", "excluded_earlier")
 class Imported(NamedTuple):
     added: list[int]
     repeated: int  # rows that the book already had, cell for cell
-    findings: list[Finding]  # about the list as a whole
+    late_warnings: list[Finding]  # about the list as a whole, which a preview of its top could not show
 
 
 def import_list(
@@ -52,6 +52,7 @@ def import_list(
 ) -> Imported:
     """All of the list, or nothing."""
     listing = draft.open()
+    early = len(listing.findings)
     with journal.change("import" if undoable else None) as change:
         conversion = _Conversion(listing, draft, settings.columns)
         present = {_content(entry) for entry in people.each(people.ids())}
@@ -66,7 +67,7 @@ def import_list(
             people.save(entries, "import")
             progress(count := count + len(batch))
         settings.set_columns(conversion.columns)
-    return Imported(added, count - len(added), listing.findings)
+    return Imported(added, count - len(added), listing.findings[early:])
 
 
 def _content(entry: Entry) -> int:

@@ -5,15 +5,22 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
 
 from pluto import pdf
+from pluto.book.audience import Selection
 from pluto.book.book import Book
+from pluto.book.checking import Progress
 from pluto.book.columns import WORDS
 from pluto.book.engine import job_header, job_row
 from pluto.book.exporting import write_workbook
 from pluto.book.keys import Keys
+from pluto.book.search import fold_for_search
 from pluto.book.tickets import ticket_text
 from pluto.mail.reprint import find_pieces
 from pluto.results import SUMMARY, MailSummary
@@ -22,9 +29,20 @@ from pluto.tables.guarding import FORMULA_START
 FOLDER = "印刷"
 STAMP = "%Y-%m-%d %H%M%S.%f"
 RUNS_KEPT = 20
-TICKET = "job.toml"
+TICKET, ABOUT = "job.toml", "about.json"
 
 _is_formula = re.compile(rf"\0[{FORMULA_START}][^\0]").search
+
+
+class RunNote(Struct, frozen=True):
+    """`about.json`: what a run was for, and what it is printed on. `size` is the sheet's, in mm."""
+
+    title: str
+    year: int
+    paper: str
+    size: tuple[float, float]
+    has_back: bool
+    format: Literal[1] = 1
 
 
 class PrintRun(NamedTuple):
@@ -46,6 +64,9 @@ class PrintRun(NamedTuple):
     def result(self) -> Path:
         return self.folder / "result"
 
+    def about(self) -> RunNote:
+        return msgspec.json.decode((self.folder / ABOUT).read_bytes(), type=RunNote)
+
     def summary(self) -> MailSummary:
         return MailSummary.model_validate_json((self.result / SUMMARY).read_bytes())
 
@@ -55,6 +76,12 @@ class PrintRun(NamedTuple):
             for row in csv.DictReader(file):
                 if row["status"] == "printed":
                     yield int(row["piece"]), int(row[WORDS["number"]]), row["name"] or row["company"]
+
+    def find(self, name: str, most: int) -> list[tuple[int, str]]:
+        """The running numbers of the pieces for people of this name."""
+        wanted = fold_for_search(name)
+        found = ((number, who) for number, _, who in self.pieces() if wanted in fold_for_search(who))
+        return list(islice(found, most))
 
     def reprint(self, ranges: str, path: Path) -> int:
         """Write the pieces with these running numbers again, and return how many they are."""
@@ -69,18 +96,18 @@ class PrintRun(NamedTuple):
 
 def finished_runs(book: Book) -> list[PrintRun]:
     """The newest first."""
-    return [
-        run
-        for run in _runs(book)
-        if (run.result / "cleaned.csv").is_file() and (run.result / SUMMARY).is_file()
-    ]
+    return [run for run in _runs(book) if _is_whole(run)]
 
 
-def new_run(book: Book, ids: Sequence[int]) -> PrintRun:
+def new_run(book: Book, selection: Selection, progress: Progress = lambda done, total: None) -> PrintRun:
     """Save the job for these people. The oldest runs make way."""
     run = PrintRun(book.path.parent / FOLDER / book.path.stem / datetime.now().strftime(STAMP))
+    composer = book.tickets.engine(book.tickets.for_job()).composer
+    paper, sheet = composer.places.paper.title.get("ja", ""), composer.imposition.size
+    about = RunNote(book.designs.current().name, selection.year, paper, sheet, composer.design.has_back)
     try:
-        write_job(book, ids, run.job)
+        write_job(book, selection.printed, run.job, progress)
+        (run.folder / ABOUT).write_bytes(msgspec.json.encode(about))
     except BaseException:
         run.discard()
         raise
@@ -89,16 +116,29 @@ def new_run(book: Book, ids: Sequence[int]) -> PrintRun:
     return run
 
 
-def write_job(book: Book, ids: Sequence[int], folder: Path) -> None:
+def _is_whole(run: PrintRun) -> bool:
+    """The user may have moved or deleted any of its files."""
+    try:
+        return (
+            bool(run.started and run.about() and run.summary().files)
+            and (run.result / "cleaned.csv").is_file()
+        )
+    except (OSError, ValueError, msgspec.MsgspecError):
+        return False
+
+
+def write_job(
+    book: Book, ids: Sequence[int], folder: Path, progress: Progress = lambda done, total: None
+) -> None:
     """The list, `job.toml`, and the files that it names."""
     with book.database.transaction():
         keys = _job_keys(book)
         book.files.write_into(folder, book.tickets.named_files(keys))
         (folder / TICKET).write_text(ticket_text(keys), "utf-8")
         # An apostrophe before a cell would be printed, so a list with a cell like a formula becomes a workbook.
-        if not _write_csv(folder / "list.csv", _rows(book, ids)):
+        if not _write_csv(folder / "list.csv", _rows(book, ids, progress)):
             (folder / "list.csv").unlink()
-            write_workbook(folder / "list.xlsx", _rows(book, ids))
+            write_workbook(folder / "list.xlsx", _rows(book, ids, progress))
 
 
 def _job_keys(book: Book) -> Keys:
@@ -106,10 +146,11 @@ def _job_keys(book: Book) -> Keys:
     return book.tickets.for_job() | {"dedupe": False}
 
 
-def _rows(book: Book, ids: Sequence[int]) -> Iterator[list[str]]:
+def _rows(book: Book, ids: Sequence[int], progress: Progress) -> Iterator[list[str]]:
     adjustments = book.designs.adjustments(book.designs.current().id)
     yield job_header(book.settings.columns)
     for entry in book.people.each(ids):
+        progress(0, 0)  # a chance to stop
         yield job_row(entry, adjustments.get(entry.id))
 
 

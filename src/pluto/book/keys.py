@@ -12,13 +12,13 @@ Keys = dict[str, Any]
 PRINTER_KEYS = frozenset({"offset_x", "offset_y", "back_offset_x", "back_offset_y"})
 # These say how pieces get onto sheets and into files, not how one looks.
 SHEET_KEYS = frozenset({
-    "start_position", "n_up", "press_sheet", "gutter", "crop_marks", "rotate", "compress", "black", "numbered",
+    "n_up", "press_sheet", "gutter", "crop_marks", "rotate", "compress", "black", "numbered",
     "backs", "bleed", "output_intent",
 })  # fmt: skip
 # The book answers these itself, or they are the business of whoever runs the job.
 WITHHELD = frozenset({
     "format", "strict", "lang", "workers", "block_rows", "pdf", "sheet", "column", "send_to", "adjust_column",
-    "suppress", "corrections", "extender_model",
+    "start_position", "suppress", "corrections", "extender_model",
 })  # fmt: skip
 
 

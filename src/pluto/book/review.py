@@ -40,6 +40,14 @@ class Case(NamedTuple):
         return self.corrected != self.entry.cells
 
     @property
+    def is_applied(self) -> bool:
+        """Whether the piece has the suggestion already, although the book does not."""
+        who, to = self.outcome.recipient, self.outcome.address
+        printed = "".join([to.postal_code, to.line1, to.line2, *who.words]).replace(" ", "")
+        parts = self.finding.suggested.replace("/", " ").split()
+        return self.finding.level < Level.ERROR and bool(parts) and all(part in printed for part in parts)
+
+    @property
     def can_accept(self) -> bool:
         """What holds a person back must be mended, unless it is only a doubt about the imported file."""
         return self.has_repair or self.finding.level < Level.ERROR or self.finding in self.entry.notes
@@ -70,6 +78,12 @@ class Review:
     def count_to_look(self) -> int:
         sql = f"SELECT count(DISTINCT person) FROM findings WHERE NOT seen AND level >= {Level.WARNING:d}"
         return int(self._database.value(sql))
+
+    def count_opted_out(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM checks WHERE own_status = 'opted_out'"))
+
+    def has_accepted(self) -> bool:
+        return bool(self._database.value("SELECT 1 FROM findings WHERE seen LIMIT 1"))
 
     def people_with(self, code: str) -> list[int]:
         return self._database.column(

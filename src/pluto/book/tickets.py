@@ -59,7 +59,18 @@ class Tickets:
 
     def for_job(self) -> Keys:
         printer = self._printers.all().get(self._settings.get("printer"), {})
-        return self.for_card() | self.options() | printer
+        first = {"start_position": number} if (number := self.first_label()) != 1 else {}
+        return self.for_card() | self.options() | printer | first
+
+    def first_label(self) -> int:
+        """The first free label of the sheet that is in use for the current paper."""
+        return int(self._settings.get("first_labels", {}).get(self._paper(), 1))
+
+    def set_first_label(self, number: int) -> None:
+        with self._journal.change("options"):
+            self._settings.set(
+                "first_labels", self._settings.get("first_labels", {}) | {self._paper(): number}
+            )
 
     def engine(self, keys: Keys) -> Engine:
         """The engine for these keys, with the book's files laid out. Raises a `Problem` if they cannot work."""
@@ -82,6 +93,9 @@ class Tickets:
                 raise Refusal("book_file_missing", name=safe_name(text))
             named += [text] if plain == text else names
         return list(dict.fromkeys(named))
+
+    def _paper(self) -> str:
+        return str(self._designs.current().keys.get("paper"))
 
 
 def ticket_text(keys: Keys) -> str:

@@ -15,6 +15,7 @@ from pluto.findings import Problem, as_problem, phrase
 
 # Command → its module, and its line in `pluto --help`, which thus imports none of them.
 COMMANDS = {
+    "studio": ("studio", "Open the address book and the card designer in your browser."),
     "typeset": ("mail", "Check an address list and make print-ready PDFs."),
     "check": ("mail", "Check and clean an address list, without PDFs."),
     "reprint": ("reprint", "Make some pieces of a finished job again."),
@@ -76,6 +77,7 @@ def pluto() -> None:
 
     \b
     Examples:
+      pluto studio
       pluto typeset list.csv -o cards --barcode
       pluto check list.xlsx -o checked
       pluto address 東京都千代田区丸の内1-9-1

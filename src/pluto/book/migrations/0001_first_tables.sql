@@ -47,6 +47,7 @@ CREATE TABLE checks (
     name_order TEXT NOT NULL,
     postal_code TEXT NOT NULL,
     address TEXT NOT NULL,
+    barcoded INTEGER NOT NULL,
     lot INTEGER,
     identity TEXT NOT NULL,
     haystack TEXT NOT NULL

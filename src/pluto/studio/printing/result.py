@@ -1,0 +1,144 @@
+"""A finished print run: its PDFs and how to print them, recording it as sent, and printing part of it again."""
+
+import shutil
+from pathlib import Path
+
+from pluto.book.history import Mailing
+from pluto.book.jobs import PrintRun
+from pluto.findings import catalogue
+from pluto.studio.session import Session
+from pluto.studio.widgets import box, button, fold_away, link, text, text_field
+from pluto.studio.wording import has_words
+
+MOST_FOUND = 6
+
+
+class ResultDialog:
+    def __init__(self, session: Session, run: PrintRun) -> None:
+        self._session, self._run, self._say = session, run, session.say
+        self._summary, self._about = run.summary(), run.about()
+        with session.dialog(self._say("printing.ready", count=self._summary.printed), size="wide") as dialog:
+            with box("stack scrolls").style("gap: 12px"):
+                self._instructions()
+                self._files()
+                self._record = box("line")
+                self._show_record()
+                with box():
+                    with fold_away(self._say("printing.jam")):
+                        self._reprint_fields()
+                    with fold_away(self._say("printing.other_files")):
+                        self._other_files()
+            with box("actions"):
+                button(self._say("shell.close"), dialog.close)
+
+    def _instructions(self) -> None:
+        say, about, summary = self._say, self._about, self._summary
+        lines = {
+            "paper": say("printing.paper_is", paper=about.paper, width=about.size[0], height=about.size[1]),
+            "scale": say("printing.scale_is"),
+        }
+        if about.has_back:
+            lines["sides"] = say("printing.backs_apart" if summary.back_files else "printing.duplex")
+        with box("instructions stack"):
+            for name, line in lines.items():
+                with box("line"):
+                    text(say(f"printing.{name}_label"), "subheading")
+                    text(line)
+        if left := summary.rows - summary.printed:
+            text(say("printing.not_printed", count=left), "note warns")
+        for warning in summary.list_warnings:
+            if catalogue()[warning.code].topic != "list":  # the book has settled what the columns mean
+                text(self._session.explain(warning), "note warns")
+
+    def _files(self) -> None:
+        say, summary = self._say, self._summary
+        lasts = [*(first - 1 for first in summary.first_pieces[1:]), summary.printed]
+        for word, names in (("open", summary.files), ("open_backs", summary.back_files or [])):
+            with box("line wrap") as line:
+                for name, first, last in zip(names, summary.first_pieces, lasts, strict=False):
+                    part = say("printing.part", first=first, last=last) if len(names) > 1 else ""
+                    url = self._offer(name, f"{self._about.title} {name}")
+                    link(say(f"printing.{word}") + part, url, "primary", "o_print").classes(
+                        "" if part else "large"
+                    )
+            line.visible = bool(names)
+
+    def _offer(self, file: str, name: str = "", *, shown: bool = True) -> str:
+        return self._session.studio.offer(self._run.result / Path(file).name, name, shown=shown)
+
+    def _show_record(self) -> None:
+        book, say, about, run = self._session.book, self._say, self._about, self._run
+
+        async def record() -> None:
+            mailing = Mailing(run.id, about.title, about.year, self._summary.printed)
+            await self._session.change(
+                lambda _: book.history.record(mailing, [person for _, person, _ in run.pieces()])
+            )
+            self._show_record()
+
+        with self._record.clear():
+            if any(mailing.id == run.id for mailing in book.history.mailings()):
+                text(say("printing.is_recorded", year=about.year), "note")
+            else:
+                button(say("printing.record"), record, icon="o_history")
+                text(say("printing.record_advice", year=about.year), "soft small")
+
+    def _reprint_fields(self) -> None:
+        session, say = self._session, self._say
+
+        async def reprint() -> None:
+            path = session.studio.scratch_file(say("printing.reprint_name") + ".pdf")
+            made.clear()
+            count = await session.work(
+                say("printing.making"), lambda _: self._run.reprint(ranges.value or "", path), stoppable=False
+            )
+            session.clear_alert()
+            with made:
+                link(
+                    say("printing.open_reprint", count=count),
+                    session.studio.offer(path, shown=True),
+                    "primary",
+                    "o_print",
+                )
+
+        async def find(name: str) -> None:
+            matches = await session.work(
+                say("importing.reading"), lambda _: self._run.find(name, MOST_FOUND), stoppable=False
+            )
+            found.text = " ／ ".join(
+                say("printing.found", number=number, name=who) for number, who in matches
+            ) or say("printing.not_found")
+
+        text(say("printing.jam_advice", last=self._summary.printed), "soft small")
+        with box("line"):
+            ranges = text_field(say("printing.ranges")).style("width: 250px").on("keydown.enter", reprint, [])
+            ranges.props["placeholder"] = "12-30, 45"
+            button(say("printing.reprint"), reprint)
+            made = box("line")
+        with box("line"):
+            name = text_field(say("printing.find_number")).style("width: 250px; flex: none")
+            name.on("change", lambda: find(name.value or ""), [])
+            found = text("", "soft small")
+
+    def _other_files(self) -> None:
+        session, say, summary = self._session, self._say, self._summary
+        shown = {*summary.files, *(summary.back_files or ())}
+
+        async def save_job() -> None:
+            stem = session.studio.scratch_file(self._about.title + ".zip").with_suffix("")
+            made = await session.work(
+                say("people.exporting"),
+                lambda _: shutil.make_archive(str(stem), "zip", self._run.job),
+                stoppable=False,
+            )
+            session.download(Path(made))
+
+        with box("line wrap"):
+            for path in sorted(self._run.result.iterdir()):
+                if path.name not in shown and has_words(
+                    word := f"printing.file_{path.name.replace('.', '_')}"
+                ):
+                    link(say(word), self._offer(path.name, shown=path.suffix != ".csv"))
+            button(say("printing.save_job"), save_job, icon="o_download")
+        text(say("printing.job_advice"), "soft small")
+        text(str(self._run.job), "small path")

@@ -1,0 +1,47 @@
+"""Shows a piece: the real PDF page, over a drawing of what the stock has on it."""
+
+import base64
+from typing import Any
+
+from nicegui import ui
+
+from pluto.book.engine import Engine
+from pluto.layout import Piece
+from pluto.layout.paper.places import Places
+from pluto.pdf import png_of
+
+PIXELS = 1100  # along the longer side: sharp on a screen of twice the usual density
+
+
+class CardView(ui.element, component="card.js"):
+    """It fills its box, and keeps the paper's proportions."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__()
+        self.props["label"] = label
+
+    def show(self, engine: Engine, piece: Piece | None, note: str = "", *, back: bool = False) -> None:
+        """Without a piece the stock is blank, and has the `note` on it."""
+        places = engine.composer.places
+        png = png_of(engine.pdf(piece), int(back), pixels=PIXELS) if piece else None
+        self.props.update(
+            size=[places.page.width, places.page.height],
+            stock={} if back else stock_of(places),
+            picture=f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else "",
+            note=note,
+        )
+
+
+def stock_of(places: Places) -> dict[str, Any]:
+    """What is on the paper before it is printed, in boxes of left, top, width and height in mm."""
+    front = places.orientation
+    code = front.code.boxes() if front.code and places.code_in_boxes else []
+    sender = front.sender_code.boxes() if front.sender_code and places.sender_code_in_boxes else []
+    return {
+        "code": list(map(list, code)),
+        "sender": list(map(list, sender)),
+        "stamp": list(places.postmark) if places.postmark and "postage" not in places.parts else None,
+        "printed": list(map(list, places.keep_clear)),
+        "window": list(places.window) if places.window else None,
+        "folded": places.paper.folded,
+    }

@@ -1,0 +1,135 @@
+"""One studio and one browser for all tests. Each test has a book of its own, and fails on any error of either."""
+
+import os
+import subprocess
+import sys
+from datetime import date
+from itertools import count
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from pluto.book import Book, Shelf
+from pluto.studio.studio import key_of
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE = 60_000  # ms: the machine may be busy
+expect.set_options(timeout=PATIENCE)
+_numbers = count(1)
+
+
+class Running:
+    """`pluto studio` as a user starts it."""
+
+    def __init__(self, books, *words):
+        self.books, self._log = books, books.with_name(f"stderr-{next(_numbers)}")
+        books.mkdir(exist_ok=True)
+        command = [sys.executable, "-m", "pluto", "studio", "--books", books, "--no-browser", *words]
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=log, text=True, env=os.environ | {"PLUTO_DEBUG": "1"}
+            )
+        self.url = self.process.stdout.readline().strip()
+        assert self.url, self.errors()
+        self.origin = f"http://{urlsplit(self.url).netloc}"
+
+    def errors(self):
+        """What it has written to standard error since the last call."""
+        text = self._log.read_text().strip("\0")
+        self._log.write_text("")
+        return text
+
+    def stop(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+@pytest.fixture(scope="session")
+def studio(tmp_path_factory):
+    running = Running(tmp_path_factory.mktemp("studio") / "books", "--port", "0")
+    yield running
+    running.stop()
+
+
+@pytest.fixture(scope="package")
+def browser(program):
+    """A window of 1280 × 720. Playwright ends with this package, as other tests start their own."""
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+        context = chromium.new_context(viewport={"width": 1280, "height": 720}, locale="ja-JP")
+        context.set_default_timeout(PATIENCE)
+        yield context
+        chromium.close()
+
+
+@pytest.fixture
+def new_tab(browser, studio):
+    """Opens a tab at a path of the studio, once its websocket is up."""
+    pages, errors = [], []
+
+    def open_tab(path="/", at=studio):
+        pages.append(page := browser.new_page())
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        own = (at.origin, "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or errors.append(request.url))
+        browser.request.get(at.url.partition("&")[0], max_redirects=0)
+        page.goto(at.origin + path)
+        connected(page)
+        return page
+
+    open_tab.errors = errors
+    yield open_tab
+    for page in pages:
+        page.close()
+    assert errors == []
+    assert studio.errors() == ""
+
+
+@pytest.fixture
+def book(studio):
+    """A sample book in the studio's folder, open in the test's process too."""
+    made = Shelf(studio.books).create_sample(date.today())
+    opened = Book(made.rename(made.with_stem(f"見本 {next(_numbers)}")))
+    opened.checks.refresh()
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def screen(new_tab, book):
+    """Opens a screen of `book`: people, review, design, print or history."""
+    return lambda name: new_tab(path_of(book, name))
+
+
+def path_of(book, name):
+    return f"/books/{key_of(book.path)}/{name}"
+
+
+def connected(page):
+    page.wait_for_function("window.did_handshake")
+
+
+def press(page, name, **options):
+    page.get_by_role("button", name=name, **options).click()
+
+
+def saved(page):
+    expect(page.get_by_text("保存済み", exact=True)).to_be_visible()
+
+
+def compose(page, reading, text):
+    """Types as a Japanese IME does: a reading, its conversion, and the Enter that confirms it."""
+    ime = page.context.new_cdp_session(page)
+    for stage in (reading[:1], reading, text):
+        ime.send(
+            "Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Process", "windowsVirtualKeyCode": 229}
+        )
+        ime.send(
+            "Input.imeSetComposition",
+            {"text": stage, "selectionStart": len(stage), "selectionEnd": len(stage)},
+        )
+    ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
+    ime.send("Input.insertText", {"text": text})
+    ime.detach()
