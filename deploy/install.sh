@@ -83,7 +83,8 @@ converts_here() {
 install_packages() {
   local packages=(ca-certificates python3-venv systemd)
   if converts_here; then
-    packages+=(bubblewrap libreoffice-{writer,calc,impress,draw} fonts-noto-cjk)
+    packages+=(bubblewrap libreoffice-{writer,calc,impress,draw,math} fonts-{noto-cjk,symbola,freefont-ttf})
+    packages+=(libheif-examples tesseract-ocr{,-jpn,-jpn-vert})
   fi
   live apt-get update -qq
   live env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"

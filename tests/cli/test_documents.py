@@ -74,7 +74,7 @@ def test_no_name_or_broken_link_stops_a_folder_or_is_lost(tmp_path):
 def test_exit_codes_of_a_folder(tmp_path):
     (tmp_path / "in").mkdir()
     assert run("preview", "in", "-o", "out").exit_code == 2
-    write(tmp_path / "in/notes.txt", b"text")
+    write(tmp_path / "in/notes.bin", bytes(9))
     assert run("preview", "in", "-o", "out").exit_code == 3
     write(tmp_path / "in/a.pdf", pdf("a"))
     assert run("preview", "in", "-o", "out", "--strict").exit_code == 4

@@ -20,7 +20,7 @@ ODF = "urn:oasis:names:tc:opendocument:xmlns"
 
 
 def run(source, out, *, owner="", clamd=None, ticket=None, **settings):
-    context = DocumentsContext(DocumentSettings(**settings), owner, clamd=clamd)
+    context = DocumentsContext(DocumentSettings(**{"ocr": False} | settings), owner, clamd=clamd)
     ticket = DocumentsTicket(**{"workers": 1, "lang": "en", "image_size": 600} | (ticket or {}))
     job = partial(run_job, DOCUMENTS, DocumentsSummary, source, out, ticket, context, known=known_so_far)
     return summary_however_it_ends(job, DocumentsSummary, out)
@@ -51,6 +51,13 @@ def zipped(members):
     return data.getvalue()
 
 
+def edited(content, member, edit):
+    """A zipped document in which the text of one member is changed."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    return zipped(members | {member: edit(members[member].decode())})
+
+
 def picture(image, format="PNG", **options):
     data = io.BytesIO()
     image.save(data, format, **options)
@@ -62,6 +69,10 @@ def docx(*pages):
         f"<w:p><w:pPr><w:pageBreakBefore/></w:pPr><w:r><w:t>{escape(text)}</w:t></w:r></w:p>"
         for text in pages
     )
+    return docx_of(paragraphs)
+
+
+def docx_of(body):
     package = "http://schemas.openxmlformats.org/package/2006"
     main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
     return zipped(
@@ -72,7 +83,7 @@ def docx(*pages):
             "_rels/.rels": f'<Relationships xmlns="{package}/relationships"><Relationship Id="r1"'
             f' Type="{RELATIONS}/officeDocument" Target="word/document.xml"/></Relationships>',
             "word/document.xml": '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
-            f"<w:body>{paragraphs}</w:body></w:document>",
+            f"<w:body>{body}</w:body></w:document>",
         }
     )
 
@@ -117,7 +128,7 @@ def pdf(*pages, size=(420, 595), vertical=False, rotate=0, **save_options):
             f"BT /F 12 Tf 18 TL {size[0] - 40 if vertical else 20} {size[1] - 40} Td {lines} ET".encode()
         )
     data = io.BytesIO()
-    document.save(data, **save_options)
+    document.save(data, static_id=True, **save_options)
     return data.getvalue()
 
 

@@ -77,7 +77,7 @@ def test_lines_and_columns_come_in_reading_order(preview, out, vertical, rotate)
         (pdf("a", encryption=pikepdf.Encryption(user="x", owner="y")), "a.docx", "pdf"),
         (zipped({"Index/Document.iwa": "", ".iwpv2": ""}), "a.KEY", "key"),
         (zipped({"Index/Document.iwa": "", ".iwpv2": ""}), "a.pdf", None),
-        (picture(Image.new("L", (9, 9)), "GIF"), "a.png", "image/gif"),
+        (picture(Image.new("L", (32, 32)), "ICO"), "a.png", "image/x-icon"),
         (b"", "a.pdf", None),
     ],
     ids=["locked", "locked iWork", "locked and misnamed", "unsupported", "empty"],
@@ -135,13 +135,13 @@ class TestOffice:
         with pikepdf.open(out / "document.pdf") as document:
             assert given in str([font.BaseFont for font in document.pages[0].Resources.Font.values()])
 
+    def test_a_symbol_that_comes_out_as_an_empty_box_is_named(self, preview):
+        summary = preview(rb"{\rtf1\ansi a\u-3842? b}")
+        assert (summary.code, "U+F0FE" in summary.message) == ("characters_not_shown", True)
+
     def test_vertical_text_reads_in_order(self, preview, out):
         preview(fodt("<text:p>謹んで新年のお慶びを申し上げます</text:p>", "tb-rl"))
         assert page_texts(out) == ["謹んで新年のお慶びを申し上げます"]
-
-    def test_a_document_over_the_memory_limit_when_unpacked(self, preview):
-        summary = preview(zipped({"word/document.xml": bytes(201 << 20)}), convert_memory_mb=200)
-        assert (summary.code, "convert_memory_mb" in summary.message) == ("too_large", True)
 
     def test_an_empty_document_is_blank(self, preview):
         assert preview(docx("")).code == "blank"
@@ -198,3 +198,7 @@ class TestOffice:
         summary = preview(data.getvalue(), max_pages=5)
         assert summary.code == "too_large"
         assert "max_pages = 5" in summary.message
+
+    def test_a_document_over_the_memory_limit_when_unpacked(self, preview):
+        summary = preview(zipped({"word/document.xml": bytes(201 << 20)}), convert_memory_mb=200)
+        assert (summary.code, "convert_memory_mb" in summary.message) == ("too_large", True)

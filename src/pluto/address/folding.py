@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from pluto.address.characters import DASHES, SELECTORS, arabic
-from pluto.text import fold_width
+from pluto.text import VARIANTS, fold_width, variant_kanji
 
+PLACE_VARIANTS = Path(__file__).with_name("place_variants.txt")
 FIRST_NUMBER = 0xF0000  # In a key a whole number is one private-use character, so 1 is no prefix of 12.
 LONGEST_PLACE = 72
 
@@ -39,16 +40,14 @@ class _FoldTable(dict[K, str]):
 
 
 @cache
-def _usual_forms(file: str) -> dict[int, str]:
-    text = Path(__file__).with_name(file).read_text("utf-8")
-    groups = " ".join(line for line in text.splitlines() if not line.startswith("#")).split()
-    return {ord(variant): group[0] for group in groups for variant in group[1:]}
+def _usual_forms(file: Path) -> dict[int, str]:
+    return {ord(variant): usual for usual, variants in variant_kanji(file).items() for variant in variants}
 
 
 def _fold_character(code: int) -> str:
     if re.match(_BLANK, chr(code)):
         return ""
-    return fold_width(chr(code)).translate(_usual_forms("variants.txt")).casefold().replace(" ", "")
+    return fold_width(chr(code)).translate(_usual_forms(VARIANTS)).casefold().replace(" ", "")
 
 
 def _fold_token(token: str) -> str:
@@ -58,7 +57,7 @@ def _fold_token(token: str) -> str:
     if re.match(f"[{DASHES}]", core):
         return "-"
     if len(core) == 1:
-        forms = _usual_forms("place_variants.txt")
+        forms = _usual_forms(PLACE_VARIANTS)
         kana = (_fold_character(ord(core)) or core).translate(_KATAKANA).translate(forms)
         core = unicodedata.normalize("NFD", kana)[0].translate(forms)  # without its voicing mark
     if core[0] in "一二三四五六七八九十壱弐参ニ":

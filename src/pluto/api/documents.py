@@ -39,30 +39,29 @@ def preview(
     `progress` is called with the stage's name, the parts done and the parts known.
     A document that cannot be shown gives a summary with the status `refused`.
     """
-    run = partial(preview_or_raise, Path(source), Path(out), progress=progress, **options)
+    run = partial(preview_or_raise, Path(source), Path(out), *ticket_from(PreviewOptions, options), progress)
     return summary_however_it_ends(run, DocumentsSummary, Path(out))
 
 
 def preview_or_raise(
-    source: Path, out: Path, *, progress: Progress | None = None, **options: Any
+    source: Path, out: Path, ticket: PreviewOptions, files: list[Path], progress: Progress | None
 ) -> DocumentsSummary:
     """`preview`, but what stops the job is raised, so that the command can tell it in the screen's language."""
-    ticket, files = ticket_from(PreviewOptions, options)
     settings = DocumentSettings(**ticket.model_dump(include=set(DocumentSettings.model_fields)))
     context = DocumentsContext(settings, clamd=Path(ticket.clamd) if ticket.clamd else None)
     try:
         if is_folder_of_documents(source):
-            return preview_folder(source, out, ticket, partial(_preview_file, context), files, progress)
-        return _preview_file(context, source, out, ticket, files, progress)
+            return preview_folder(source, out, ticket, context, _preview_file, files, progress)
+        return _preview_file(source, out, ticket, context, files, progress)
     finally:
         stop_warm_converter()
 
 
 def _preview_file(
-    context: DocumentsContext,
     source: Path,
     out: Path,
     ticket: DocumentsTicket,
+    context: DocumentsContext,
     also_reads: Sequence[Path] = (),
     progress: Progress | None = None,
 ) -> DocumentsSummary:

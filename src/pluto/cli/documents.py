@@ -1,6 +1,7 @@
 """`pluto preview` and `pluto search`."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,8 @@ from pluto.results import SUMMARY
 def preview(source: Path, out: Path, **options: Any) -> None:
     """Turn FILE into a PDF, page images, text and a viewer. Given a folder, make a subfolder for each file.
 
-    FILE can be Office, OpenDocument, RTF, iWork, PDF, PNG, JPEG, TIFF, WebP or HEIC.
+    FILE can be Office, OpenDocument, RTF, iWork, PDF, text, CSV, Markdown, HTML, e-mail, SVG or a picture.
+    Scans and photographs are read by OCR, if Tesseract is installed.
 
     \b
     Examples:
@@ -30,10 +32,10 @@ def preview(source: Path, out: Path, **options: Any) -> None:
       pluto preview uploads -o previews --clamd /run/clamav/clamd.ctl
     """
     screen_lang(options.get("lang"))
-    ticket, _ = ticket_from(PreviewOptions, options)
+    ticket, files = ticket_from(PreviewOptions, options)
     lang = screen_lang(ticket.lang)
     with progress_bar() as progress:
-        summary = preview_or_raise(source, out, progress=progress, **options).model_dump()
+        summary = preview_or_raise(source, out, ticket, files, progress).model_dump()
     if "documents" in summary:
         lines = [
             f"{one['folder']}: {one['status']} [{one['code']}]"
@@ -42,8 +44,16 @@ def preview(source: Path, out: Path, **options: Any) -> None:
         ]
         lines.append(phrase("documents.folder_totals", lang, **summary))
     else:
-        lines = [Finding(summary["code"]).message(lang)] if summary["code"] else []
+        same_lang = lang == ticket.file_lang
+        causes = (
+            [summary["message"]]
+            if same_lang
+            else [Finding(code, "…").message(lang) for code in summary["not_shown"] or ()]
+        )
+        lines = [cause for cause in causes if cause]
         lines.append(phrase("documents.totals", lang, **summary))
+    if summary["ocr"] == "not_installed":
+        lines.append(Fault("ocr_missing").message(lang))
     click.echo(printable("\n".join([*lines, phrase("documents.view", lang, file=out / "index.html")])))
     if summary["status"] == "failed":
         raise Fault("documents_failed", count=summary["failed"])
@@ -70,7 +80,9 @@ def preview(source: Path, out: Path, **options: Any) -> None:
 def search(
     query: tuple[str, ...], folder: Path, tenant: str | None, limit: int, as_json: bool, **_: Any
 ) -> None:
-    """List the pages that have every word of QUERY. Width, case and line breaks make no difference.
+    """List the pages that have every word of QUERY, in their text or in their file's name.
+
+    Width, case, line breaks and variant kanji make no difference.
 
     \b
     Examples:
@@ -80,21 +92,33 @@ def search(
     lang, words = screen_lang(), " ".join(query).encode(errors="replace").decode()
     if not words.strip():
         raise UsageError("query_empty")
-    hits = _index(folder, tenant).search(words, limit + 1)
+    hits = [hit for index in _indexes(folder, tenant) for hit in index.search(words, limit + 1)]
     for hit in hits[:limit]:
         if as_json:
             click.echo(json.dumps(hit._asdict() | {"folder": str(hit.folder)}, ensure_ascii=False))
         else:
-            name = "" if hit.folder.name == hit.name else f" ({hit.name})"
+            name = "" if Path(hit.folder).name == hit.name else f" ({hit.name})"
             click.echo(printable(f"{hit.folder}{name}  p.{hit.page}  {hit.snippet}".replace("\n", " ")))
     if not hits or hits[limit:]:
         click.echo(phrase("documents.more_hits" if hits else "documents.no_hits", lang), err=True)
 
 
-def _index(folder: Path, tenant: str | None) -> SearchIndex:
-    tenants = sorted(path.parent.name for path in folder.glob("tenants/*/out"))
+def _indexes(folder: Path, tenant: str | None) -> list[SearchIndex]:
+    """That of a folder of results, or those of a tenant's results in the home and in its bucket."""
+    tenants, home = {path.parent.name for path in folder.glob("tenants/*/out")}, None
+    if os.access(folder / "pluto.toml", os.R_OK) and not (folder / SUMMARY).exists():
+        from pluto.service.home import Home
+
+        if (home := Home.open(folder)).uses_bucket:
+            from pluto.service.storage.bucket import bucket_of
+
+            tenants |= set(bucket_of(home, "tenants").folders())
     if tenant is None and (not tenants or (folder / SUMMARY).exists()):
-        return SearchIndex.of_folder(folder)
+        return [SearchIndex.of_folder(folder)]
     if tenant is None or tenant not in tenants:
-        raise UsageError("search_tenant", folder=folder, tenants=", ".join(tenants) or "-")
-    return SearchIndex.of_tenant(folder, tenant)
+        raise UsageError("search_tenant", folder=folder, tenants=", ".join(sorted(tenants)) or "-")
+    if not (home and home.uses_bucket):
+        return [SearchIndex.of_tenant(folder, tenant)]
+    from pluto.service.pipelines.builtin import bucket_search_index
+
+    return [bucket_search_index(home, tenant), SearchIndex.of_tenant(folder, tenant)]

@@ -7,7 +7,9 @@ from pluto.documents.job import DocumentsContext, DocumentsTicket
 from pluto.documents.local import LocalConverter, stop_warm_converter
 from pluto.documents.programs.bubblewrap import bubblewrap_version
 from pluto.documents.programs.clamd import clamd_reports_limits, clamd_version, scan
+from pluto.documents.programs.heif import heif_decoder
 from pluto.documents.programs.soffice import soffice_version
+from pluto.documents.programs.tesseract import tesseract_version
 from pluto.documents.search import SearchHit, SearchIndex
 from pluto.documents.settings import DocumentSettings
 from pluto.documents.stages import DOCUMENTS, known_so_far, to_pdf
@@ -27,11 +29,13 @@ __all__ = [
     "bubblewrap_version",
     "clamd_reports_limits",
     "clamd_version",
+    "heif_decoder",
     "is_folder_of_documents",
     "known_so_far",
     "preview_folder",
     "scan",
     "soffice_version",
     "stop_warm_converter",
+    "tesseract_version",
     "to_pdf",
 ]

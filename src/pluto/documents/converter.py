@@ -1,7 +1,7 @@
-"""The `Converter` protocol: a document → a PDF → page images, on this machine or on another."""
+"""The `Converter` protocol: a document → a PDF → page images and text, on this machine or on another."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from pluto.pipeline import Store
@@ -14,6 +14,7 @@ FAILURE_CAUSES = {
     "crashed": "crashed",
     "blank": "blank",
 }
+PAGE_UNITS = 10_000  # a span's place is counted in these parts of the page's width and height
 
 
 class StoredFile(NamedTuple):
@@ -24,11 +25,33 @@ class StoredFile(NamedTuple):
 
 
 class Converted(NamedTuple):
-    """The facts about a PDF that a conversion has made."""
+    """The facts about a PDF that a conversion has made. Pages count from 1."""
 
     pages: int
     preview_only: bool = False  # it shows just the picture that the document carries of itself
     pixels: int | None = None  # the longer side of the picture that it was made from
+    omissions: tuple[tuple[str, str], ...] = ()  # what the PDF lacks: a finding's code, and what was found
+    unprinted: tuple[tuple[int, str], ...] = ()  # a page, and text of its that the PDF lacks, such as notes
+    elongated: tuple[tuple[int, float], ...] = ()  # a very long or wide page, and the ratio of its sides
+
+
+class Span(NamedTuple):
+    """Where some characters of a page's text stand, in `PAGE_UNITS` from the top left."""
+
+    start: int
+    length: int
+    left: int
+    top: int
+    width: int
+    height: int
+    turns: int  # quarter turns clockwise from left-to-right: 1 is vertical writing
+
+
+class PageText(NamedTuple):
+    """A page's text in reading order, and where it stands."""
+
+    text: str
+    spans: tuple[Span, ...] = ()
 
 
 class DrawnPage(NamedTuple):
@@ -37,6 +60,9 @@ class DrawnPage(NamedTuple):
     width: int
     height: int
     text: str
+    spans: tuple[Span, ...] = ()
+    # Empty unless the page shows something and has no text. A converter gives `wanted` or `not_installed`.
+    ocr: Literal["", "wanted", "not_installed", "off", "failed", "done"] = ""
 
 
 class Converter(Protocol):
@@ -49,3 +75,6 @@ class Converter(Protocol):
         self, pdf: StoredFile, size: int, images: Mapping[int, StoredFile], thumbnail: StoredFile | None
     ) -> list[DrawnPage]:
         """Draw the pages that `images` numbers, from 1, and the first of them as a thumbnail too."""
+
+    def recognize(self, pdf: StoredFile, page: int) -> PageText | None:
+        """Read one page by OCR. Gives None if the engine is not installed."""

@@ -6,11 +6,13 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
 from pluto.documents.formats import FORMATS
-from pluto.documents.job import KIND, DocumentsTicket, shown_name
+from pluto.documents.job import KIND, DocumentsContext, DocumentsTicket, shown_name
+from pluto.documents.outcome import ocr_outcome
 from pluto.documents.search import SearchIndex
 from pluto.documents.viewer import ListedDocument, folder_page
 from pluto.findings import Fault, Finding, Problem, Refusal, UsageError, as_problem
@@ -19,7 +21,7 @@ from pluto.results import SUMMARY, DocumentsSummary, OutputFolder, Summary
 from pluto.results.manifest import PREVIOUS
 from pluto.text import is_litter
 
-PreviewFile = Callable[[Path, Path, DocumentsTicket], object]  # runs one file's job: source, out, ticket
+PreviewFile = Callable[[Path, Path, DocumentsTicket, DocumentsContext], object]  # runs a job: source, out, …
 LISTING = "index.html"
 # A subfolder with one of these names would make the folder look like something else.
 RESERVED = (SUMMARY, LISTING, "text.txt", PREVIOUS)
@@ -45,6 +47,7 @@ def preview_folder(
     source: Path,
     out: Path,
     ticket: DocumentsTicket,
+    context: DocumentsContext,
     preview_file: PreviewFile,
     also_reads: list[Path],
     progress: Progress | None,
@@ -67,7 +70,9 @@ def preview_folder(
     with output:
         inputs, work, result = (FolderStore(path.absolute()) for path in (source, output.work, output.result))
         try:
-            run_locally(pipeline, Job("", "", ticket, (each, preview_file), inputs, work, result), progress)
+            run_locally(
+                pipeline, Job("", "", ticket, (each, context, preview_file), inputs, work, result), progress
+            )
         except Problem as problem:
             output.publish_stopped(Summary.of_problem(KIND, problem, ticket.file_lang).to_bytes())
             raise
@@ -116,11 +121,14 @@ def _subfolder(name: str, taken: set[str]) -> str:
     return folder
 
 
-def _preview_one(job: Job[DocumentsTicket, tuple[DocumentsTicket, PreviewFile]], block: str) -> None:
+def _preview_one(
+    job: Job[DocumentsTicket, tuple[DocumentsTicket, DocumentsContext, PreviewFile]], block: str
+) -> None:
     name, folder = block.split("\0")
-    ticket, preview_file = job.context
+    ticket, context, preview_file = job.context
+    context = replace(context, listing="../" * (folder.count("/") + 1) + LISTING)
     try:
-        preview_file(job.inputs.path(name), job.result.path(folder), ticket)
+        preview_file(job.inputs.path(name), job.result.path(folder), ticket, context)
     except Exception as error:
         if job.result.path(f"{folder}/{SUMMARY}").exists():
             return
@@ -156,6 +164,7 @@ def _folder_summary(entries: list[ListedDocument], ticket: DocumentsTicket) -> D
     totals = {status: counts[status] for status in ("done", "degraded", "refused", "failed")}
     pages = sum(entry.summary.pages for entry in entries)
     scanned = all(entry.summary.scanned for entry in entries)
+    ocr = ocr_outcome({entry.summary.ocr for entry in entries}, ticket.file_lang)
     return DocumentsSummary.model_validate(
-        cause.model_dump() | totals | {"pages": pages, "scanned": scanned, "documents": files}
+        cause.model_dump() | totals | ocr | {"pages": pages, "scanned": scanned, "documents": files}
     )

@@ -31,6 +31,7 @@ class DocumentsContext:
     scanned: bool = False  # the runner has scanned the source already
     clamd: Path | None = None  # or else the pipeline scans it through this socket
     converter: Converter | None = None  # by default, one on this machine
+    listing: str = ""  # the way from the result to the page that lists it, such as ../index.html
 
 
 DocumentsJob = Job[DocumentsTicket, DocumentsContext]

@@ -6,7 +6,7 @@ from typing import IO, TypeVar
 
 import msgspec
 
-from pluto.documents.converter import Converted, DrawnPage
+from pluto.documents.converter import Converted, DrawnPage, PageText
 
 T = TypeVar("T")
 LENGTH = struct.Struct(">Q")
@@ -21,6 +21,7 @@ class ConvertRequest(msgspec.Struct, tag=True):
     soffice: str | None
     max_pages: int
     max_pixels: int
+    seconds: float
 
 
 class RenderRequest(msgspec.Struct, tag=True):
@@ -32,11 +33,19 @@ class RenderRequest(msgspec.Struct, tag=True):
     has_pdf: bool
 
 
+class RecognizeRequest(msgspec.Struct, tag=True):
+    """Asks for the OCR of a page of the PDF, which follows unless `has_pdf`."""
+
+    page: int
+    has_pdf: bool
+
+
 class ProcessReply(msgspec.Struct):
     """A result, or a problem's code and values."""
 
     converted: Converted | None = None
     pages: list[DrawnPage] = []
+    recognized: PageText | None = None
     code: str | None = None
     values: dict[str, str] = {}
 

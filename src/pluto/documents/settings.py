@@ -1,11 +1,11 @@
 """The operator's settings for documents: converter commands, the sandbox and limits."""
 
-import shlex
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pluto.documents.formats import FORMATS
+from pluto.documents.programs.command import command_words
 from pluto.findings import UsageError
 
 
@@ -21,8 +21,12 @@ class DocumentSettings(BaseModel):
     sandbox: Literal["all", "builtin", "none"] = Field(
         "all", description="What runs in the sandbox: builtin leaves the converter commands outside it."
     )
+    ocr: bool = Field(True, description="Read the pages that have no text, if Tesseract is installed.")
     convert_seconds: float = Field(
-        120, gt=0, le=86_400, description="Time for one conversion, or for one block of pages."
+        120,
+        gt=0,
+        le=86_400,
+        description="Time for one conversion, one block of pages, or the OCR of one page.",
     )
     convert_memory_mb: int = Field(2048, ge=200, description="Memory for each process of the converter.")
     max_document_mb: int = Field(200, ge=1, description="A larger document is refused.")
@@ -36,7 +40,7 @@ class DocumentSettings(BaseModel):
         for name, command in commands.items():
             if name not in convertible:
                 raise UsageError("converter_type", type=name, types=", ".join(convertible))
-            shlex.split(command)  # an unclosed quote raises ValueError
+            command_words(command)  # an unclosed quote raises ValueError
             if "{input}" not in command or not ("{output}" in command or "{outdir}" in command):
                 raise UsageError("converter_command", type=name)
         return commands

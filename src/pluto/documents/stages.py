@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from pluto.documents.converter import Converted, Converter, DrawnPage, StoredFile
+from pluto.documents.converter import FAILURE_CAUSES, Converted, Converter, DrawnPage, StoredFile
 from pluto.documents.formats.identify import identify, locked_type
 from pluto.documents.formats.refusals import too_large
 from pluto.documents.job import KIND, DocumentsContext, DocumentsJob, shown_name
 from pluto.documents.local import LocalConverter
+from pluto.documents.outcome import outcome
 from pluto.documents.programs.clamd import scan
-from pluto.documents.viewer import viewer_page
-from pluto.findings import Finding, Refusal
+from pluto.documents.viewer import viewer_files
+from pluto.findings import Fault, Refusal
 from pluto.pipeline import Each, FolderStore, Once, Pipeline, Store, load, save
 from pluto.results import SUMMARY, DocumentsSummary
 
 PDF, PLAN, KNOWN = "document.pdf", "plan", "known"
 MAX_BLOCK_PAGES = 100  # a block must fit the converter's time limit, whatever the ticket asks
+MAX_IMAGE_PIXELS = 16_000  # on a side; WebP stops at 16,383
 
 
 @dataclass
@@ -41,6 +44,12 @@ class PagePlan(NamedTuple):
 
     def pages(self, block: str) -> range:
         return range(int(block), self.converted.pages + 1)[: self.block_pages]
+
+    def image_size(self, page: int, asked: int) -> int:
+        """The longer side of a page's image. An elongated page gets half of `asked` on its shorter side."""
+        ratio = dict(self.converted.elongated).get(page, 0)
+        size = min(max(asked, asked * ratio / 2), MAX_IMAGE_PIXELS)
+        return max(1, min(round(size), self.converted.pixels or MAX_IMAGE_PIXELS))
 
 
 def to_pdf(path: Path, target: Path, context: DocumentsContext) -> None:
@@ -72,30 +81,55 @@ def convert(job: DocumentsJob) -> Iterator[str]:
 
 
 def draw_pages(job: DocumentsJob, block: str) -> None:
-    plan = load(job.work, PLAN, PagePlan)
-    images = {page: StoredFile(job.result, f"pages/{page:04}.webp") for page in plan.pages(block)}
-    thumbnail = StoredFile(job.result, "thumbnail.webp") if 1 in images else None
-    size = min(job.ticket.image_size, plan.converted.pixels or job.ticket.image_size)
-    pages = _converter(job.context).render(StoredFile(job.result, PDF), size, images, thumbnail)
-    save(job.work, f"pages/{block}", pages)
+    plan, pdf = load(job.work, PLAN, PagePlan), StoredFile(job.result, PDF)
+    pages: list[DrawnPage] = []
+    for size, numbers in groupby(
+        plan.pages(block), lambda page: plan.image_size(page, job.ticket.image_size)
+    ):
+        images = {page: StoredFile(job.result, f"pages/{page:04}.webp") for page in numbers}
+        thumbnail = StoredFile(job.result, "thumbnail.webp") if 1 in images else None
+        pages += _converter(job.context).render(pdf, size, images, thumbnail)
+    read = [_with_ocr(page, number, pdf, job.context) for number, page in enumerate(pages, int(block))]
+    save(job.work, f"pages/{block}", read)
 
 
 def finish(job: DocumentsJob) -> tuple[()]:
     plan, lang = load(job.work, PLAN, PagePlan), job.ticket.file_lang
-    pages = [page for block in plan.blocks() for page in load(job.work, f"pages/{block}", list[DrawnPage])]
-    summary = DocumentsSummary(**asdict(load(job.work, KNOWN, KnownFacts)), pages=len(pages))
-    if plan.converted.preview_only:
-        cause = {"code": "preview_only", "message": Finding("preview_only").message(lang)}
-        summary = summary.model_copy(update={"status": "degraded", **cause})
+    drawn = [page for block in plan.blocks() for page in load(job.work, f"pages/{block}", list[DrawnPage])]
+    unprinted = dict(plan.converted.unprinted)
+    pages = [_with_more_text(page, unprinted.get(number, "")) for number, page in enumerate(drawn, 1)]
+    known = asdict(load(job.work, KNOWN, KnownFacts))
+    summary = DocumentsSummary(**known, **outcome(plan.converted, pages, lang), pages=len(pages))
     files = {
         "text.txt": "".join(f"{page.text}\n\f" if page.text else "\f" for page in pages).encode(),
-        "index.html": viewer_page(summary, pages, lang),
+        **viewer_files(summary, pages, job.result.read(PDF), job.context.listing, lang),
         SUMMARY: summary.to_bytes(),
     }
     for key, content in files.items():
         with job.result.create(key) as file:
             file.write(content)
     return ()
+
+
+def _with_ocr(page: DrawnPage, number: int, pdf: StoredFile, context: DocumentsContext) -> DrawnPage:
+    """Each page is a task of its own, so that one which is too hard costs only its own text."""
+    if page.ocr and not context.settings.ocr:
+        return page._replace(ocr="off")
+    if page.ocr != "wanted":
+        return page
+    try:
+        read = _converter(context).recognize(pdf, number)
+    except (Fault, Refusal) as problem:
+        if isinstance(problem, Fault) and problem.code not in FAILURE_CAUSES:
+            raise
+        return page._replace(ocr="failed")
+    if read is None:
+        return page._replace(ocr="not_installed")
+    return _with_more_text(page._replace(text=read.text, spans=read.spans, ocr="done"), page.text)
+
+
+def _with_more_text(page: DrawnPage, more: str) -> DrawnPage:
+    return page._replace(text=f"{page.text}\n{more}" if page.text else more) if more else page
 
 
 def _convert(source: StoredFile, pdf: StoredFile, context: DocumentsContext, known: KnownFacts) -> Converted:

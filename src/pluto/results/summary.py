@@ -59,7 +59,10 @@ class DocumentsSummary(Summary):
     name: str | None = None
     type: str | None = None
     pages: int = 0
-    scanned: bool = False
+    scanned: bool = False  # for viruses
+    not_shown: list[str] | None = None  # a code for each kind of thing that a degraded result lacks
+    ocr: str | None = None  # if a page has no text of its own: done, failed, off or not_installed
+    ocr_message: str | None = None
 
 
 class FeedsSummary(Summary):

@@ -4,10 +4,12 @@ from pluto.text.decoding import ENCODINGS, decode, encoding_of
 from pluto.text.folds import VERBATIM, fold, fold_prose, fold_tight, fold_width
 from pluto.text.litter import is_litter
 from pluto.text.signatures import HEAD_BYTES, file_type
+from pluto.text.variants import VARIANTS, variant_kanji
 
 __all__ = [
     "ENCODINGS",
     "HEAD_BYTES",
+    "VARIANTS",
     "VERBATIM",
     "decode",
     "encoding_of",
@@ -17,4 +19,5 @@ __all__ = [
     "fold_tight",
     "fold_width",
     "is_litter",
+    "variant_kanji",
 ]

@@ -42,6 +42,13 @@ KNOWN = [
     ("tiff", picture(DOT, "TIFF")),
     ("webp", picture(DOT, "WEBP")),
     ("heic", b"\0\0\0\x18ftypmif1\0\0\0\0mif1heic"),
+    ("gif", picture(DOT, "GIF")),
+    ("bmp", picture(DOT, "BMP")),
+    ("txt", "氏名,住所\r\n".encode("cp932")),
+    ("html", "<HTML><table>".encode("utf-16")),
+    ("html", b"\xef\xbb\xbf<!-- saved -->\n<!doctype html><svg>"),
+    ("svg", b'<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"/>'),
+    ("eml", b"From: a@example.com\r\nSubject: a\r\n b\r\nDate: Tue, 1 Dec 2026\r\n\r\n<html>"),
     ("rtf", rb"{\rtf1 a}"),
     ("xls", xls()),
     ("docx", docx("a")),
@@ -59,11 +66,23 @@ def test_the_name_does_not_matter(tmp_path, expected, content):
     assert identify(write(tmp_path / "misnamed.doc", content)) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.MD", "<div>題</div>", "md"),
+        ("a.csv", "一列", "csv"),
+        ("a.txt", "a,b\n1,2\n", "txt"),
+        ("a.txt", "To: 総務部\nSubject: メモ\n", "txt"),
+        ("export.xls", "a\tb\r\n1\t2\r\n", "csv"),
+        ("export.xls", "<table><tr><td>1", "html"),
+        ("a.json", '{"a": 1,\n"b": 2,\n"c": 3}', "txt"),
+    ],
+)
+def test_the_name_decides_between_kinds_of_text(tmp_path, name, text, expected):
+    assert identify(write(tmp_path / name, text.encode())) == expected
+
+
 FOREIGN = {
-    "text/plain": "氏名,住所\r\n".encode("cp932"),
-    "text/html": "<HTML><table>".encode("utf-16"),
-    "image/svg+xml": b'<?xml version="1.0"?><svg/>',
-    "image/gif": picture(DOT, "GIF"),
     "image/avif": b"\0\0\0\x1cftypavif\0\0\0\0avifmif1miaf",
     "application/zip": zipped({"a.docx": docx("a"), "index.xml": "<site/>"}),
     "application/x-tar": tar_of(pdf("a")),

@@ -2,7 +2,7 @@
 
 import pikepdf
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageDraw
 
 from tests.documents.samples import page_image, picture
 
@@ -43,6 +43,8 @@ COLOURS = {
     "transparent palette": (picture(Image.new("P", (9, 9), 0), transparency=0), (255, 255, 255)),
     "CMYK": (picture(Image.new("CMYK", (9, 9), (0, 255, 255, 0)), "JPEG"), (255, 0, 0)),
     "broken profile": (picture(Image.new("RGB", (9, 9), "red"), icc_profile=b"none"), (255, 0, 0)),
+    "GIF": (picture(Image.new("RGB", (9, 9), "red"), "GIF"), (255, 0, 0)),
+    "BMP": (picture(Image.new("RGB", (9, 9), "red"), "BMP"), (255, 0, 0)),
     "one bit": (picture(Image.new("1", (9, 9), 0)), (0, 0, 0)),
 }
 
@@ -52,6 +54,29 @@ def test_colours(preview, out, case):
     content, colour = COLOURS[case]
     assert preview(content).status == "done"
     assert near(page_image(out).getpixel((4, 4)), colour)
+
+
+def test_an_animation_says_that_it_shows_one_frame(preview, out):
+    first, second = (Image.new("RGB", (9, 9), colour) for colour in ("red", "blue"))
+    summary = preview(picture(first, "GIF", save_all=True, append_images=[second]))
+    assert (summary.status, summary.code, summary.pages) == ("degraded", "animation_not_shown", 1)
+    assert page_image(out).getpixel((4, 4)) == (255, 0, 0)
+
+
+def test_a_tall_picture_is_cut_between_its_lines(preview, out):
+    tall, lines = Image.new("L", (300, 4000), 255), range(20, 3950, 70)
+    for top in lines:
+        ImageDraw.Draw(tall).rectangle((100, top, 199, top + 49), fill=0)
+    assert preview(picture(tall), ticket={"image_size": 1600}).pages == 3
+    pages = [page_image(out, number).convert("L") for number in (1, 2, 3)]
+    assert {page.size for page in pages} == {(300, 1600)}
+    ink = [sum(page.histogram()[:128]) / (100 * 50) for page in pages]
+    assert (sum(ink), [round(one) for one in ink]) == (len(lines), ink)
+
+
+def test_a_panorama_keeps_half_the_image_size_on_its_shorter_side(preview, out):
+    preview(picture(Image.new("L", (4000, 400))))
+    assert page_image(out).size == (3000, 300)
 
 
 def fax():
@@ -66,7 +91,7 @@ def test_a_fax_has_its_pages_and_its_shape(preview, out):
         assert [round(float(side) / 72 * 25.4) for side in document.pages[0].mediabox[2:]] == [215, 296]
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP"])
 def test_a_cut_picture_is_damaged(preview, format):
     content = fax() if format == "TIFF" else picture(Image.radial_gradient("L"), format)
     assert preview(content[: len(content) * 2 // 3]).code == "damaged"

@@ -89,7 +89,7 @@ def test_links_are_not_followed(office, preview, out, tmp_path, server, mode):
         f'<text:section-source xlink:href="{private.as_uri()}" text:filter-name="Text"/><text:p>kept</text:p>'
     )
     content = fodt(f'<text:p>{frames}</text:p><text:section text:name="s">{section}</text:section>')
-    assert preview(content, sandbox=mode).status == "done"
+    assert preview(content, sandbox=mode).code == "linked_pictures_not_shown"
     assert "kept" in page_texts(out)[0]
     assert "private words" not in page_texts(out)[0]
     assert (
@@ -149,6 +149,7 @@ def test_what_a_command_can_reach(preview, site_command, tmp_path, server, monke
         ('echo nonsense > "$2"', "damaged"),
         ('cp "$3" "$2"', "blank"),
         ("kill -SEGV $$", "crashed"),
+        ("exit 80", "locked"),
         ('x=$(head -c 300M /dev/zero | tr "\\0" a); cp "$3" "$2"', "crashed"),
     ],
 )

@@ -72,6 +72,13 @@ def test_artwork_in_a_folder_goes_through_the_scratch_store(site_host, remote, s
     assert store.entries() == []
 
 
+def test_a_host_reads_a_scan(office_host, site_host, remote, store, program):
+    program("tesseract")
+    page = stored(store, "page.pdf", pdf("設備点検のお知らせ", size=(200, 80)))
+    assert remote(office_host.entry()).recognize(page, 1).text == "設備点検のお知らせ"
+    assert remote(site_host.entry()).recognize(page, 1) is None
+
+
 def test_tasks_go_by_type(office_host, site_host, remote, convert):
     converter = remote(office_host.entry("docx"), site_host.entry("rtf", "iwork"))
     for _ in range(2):

@@ -68,7 +68,7 @@ def test_health_tells_types_and_versions(office_host, site_host):
     assert office.types == list(FORMATS)
     assert office.programs["libreoffice"].startswith("LibreOffice ")
     assert office.programs["bubblewrap"].startswith("bubblewrap ")
-    assert site.types == ["pdf", "png", "jpg", "tiff", "webp", "heic", "rtf"]
+    assert site.types == ["pdf", "png", "jpg", "tiff", "webp", "heic", "gif", "bmp", "rtf"]
     assert (site.commands, site.slots, site.sandbox) == ({"rtf": "topdf"}, 2, "none")
     assert site.programs.keys().isdisjoint({"libreoffice", "bubblewrap"})
 

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -14,9 +16,9 @@ from pluto.documents.search.folding import search_fold
 from tests.documents.samples import write
 
 
-def result(folder, *pages, kind="documents"):
+def result(folder, *pages, kind="documents", name=None):
     write(folder / "text.txt", "".join(f"{page}\f" for page in pages).encode())
-    write(folder / "summary.json", json.dumps({"kind": kind, "name": f"{folder.name}.pdf"}).encode())
+    write(folder / "summary.json", json.dumps({"kind": kind, "name": name or f"{folder.name}.pdf"}).encode())
     return folder
 
 
@@ -27,7 +29,8 @@ def found(index, query):
 @pytest.fixture
 def index(tmp_path):
     result(tmp_path / "a", "表紙", "", "東京都への御請\n求書 ﾃﾞｰﾀ Ｐｌｕｔｏ", "葛\U000e0100飾区の請求")
-    result(tmp_path / "z", "神⼾市⻄区 03−1234 10〜20 don’t")
+    result(tmp_path / "z", "神⼾市⻄区 03−1234 10〜20 don’t", "髙橋 高田 𠮷川 渡邉")
+    result(tmp_path / "n", "", "空調の件", "空調", name="稟議書_更新.docx")
     result(tmp_path / "deep" / "b", 'C++ "AND" 100% it\'s 京都')
     return SearchIndex.of_folder(tmp_path)
 
@@ -48,6 +51,11 @@ def _either_way(request, monkeypatch):
         ("データ　pluto", [("a", 3)]),
         ("葛飾", [("a", 4)]),
         ("神戸市西区 03-1234 ０３ー１２ 10～20 don't", [("z", 1)]),
+        ("高橋 髙田 吉川 渡邊", [("z", 2)]),
+        ("稟議書", [("n", 1)]),
+        ("更新 稟議", [("n", 1)]),
+        ("稟議 空調", [("n", 2), ("n", 3)]),
+        ("稟議 請求", []),
         ("表紙 請求", []),
         ("求請", []),
         ('c++ "and" % \'', [("b", 1)]),
@@ -108,6 +116,30 @@ def test_a_ruined_index_is_built_again(index):
     assert found(index, "表紙") == [("a", 1)]
 
 
+@pytest.mark.parametrize("in_home", [False, True])
+def test_the_index_of_version_0_2_is_replaced(tmp_path, in_home):
+    folder = result(tmp_path / "tenants/acme/out/1", "髙橋", name="稟議書.pdf").parent
+    old = tmp_path / "state/search/acme.search-2.sqlite" if in_home else folder / ".pluto-search-2.sqlite"
+    text, summary = (os.lstat(folder / "1" / name) for name in ("text.txt", "summary.json"))
+    stamp = f"{text.st_size} {text.st_mtime_ns} {summary.st_ino} {summary.st_mtime_ns}"
+    with closing(sqlite3.connect(write(old, b""))) as database:
+        database.executescript(f"""
+            CREATE TABLE result (id INTEGER PRIMARY KEY, folder BLOB UNIQUE, stamp TEXT, name TEXT);
+            CREATE VIRTUAL TABLE page USING fts5(characters, columnsize=0, tokenize="ascii");
+            INSERT INTO result VALUES (1, x'31', '{stamp}', '稟議書.pdf');
+            INSERT INTO page (rowid, characters) VALUES (1 << 20, '髙 橋');""")
+    index = SearchIndex.of_tenant(tmp_path, "acme") if in_home else SearchIndex.of_folder(folder)
+    assert found(index, "高橋") == found(index, "稟議") == [("1", 1)]
+    assert (old.exists(), index.file.exists()) == (False, True)
+
+
+def test_an_index_that_was_folded_by_other_rules_is_made_anew(index):
+    index.refresh()
+    with closing(sqlite3.connect(index.file)) as database:
+        database.executescript("DELETE FROM page; PRAGMA user_version = 7")
+    assert found(index, "表紙") == [("a", 1)]
+
+
 def test_a_user_who_cannot_write_the_index_still_finds_all(index, tmp_path, monkeypatch):
     index.refresh()
     before = index.file.read_bytes()
@@ -131,7 +163,7 @@ ALPHABET = "請求書ｶカﾞaAß1１ \n\"'*-^:(\\\0\u3099𠮷"
 
 @given(st.lists(st.text(ALPHABET, max_size=12), min_size=1, max_size=4), st.text(ALPHABET, max_size=3))
 def test_it_agrees_with_a_scan(tmp_path_factory, pages, query):
-    index = SearchIndex.of_folder(result(tmp_path_factory.getbasetemp() / "scan", *pages))
+    index = SearchIndex.of_folder(result(tmp_path_factory.getbasetemp() / "scan", *pages, name="x"))
     words = [word for word in map(search_fold, query.split()) if word]
     expected = [
         n for n, page in enumerate(pages, 1) if words and all(word in search_fold(page) for word in words)

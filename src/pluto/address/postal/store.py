@@ -21,7 +21,7 @@ _MERGERS = "postal-update-mergers-1.msgpack"
 _KEPT_INDEXES = 3  # Several installations may share the cache.
 _INDEX_MAKERS = (
     *("areas.py", "build.py", "bundled.py", "estat.py", "index.py"),
-    *("../characters.py", "../folding.py", "../variants.txt", "../place_variants.txt"),
+    *("../characters.py", "../folding.py", "../../text/variants.txt", "../place_variants.txt"),
 )
 
 T = TypeVar("T")

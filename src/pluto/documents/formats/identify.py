@@ -1,4 +1,4 @@
-"""Tells a file's type from its content, whatever its name says."""
+"""Tells a file's type from its content. Its name only decides between kinds of plain text."""
 
 import re
 import zipfile
@@ -6,12 +6,14 @@ from pathlib import Path
 
 from pluto.documents.formats.iwork import iwork_type
 from pluto.documents.formats.refusals import MALFORMED, damaged
+from pluto.documents.formats.texts import text_type
 from pluto.findings import Refusal
 from pluto.text import file_type
 
 HEAD_BYTES = 8192
 CUT_SIGNATURES = (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"PK\x03\x04")  # all that is left of an Office file
 PLAIN_TYPES = {"PNG": "png", "JPEG": "jpg", "TIFF": "tiff", "WebP": "webp", "HEIC": "heic", "PDF": "pdf"}
+PLAIN_TYPES |= {"GIF": "gif", "BMP": "bmp"}
 RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 OLE_STREAMS = {
     "worddocument": "doc",
@@ -48,7 +50,7 @@ def identify(path: Path) -> str:
         elif kind == "ZIP":
             found = _archive_type(path)
         else:
-            found = PLAIN_TYPES.get(kind) if kind else _text_type(head)
+            found = PLAIN_TYPES.get(kind) if kind else _markup_type(head) or text_type(head, path.name)
     except MALFORMED:
         raise damaged(path) from None
     if found is None:
@@ -65,7 +67,7 @@ def locked_type(identified: str | None, name: str) -> str | None:
     return extension if extension in possible[identified] else None
 
 
-def _text_type(head: bytes) -> str | None:
+def _markup_type(head: bytes) -> str | None:
     if RTF.match(head):
         return "rtf"
     if re.search(rb"<office:document\s", head) and (kind := OPEN_DOCUMENT.search(head)):
@@ -108,9 +110,4 @@ def _foreign_type(head: bytes) -> str:
 
     if kind := filetype.guess(head):
         return f"{kind.mime}, .{kind.extension}"
-    start = head.replace(b"\0", b"").lower()
-    for mark, name in ((b"<svg", "image/svg+xml"), (b"<html", "text/html"), (b"<?xml", "text/xml")):
-        if mark in start:
-            return name
-    binary = re.search(rb"[\x00-\x08]", head) and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return "application/octet-stream" if binary else "text/plain"
+    return "application/octet-stream"

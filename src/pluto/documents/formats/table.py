@@ -6,13 +6,18 @@ from typing import Literal, NamedTuple
 class Format(NamedTuple):
     """One type of document. `filters` are LibreOffice's names for the readers to try, in order."""
 
-    family: Literal["pdf", "image", "office", "iwork"]
+    family: Literal["pdf", "image", "text", "office", "iwork"]
     filters: tuple[str, ...] = ()
 
 
 FORMATS = {
     "pdf": Format("pdf"),
-    **dict.fromkeys(("png", "jpg", "tiff", "webp", "heic"), Format("image")),
+    **dict.fromkeys(("png", "jpg", "tiff", "webp", "heic", "gif", "bmp"), Format("image")),
+    # These reach LibreOffice as what inside/texts makes of them.
+    "txt": Format("text", ("OpenDocument Text Flat XML",)),
+    "csv": Format("text", ("OpenDocument Spreadsheet Flat XML",)),
+    **dict.fromkeys(("md", "html", "eml"), Format("text", ("HTML (StarWriter)",))),
+    "svg": Format("text", ("SVG - Scalable Vector Graphics Draw",)),
     "doc": Format("office", ("MS Word 97", "MS Word 95", "MS WinWord 6.0")),
     "xls": Format("office", ("MS Excel 97", "MS Excel 95")),
     "ppt": Format("office", ("MS PowerPoint 97",)),

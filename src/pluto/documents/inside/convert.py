@@ -1,7 +1,6 @@
 """Chooses the way from a document to its PDF."""
 
 import shutil
-import subprocess
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -9,10 +8,15 @@ from pathlib import Path
 from pluto.documents.converter import Converted
 from pluto.documents.formats import FORMATS
 from pluto.documents.formats.iwork import find_index
-from pluto.documents.formats.refusals import damaged
-from pluto.documents.inside.pdfs import count_pages, is_blank
+from pluto.documents.formats.refusals import MALFORMED, damaged
+from pluto.documents.inside.marks import spell_check_boxes
+from pluto.documents.inside.omissions import UNKNOWN_FUNCTION, Omissions, omitted_characters, omitted_parts
+from pluto.documents.inside.pdfs import examine, is_blank, plain_texts, symbols_without_font
 from pluto.documents.inside.readable import make_readable
+from pluto.documents.inside.sheets import keep_saved_values
+from pluto.documents.inside.unprinted import unprinted_text
 from pluto.documents.pipes import ConvertRequest
+from pluto.documents.programs.command import run_command
 from pluto.documents.programs.soffice import Soffice
 from pluto.findings import Fault, Refusal
 
@@ -28,15 +32,16 @@ class Conversion:
         """The PDF, which lies beside `source`."""
         family = FORMATS[request.format].family
         if family == "pdf":
-            return source, Converted(count_pages(source, request.max_pages))
+            return source, examine(source, request.max_pages)
         if family == "image":
             return _from_picture(request, source)
-        make_readable(source, self._memory_mb)
-        if family == "office":
+        if family != "text":
+            make_readable(source, self._memory_mb)
+        if family != "iwork":
             return self._through_program(request, source)
         if not request.command and (embedded := _iwork_member(source, "QuickLook/Preview.pdf")):
             with suppress(Refusal):
-                return _unless_blank(request, embedded)
+                return embedded, _unless_blank(request, embedded)
         try:
             return self._through_program(request, source)
         except Refusal as refusal:
@@ -49,36 +54,58 @@ class Conversion:
 
     def _through_program(self, request: ConvertRequest, source: Path) -> tuple[Path, Converted]:
         pdf = source.with_suffix(".pdf")
-        if request.command:
-            _run_command(request.command, source, pdf)
-        elif not request.soffice:
+        if not request.command:
+            return pdf, self._through_libreoffice(request, source, pdf)
+        run_command(request.command, source, pdf, request.seconds)
+        return pdf, _unless_blank(request, pdf)
+
+    def _through_libreoffice(self, request: ConvertRequest, source: Path, pdf: Path) -> Converted:
+        if not request.soffice:
             raise Fault("libreoffice_missing")
-        else:
-            from pluto.documents.inside.reproducible import remove_stamps
+        self._soffice = self._soffice or Soffice(request.soffice, self._home)  # it starts meanwhile
+        from pluto.documents.inside.reproducible import remove_stamps
 
-            self._soffice = self._soffice or Soffice(request.soffice, self._home)
-            # One page over the limit is enough to refuse a sheet that would fill thousands.
-            if not self._soffice.convert(source, request.format, pdf, request.max_pages + 1):
-                raise damaged(source)
-            remove_stamps(pdf)
-        if not pdf.is_file():
+        prepared, omissions = _prepare(request, source)
+        # One page over the limit is enough to refuse a sheet that would fill thousands.
+        exported = self._soffice.convert(prepared, request.format, pdf, request.max_pages + 1)
+        if not (exported and pdf.is_file()):
             raise damaged(source)
-        return _unless_blank(request, pdf)
+        remove_stamps(pdf)
+        omissions |= omitted_parts(source, exported.has_math)
+        try:
+            converted = _unless_blank(request, pdf)
+        except Refusal as refusal:
+            if refusal.code == "blank" and "equations_not_shown" in omissions:
+                raise Fault("libreoffice_missing") from None
+            raise
+        texts = plain_texts(pdf)
+        omissions |= omitted_characters("".join(texts), symbols_without_font(pdf, texts))
+        if exported.has_errors and any(UNKNOWN_FUNCTION in text for text in texts):
+            omissions["formulas_not_shown"] = ""
+        return converted._replace(
+            omissions=tuple(omissions.items()), unprinted=unprinted_text(exported, texts)
+        )
 
 
-def _run_command(command: list[str], source: Path, pdf: Path) -> None:
-    places = {"{input}": source, "{output}": pdf, "{outdir}": pdf.parent}
-    for mark, path in places.items():
-        command = [word.replace(mark, str(path)) for word in command]
-    if subprocess.run(command, cwd=pdf.parent, check=False).returncode:
-        raise Fault("crashed")
+def _prepare(request: ConvertRequest, source: Path) -> tuple[Path, Omissions]:
+    """The file to give LibreOffice, and what it lacks."""
+    if FORMATS[request.format].family == "text":
+        from pluto.documents.inside.texts import prepare_text
+
+        return prepare_text(source, request.format, request.max_pages)
+    with suppress(*MALFORMED, SyntaxError):  # LibreOffice may still make sense of it as it is
+        if request.format == "docx":
+            spell_check_boxes(source)
+        else:
+            keep_saved_values(source, request.format)
+    return source, {}
 
 
-def _unless_blank(request: ConvertRequest, pdf: Path) -> tuple[Path, Converted]:
-    pages = count_pages(pdf, request.max_pages)
+def _unless_blank(request: ConvertRequest, pdf: Path) -> Converted:
+    converted = examine(pdf, request.max_pages)
     if is_blank(pdf):
         raise Refusal("blank")
-    return pdf, Converted(pages)
+    return converted
 
 
 def _from_picture(request: ConvertRequest, source: Path) -> tuple[Path, Converted]:

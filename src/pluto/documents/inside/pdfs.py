@@ -1,10 +1,10 @@
 """Reads PDFs with PDFium: how many pages, whether they are blank, and each one's image and text."""
 
 import ctypes
+import math
 import mmap
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,19 +12,20 @@ from pathlib import Path
 import pypdfium2
 from PIL import Image
 
-from pluto.documents.converter import DrawnPage
+from pluto.documents.converter import Converted, DrawnPage, PageText
 from pluto.documents.formats.refusals import damaged, too_large
+from pluto.documents.inside.page_text import page_text
 from pluto.documents.pipes import RenderRequest
 from pluto.findings import Refusal
 
 THUMBNAIL_PIXELS = 400
-DIRECTION_SAMPLES = 40
 SYSTEM_FONTS = (b"/usr/share/fonts", b"/usr/local/share/fonts", b"/System/Library/Fonts")
 LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
-# A form feed would end the page in text.txt. U+FFFE stands for a hyphen at the end of a line.
-NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
-# Vertical text that is placed glyph by glyph comes out as one character a line.
-VERTICAL = re.compile(r"^(?:.\n){3,}.$", re.MULTILINE)
+ELONGATED = 2.5  # a page whose sides differ more would be unreadable at the usual size
+STRIP_POINTS = 144  # a narrower page is a label or a rule, not a long page
+SYMBOL_CODE, SYMBOL_FONT = re.compile("[\uf020-\uf0ff]"), re.compile(rb"(?i)symbol|dings|extra")
+SYMBOL_PAGES = 50  # to look at; bullets put such a code on every page
+OCR_DPI, OCR_MIN_PIXELS, OCR_MAX_AREA = 200, 1700, 9_000_000
 
 
 def use_fonts(folder: Path) -> None:
@@ -35,23 +36,57 @@ def use_fonts(folder: Path) -> None:
     pypdfium2.raw.FPDF_InitLibraryWithConfig(pypdfium2.raw.FPDF_LIBRARY_CONFIG(2, strings))
 
 
-def count_pages(path: Path, max_pages: int) -> int:
-    """The number of pages. Refuses a PDF that is locked, damaged or too long."""
+def examine(path: Path, max_pages: int) -> Converted:
+    """The number and shape of the pages. Refuses a PDF that is locked, damaged or too long."""
     if _cut_short(path):
         raise damaged(path)
     with _opened(path) as pdf:
         if len(pdf) > max_pages:
             raise too_large("max_pages", max_pages)
-        return len(pdf)
+        sides = (sorted(pdf.get_page_size(index)) for index in range(len(pdf)))
+        elongated = tuple(
+            (number, long / short)
+            for number, (short, long) in enumerate(sides, 1)
+            if short >= STRIP_POINTS and long > ELONGATED * short
+        )
+        # Such a form is drawn by Adobe's reader alone. Its pages only say so.
+        is_xfa = pdf.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL
+        return Converted(len(pdf), omissions=(("xfa_form_not_shown", ""),) * is_xfa, elongated=elongated)
 
 
 def is_blank(path: Path) -> bool:
     with _opened(path) as pdf:
         for page in pdf:
             with closing(page):
-                if _text(page).strip() or _draw(page, THUMBNAIL_PIXELS).convert("L").getextrema()[0] != 255:
+                if (
+                    _plain_text(page).strip()
+                    or _draw(page, THUMBNAIL_PIXELS).convert("L").getextrema()[0] != 255
+                ):
                     return False
     return True
+
+
+def plain_texts(path: Path) -> list[str]:
+    """Each page's text in PDFium's own order, which is quick to get."""
+    texts = []
+    with _opened(path) as pdf:
+        for page in pdf:
+            with closing(page):
+                texts.append(_plain_text(page))
+    return texts
+
+
+def symbols_without_font(path: Path, texts: list[str]) -> set[str]:
+    """The codes of Office's symbol fonts that are set in a font for text, which does not have them."""
+    found, name = set(), ctypes.create_string_buffer(128)
+    for index in [index for index, text in enumerate(texts) if SYMBOL_CODE.search(text)][:SYMBOL_PAGES]:
+        with _opened(path) as pdf, closing(pdf[index]) as page, closing(page.get_textpage()) as text:
+            for at in range(text.count_chars()):
+                if (code := pypdfium2.raw.FPDFText_GetUnicode(text, at)) >> 8 == 0xF0:
+                    pypdfium2.raw.FPDFText_GetFontInfo(text, at, name, len(name), None)
+                    if not SYMBOL_FONT.search(name.value):
+                        found.add(chr(code))
+    return found
 
 
 def render(request: RenderRequest, path: Path, folder: Path) -> tuple[list[DrawnPage], list[Path]]:
@@ -62,14 +97,51 @@ def render(request: RenderRequest, path: Path, folder: Path) -> tuple[list[Drawn
         pdf.init_forms()  # or else filled-in fields stay empty
         for number in request.pages:
             with closing(pdf[number - 1]) as page:
-                image = _draw(page, request.size)
-                pages.append(DrawnPage(image.width, image.height, _text(page)))
+                image, text = _draw(page, request.size), page_text(page)
+                drawn = DrawnPage(image.width, image.height, *text)
+                # A comment or a field on a scan is not the scan's text.
+                has_notes = pypdfium2.raw.FPDFPage_GetAnnotCount(page)
+                if not (_plain_text(page) if has_notes else text.text).strip():
+                    drawn = _wanting_ocr(drawn, image)
+            pages.append(drawn)
             files.append(folder / f"{number}.webp")
             _save(image, files[-1])
             if request.thumbnail and number == request.pages[0]:
                 image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
                 image.save(thumbnail, quality=80, method=2)
     return pages, [*files, thumbnail] if request.thumbnail else files
+
+
+def recognize_page(path: Path, number: int, folder: Path) -> PageText | None:
+    from pluto.documents.inside.ocr import ocr_is_installed, recognize
+
+    if not ocr_is_installed():
+        return None
+    with _opened(path) as pdf, closing(pdf[number - 1]) as page:
+        image = page.render(_ocr_scale(page), grayscale=True, draw_annots=False).to_pil()
+        return recognize(image, folder)
+
+
+def _wanting_ocr(page: DrawnPage, image: Image.Image) -> DrawnPage:
+    from pluto.documents.inside.ocr import ocr_is_installed
+
+    if image.getcolors(1):
+        return page
+    return page._replace(ocr="wanted" if ocr_is_installed() else "not_installed")
+
+
+def _ocr_scale(page: pypdfium2.PdfPage) -> float:
+    """Pixels to the point: those of a scan that fills the page, which reads best as it is, or else `OCR_DPI`."""
+    width, height = page.get_size()
+    scale = OCR_DPI / 72
+    for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
+        left, bottom, right, top = picture.get_bounds()
+        across, down = picture.get_px_size()
+        if (area := (right - left) * (top - bottom)) > width * height / 2 and max(
+            across, down
+        ) >= OCR_MIN_PIXELS:
+            scale = math.sqrt(across * down / area)
+    return min(scale, math.sqrt(OCR_MAX_AREA / (width * height))) * 0.99999  # PDFium rounds sizes up
 
 
 @contextmanager
@@ -112,29 +184,6 @@ def _save(image: Image.Image, path: Path) -> None:
         image.save(path, quality=80, method=2)
 
 
-def _text(page: pypdfium2.PdfPage) -> str:
-    """The page's text in reading order. Left to itself, PDFium reads vertical columns from the left."""
-    shown = page.get_rotation()
+def _plain_text(page: pypdfium2.PdfPage) -> str:
     with closing(page.get_textpage()) as text:
-        lines, rotation = text.get_text_range(), _reading_rotation(text)
-    if rotation not in (shown, None):
-        page.set_rotation(rotation)
-        with closing(page.get_textpage()) as text:
-            lines = text.get_text_range()
-        page.set_rotation(shown)
-    lines = NOT_TEXT.sub("", lines)
-    return VERTICAL.sub(lambda run: run[0] if run[0].isascii() else run[0].replace("\n", ""), lines)
-
-
-def _reading_rotation(text: pypdfium2.PdfTextPage) -> int | None:
-    """The rotation of the page with which most of its text runs from left to right."""
-    votes: Counter[int] = Counter()
-    last = text.count_chars() - 1
-    for index in range(0, last, last // DIRECTION_SAMPLES + 1) if last > 0 else ():
-        if any(pypdfium2.raw.FPDFText_IsGenerated(text, at) for at in (index, index + 1)):
-            continue  # a space or a line end that PDFium has put in
-        (x, y, *_), (next_x, next_y, *_) = (text.get_charbox(at, loose=True) for at in (index, index + 1))
-        advances = {0: next_x - x, 90: next_y - y, 180: x - next_x, 270: y - next_y}
-        votes[max(advances, key=advances.__getitem__)] += 1
-    del votes[180]  # more often Arabic or Hebrew than a page that is upside down
-    return max(votes, key=votes.__getitem__, default=None)
+        return str(text.get_text_range())

@@ -95,10 +95,10 @@ def _decrypt(source: Path) -> None:
     plain = source.with_name("plain")
     for key in DEFAULT_KEYS:
         # Each scheme of encryption rejects a key in its own way.
-        with suppress(Exception), source.open("rb") as file:
-            office = msoffcrypto.OfficeFile(file)
-            office.load_key(password=key)
-            with plain.open("wb") as target:
+        with suppress(Exception):
+            with source.open("rb") as file, plain.open("wb") as target:
+                office = msoffcrypto.OfficeFile(file)
+                office.load_key(password=key)
                 office.decrypt(target)
             plain.replace(source)
             return

@@ -4,6 +4,7 @@ import os
 import select
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from pathlib import Path
@@ -14,12 +15,12 @@ import pylopdf_fonts_jp
 from pluto.documents import pipes
 from pluto.documents.formats.refusals import too_large
 from pluto.documents.inside.convert import Conversion
-from pluto.documents.inside.pdfs import render, use_fonts
+from pluto.documents.inside.pdfs import recognize_page, render, use_fonts
 from pluto.documents.programs.soffice import PROFILE
 from pluto.findings import Problem
 
 FONTS = Path(pylopdf_fonts_jp.__file__).parent
-Request = cast("type[pipes.ConvertRequest | pipes.RenderRequest]", pipes.ConvertRequest | pipes.RenderRequest)
+AnyRequest = pipes.ConvertRequest | pipes.RenderRequest | pipes.RecognizeRequest
 
 
 def serve(memory_mb: int) -> None:
@@ -34,7 +35,7 @@ def serve(memory_mb: int) -> None:
     conversion, task, source = Conversion(home, memory_mb), home / "task", home / "source"
     while True:
         try:
-            request = pipes.receive(requests, Request)
+            request = pipes.receive(requests, cast("type[AnyRequest]", AnyRequest))
         except EOFError:
             return watcher.join()
         if isinstance(request, pipes.ConvertRequest) or not request.has_pdf:
@@ -45,6 +46,8 @@ def serve(memory_mb: int) -> None:
             if isinstance(request, pipes.ConvertRequest):
                 pdf, converted = conversion.run(request, source.rename(task / f"document.{request.format}"))
                 reply, files = pipes.ProcessReply(converted=converted), [pdf]
+            elif isinstance(request, pipes.RecognizeRequest):
+                reply, files = pipes.ProcessReply(recognized=recognize_page(source, request.page, task)), []
             else:
                 pages, files = render(request, source, task)
                 reply = pipes.ProcessReply(pages=pages)
@@ -61,6 +64,8 @@ def serve(memory_mb: int) -> None:
 def _make_home() -> Path:
     """A home folder in which LibreOffice finds Japanese fonts on any machine."""
     home = Path(tempfile.mkdtemp())
+    if sys.platform == "win32":  # which has no fontconfig, and Japanese fonts of its own
+        return home
     (home / ".config/fontconfig").mkdir(parents=True)
     shutil.copyfile(PROFILE / "fonts.conf", home / ".config/fontconfig/fonts.conf")
     (home / ".fonts").symlink_to(FONTS)
@@ -79,6 +84,8 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 def _end_with(requests: IO[bytes], home: Path) -> None:
     """Wait until Pluto has gone, then clear up and exit. Without a sandbox, nothing else would."""
+    if sys.platform == "win32":  # its job ends it
+        return
     hangup = select.poll()
     hangup.register(requests, select.POLLHUP)
     hangup.poll()

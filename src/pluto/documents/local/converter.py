@@ -1,7 +1,6 @@
 """The converter on this machine. Its process stays warm from one task to the next, for one owner."""
 
 import os
-import shlex
 import shutil
 import sys
 import threading
@@ -10,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pluto.documents import pipes
-from pluto.documents.converter import Converted, DrawnPage, StoredFile
+from pluto.documents.converter import Converted, DrawnPage, PageText, StoredFile
 from pluto.documents.local.process import ConverterProcess
+from pluto.documents.programs.command import command_words
 from pluto.documents.programs.soffice import find_soffice
 from pluto.documents.settings import DocumentSettings
 from pluto.findings import Fault, Problem, Refusal
@@ -23,13 +23,21 @@ PROBLEMS: dict[str, tuple[type[Problem], tuple[str, ...]]] = {
     "damaged": (Refusal, ("bytes",)),
     "password_protected": (Refusal, ()),
     "too_large": (Refusal, ("setting", "limit")),
+    "text_encoding": (Refusal, ()),
     "libreoffice_missing": (Fault, ()),
+    "heif_missing": (Fault, ()),
+    "timed_out": (Fault, ("seconds",)),
+    "converter_program_missing": (Fault, ("program",)),
+    "converter_program_busy": (Fault, ("program",)),
+    "converter_not_allowed": (Fault, ("program",)),
+    "converter_blocks_type": (Refusal, ()),
+    "converter_cannot_export": (Refusal, ()),
 }
 
 
 @dataclass
 class _WarmProcess:
-    converter: "LocalConverter"
+    made_for: tuple[str, int, bool]  # the owner, the memory limit, and whether it is in the sandbox
     process: ConverterProcess
     tasks: int = 0
     pdf: object = None  # tells the PDF that the process holds from any other
@@ -55,7 +63,7 @@ def stop_warm_converter() -> None:
 
 @dataclass(frozen=True)
 class LocalConverter:
-    """A `Converter` on this machine. Equal ones share a warm process; another owner or other settings end it."""
+    """A `Converter` on this machine. They share a warm process, until the owner or its confinement changes."""
 
     settings: DocumentSettings
     owner: str = ""
@@ -63,9 +71,8 @@ class LocalConverter:
     def convert(self, source: StoredFile, type: str, pdf: StoredFile) -> Converted:
         settings, soffice = self.settings, find_soffice()
         command = _site_command(settings.converter.get(type, ""))
-        request = pipes.ConvertRequest(
-            type, command, str(soffice) if soffice else None, settings.max_pages, settings.max_pixels
-        )
+        limits = settings.max_pages, settings.max_pixels, settings.convert_seconds
+        request = pipes.ConvertRequest(type, command, str(soffice) if soffice else None, *limits)
         if command:
             named = {path for path in map(Path, command) if path.is_absolute() and path.is_file()}
             process = ConverterProcess(
@@ -92,25 +99,32 @@ class LocalConverter:
     def render(
         self, pdf: StoredFile, size: int, images: Mapping[int, StoredFile], thumbnail: StoredFile | None
     ) -> list[DrawnPage]:
-        warm, path = self._warm(), pdf.store.path(pdf.key)
-        status = path.stat()
-        this = (path, status.st_ino, status.st_size, status.st_mtime_ns)
-        request = pipes.RenderRequest(list(images), size, thumbnail is not None, has_pdf=warm.pdf == this)
+        process, has_pdf = self._warm_with(pdf)
+        request = pipes.RenderRequest(list(images), size, thumbnail is not None, has_pdf)
         outputs = [*images.values(), *([thumbnail] if thumbnail else [])]
-        warm.pdf = this
-        reply = self._exchange(warm.process, request, None if request.has_pdf else pdf, outputs)
+        reply = self._exchange(process, request, None if has_pdf else pdf, outputs)
         if len(reply.pages) != len(images):
             raise Fault("crashed")
         return reply.pages
 
+    def recognize(self, pdf: StoredFile, page: int) -> PageText | None:
+        process, has_pdf = self._warm_with(pdf)
+        request = pipes.RecognizeRequest(page, has_pdf)
+        return self._exchange(process, request, None if has_pdf else pdf, []).recognized
+
+    def _warm_with(self, pdf: StoredFile) -> tuple[ConverterProcess, bool]:
+        """The process for a task on `pdf`, and whether it holds that file already."""
+        warm, path = self._warm(), pdf.store.path(pdf.key)
+        status = path.stat()
+        held, warm.pdf = warm.pdf, (path, status.st_ino, status.st_size, status.st_mtime_ns)
+        return warm.process, held == warm.pdf
+
     def _warm(self) -> _WarmProcess:
-        warm = _thread.warm
-        if not (warm and warm.converter == self and warm.process.alive and warm.tasks < TASKS_PER_PROCESS):
+        warm, confines = _thread.warm, (self.settings.convert_memory_mb, self.settings.sandbox != "none")
+        made_for = (self.owner, *confines)
+        if not (warm and warm.made_for == made_for and warm.process.alive and warm.tasks < TASKS_PER_PROCESS):
             stop_warm_converter()
-            process = ConverterProcess(
-                self.settings.convert_memory_mb, self.settings.sandbox != "none", _office_folder()
-            )
-            warm = _thread.warm = _WarmProcess(self, process)
+            warm = _thread.warm = _WarmProcess(made_for, ConverterProcess(*confines, _office_folder()))
         warm.tasks += 1
         return warm
 
@@ -140,7 +154,7 @@ class LocalConverter:
 
 def _site_command(text: str) -> list[str]:
     """The command's words, with the program's full path."""
-    words = shlex.split(text)
+    words = command_words(text)
     if not words:
         return []
     if not (program := shutil.which(words[0])):

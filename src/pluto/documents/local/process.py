@@ -1,5 +1,6 @@
 """The converter process, which opens documents: its start, its time limit and its end."""
 
+import errno
 import os
 import shutil
 import signal
@@ -19,6 +20,7 @@ from typing import IO
 import msgspec
 
 from pluto.documents.programs.bubblewrap import SCRATCH, end_sandbox, sandbox_command
+from pluto.documents.programs.windows_job import confine
 from pluto.findings import Fault
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -28,13 +30,21 @@ LIBRARIES = (
     "pikepdf",
     "pylopdf_fonts_jp",
     "pypdfium2",
-    "pi_heif",
+    "nh3",
+    "markdown_it",
+    "mdurl",
+    "charset_normalizer",
     "olefile",
     "msoffcrypto",
     "cryptography",
     "lxml",
 )
 START_SECONDS = 60
+# Programs on Windows do not start without these. None holds a secret.
+WINDOWS_VARIABLES = (
+    "ALLUSERSPROFILE APPDATA COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) COMSPEC LOCALAPPDATA PATHEXT"
+    " PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) SYSTEMDRIVE SYSTEMROOT USERPROFILE WINDIR"
+).split()
 
 
 class ConverterProcess:
@@ -56,10 +66,14 @@ class ConverterProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folder or "/",
-            env={"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8", "TMPDIR": folder or SCRATCH},
-            start_new_session=True,
+            env=_environment(folder or SCRATCH),
+            start_new_session=True,  # each of these two keeps Ctrl-C from it, on its own system
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self._kill = partial(end_sandbox if sandboxed else _end_group, self._process)
+        if sys.platform == "win32":
+            self._kill = confine(self._process.pid, memory_mb << 20)
+        else:
+            self._kill = partial(end_sandbox if sandboxed else _end_group, self._process)
         self.memory_bytes = memory_mb << 20
         # Unlike atexit, this also runs when a pool's process ends, and never in a forked copy.
         self.close = Finalize(self, _end, (self._process, self._kill, folder), exitpriority=0)
@@ -87,7 +101,7 @@ class ConverterProcess:
         except BaseException as error:
             timer.cancel()
             self.close()
-            if not isinstance(error, EOFError | BrokenPipeError | msgspec.DecodeError):
+            if not (isinstance(error, EOFError | msgspec.DecodeError) or _is_broken_pipe(error)):
                 raise
             raise Fault("timed_out", seconds=f"{seconds:g}") if late.is_set() else Fault("crashed") from None
         finally:
@@ -104,6 +118,19 @@ class ConverterProcess:
                 raise Fault("sandbox_failed" if sandboxed else "system_error", cause=cause)
 
 
+def _environment(scratch: str) -> dict[str, str]:
+    variables = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8", "TMPDIR": scratch}
+    if sys.platform == "win32":
+        variables |= {name: os.environ[name] for name in WINDOWS_VARIABLES if name in os.environ}
+        variables |= {"TEMP": scratch, "TMP": scratch}
+    return variables
+
+
+def _is_broken_pipe(error: BaseException) -> bool:
+    """Windows calls it an invalid argument."""
+    return isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename
+
+
 def _library_folders() -> list[Path]:
     """The folders of `LIBRARIES`. The rest of `sys.path` stays hidden: it can be anybody's working folder."""
     origins = (spec.origin for spec in map(find_spec, LIBRARIES) if spec and spec.origin)
@@ -117,7 +144,8 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
 
 def _end(process: subprocess.Popen[bytes], kill: Callable[[], None], folder: str | None) -> None:
     kill()
-    with suppress(BrokenPipeError):
-        process.__exit__(None, None, None)  # closes the pipes, and waits
+    with suppress(OSError):  # a broken pipe
+        process.__exit__(None, None, None)  # closes the pipes
+    process.wait()
     if folder:
         shutil.rmtree(folder, ignore_errors=True)

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -59,6 +60,8 @@ def end_sandbox(process: subprocess.Popen[bytes]) -> None:
 
 
 def _program() -> str:
+    if sys.platform != "linux":
+        raise Fault("sandbox_needs_linux")
     if path := shutil.which("bwrap"):
         return path
     raise Fault("bubblewrap_missing")

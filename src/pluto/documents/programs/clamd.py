@@ -3,6 +3,7 @@
 import io
 import socket
 import struct
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -145,6 +146,8 @@ def _verdict(chunks: Iterable[bytes], address: Path) -> str:
 
 def _ask(address: Path, request: Iterable[bytes], seconds: float) -> str:
     reply = b""
+    if sys.platform == "win32":
+        raise Fault("scanner_down", cause="no Unix sockets on Windows")
     try:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(seconds)

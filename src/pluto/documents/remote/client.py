@@ -8,9 +8,18 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from pluto.documents.converter import FAILURE_CAUSES, Converted, DrawnPage, StoredFile
+from pluto.documents.converter import FAILURE_CAUSES, Converted, DrawnPage, PageText, StoredFile
 from pluto.documents.remote.hosts import ConverterHost, call, problem_in
-from pluto.documents.remote.protocol import TASKS, ConvertWork, HostLimits, HostReply, HostTask, RenderWork
+from pluto.documents.remote.protocol import (
+    TASKS,
+    ConvertWork,
+    HostLimits,
+    HostReply,
+    HostTask,
+    RecognizeWork,
+    RenderWork,
+    Work,
+)
 from pluto.documents.remote.routing import HostChoice
 from pluto.documents.settings import DocumentSettings
 from pluto.findings import Fault
@@ -48,9 +57,10 @@ class RemoteConverter:
         outputs = [*images.values(), *([thumbnail] if thumbnail else [])]
         return self._run("pdf", RenderWork(list(images), size, thumbnail is not None), pdf, outputs).pages
 
-    def _run(
-        self, type: str, work: ConvertWork | RenderWork, source: StoredFile, outputs: Sequence[StoredFile]
-    ) -> HostReply:
+    def recognize(self, pdf: StoredFile, page: int) -> PageText | None:
+        return self._run("pdf", RecognizeWork(page), pdf, []).recognized
+
+    def _run(self, type: str, work: Work, source: StoredFile, outputs: Sequence[StoredFile]) -> HostReply:
         choice = HostChoice(self.hosts, type, self.wait_seconds)
         with self._scratch_folder() as folder:
             signable = _signable(source, folder)
@@ -71,7 +81,7 @@ class RemoteConverter:
     def _ask(
         self,
         host: ConverterHost,
-        work: ConvertWork | RenderWork,
+        work: Work,
         source: tuple["BucketStore", str],
         attempt: "BucketStore",
         count: int,
@@ -87,6 +97,7 @@ class RemoteConverter:
             work=work,
             source=source[0].sign(source[1], "GET", seconds),
             outputs=[attempt.sign(key, "PUT", seconds) for key in keys],
+            long_reply=True,
         )
         reply = call(host, self.token, TASKS, task, HostReply, seconds)
         if reply.code:
@@ -94,7 +105,7 @@ class RemoteConverter:
         if isinstance(work, ConvertWork):
             fits = reply.converted is not None and 0 < reply.converted.pages <= settings.max_pages
         else:
-            fits = len(reply.pages) == len(work.pages)
+            fits = isinstance(work, RecognizeWork) or len(reply.pages) == len(work.pages)
         if not fits or {entry.key for entry in attempt.entries()} != set(keys):
             raise Fault("converter_protocol")
         return reply

@@ -44,7 +44,10 @@ class ConverterHost(BaseModel):
         return self
 
     def takes(self, type: str) -> bool:
-        return not self.types or type in self.types or FORMATS[type].family in self.types
+        family = FORMATS[type].family
+        # Text goes through LibreOffice, so a host for office files takes it too.
+        names = {type, family, "office"} if family == "text" else {type, family}
+        return not self.types or not names.isdisjoint(self.types)
 
 
 def host_health(host: ConverterHost, token: str) -> HostHealth:

@@ -9,9 +9,9 @@ from functools import cache
 from typing import Annotated
 
 import httpx
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json, to_builtins
 
-from pluto.documents.converter import Converted, DrawnPage
+from pluto.documents.converter import Converted, DrawnPage, PageText
 from pluto.findings import UsageError
 
 TASKS, HEALTH = "/v1/tasks", "/v1/health"
@@ -43,6 +43,15 @@ class RenderWork(Struct, tag="render", tag_field="do"):
     thumbnail: bool
 
 
+class RecognizeWork(Struct, tag="recognize", tag_field="do"):
+    """Read a page by OCR. The task has no outputs."""
+
+    page: Positive
+
+
+Work = ConvertWork | RenderWork | RecognizeWork
+
+
 class HostTask(Struct):
     """A signed URL to GET, what to do with the file, and signed URLs to PUT."""
 
@@ -50,13 +59,19 @@ class HostTask(Struct):
     owner: str
     slots: Positive  # the host is busy if it has this many tasks, whoever sent them
     limits: HostLimits
-    work: ConvertWork | RenderWork
+    work: Work
     source: str
     outputs: list[str]
+    long_reply: bool = False  # Pluto 0.2 takes only the first three items of `converted` and of each page
 
     def __post_init__(self) -> None:
         work = self.work
-        if len(self.outputs) != (1 if isinstance(work, ConvertWork) else len(work.pages) + work.thumbnail):
+        files = (
+            len(work.pages) + work.thumbnail
+            if isinstance(work, RenderWork)
+            else isinstance(work, ConvertWork)
+        )
+        if len(self.outputs) != files:
             raise ValueError("one URL for each output")
 
 
@@ -65,9 +80,17 @@ class HostReply(Struct, omit_defaults=True):
 
     converted: Converted | None = None
     pages: list[DrawnPage] = []
+    recognized: PageText | None = None
     code: str | None = None
     values: dict[str, str] = {}
     refused: bool = False
+
+    def encode_for(self, task: HostTask) -> bytes:
+        reply = to_builtins(self)
+        if not task.long_reply:
+            reply |= {"converted": self.converted[:3]} if self.converted else {}
+            reply |= {"pages": [page[:3] for page in self.pages]} if self.pages else {}
+        return json.encode(reply)
 
 
 class HostHealth(Struct):

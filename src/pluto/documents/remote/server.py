@@ -29,6 +29,7 @@ from pluto.documents.remote.protocol import (
     ConvertWork,
     HostReply,
     HostTask,
+    RecognizeWork,
 )
 from pluto.documents.remote.signed_urls import AllowedStores
 from pluto.documents.remote.slots import Slots
@@ -68,7 +69,8 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
 
 
 class _HostServer(ThreadingTCPServer):
-    allow_reuse_address = daemon_threads = True
+    allow_reuse_address = sys.platform != "win32"  # where it would let two hosts share a port
+    daemon_threads = True
     request_queue_size = 128
     stopped = False
 
@@ -149,10 +151,8 @@ class _RequestHandler(BaseHTTPRequestHandler):
 
     def _follow(self, task: HostTask, running: Future[HostReply]) -> None:
         began = time.monotonic()
-        about = {
-            "job": task.job,
-            "work": task.work.type if isinstance(task.work, ConvertWork) else "page images",
-        }
+        on_pages = "ocr" if isinstance(task.work, RecognizeWork) else "page images"
+        about = {"job": task.job, "work": task.work.type if isinstance(task.work, ConvertWork) else on_pages}
         _log("started", **about)
         running.add_done_callback(
             lambda done: _log(
@@ -163,7 +163,7 @@ class _RequestHandler(BaseHTTPRequestHandler):
         while not wait([running], BEAT_SECONDS).done:
             self.wfile.write(b" ")
         if not self.server.stopped:  # stopping kills the converters, which is not the document's fault
-            self.wfile.write(msgspec.json.encode(running.result()))
+            self.wfile.write(running.result().encode_for(task))
 
     def _admitted(self, path: str) -> bool:
         if not self.server.admits(self.headers.get("Authorization", "")):

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from pluto.documents.converter import StoredFile
 from pluto.documents.formats.refusals import too_large
 from pluto.documents.local import LocalConverter, stop_warm_converter
-from pluto.documents.remote.protocol import ConvertWork, HostReply, HostTask
+from pluto.documents.remote.protocol import ConvertWork, HostReply, HostTask, RecognizeWork
 from pluto.documents.remote.signed_urls import AllowedStores
 from pluto.documents.settings import DocumentSettings
 from pluto.findings import Refusal, as_problem
@@ -87,6 +87,9 @@ class _SlotThread:
         if isinstance(work := task.work, ConvertWork):
             source = self._fetch(task.source, "max_document_mb")
             reply = HostReply(converted=converter.convert(source, work.type, outputs[0]))
+        elif isinstance(work, RecognizeWork):
+            source = self._fetch(task.source, "convert_memory_mb")
+            reply = HostReply(recognized=converter.recognize(source, work.page))
         else:
             source = self._fetch(task.source, "convert_memory_mb")  # the largest PDF that a converter makes
             images = dict(zip(work.pages, outputs, strict=False))

@@ -3,16 +3,25 @@
 import re
 import tomllib
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from pluto.text import fold_tight, fold_width
+from pluto.text import fold_tight, fold_width, variant_kanji
 
-ALIKE: dict[str, str] = tomllib.loads(Path(__file__).with_name("alike.toml").read_text("utf-8"))
+# A character → the others that are taken for it.
+ALIKE: dict[str, str] = variant_kanji() | tomllib.loads(
+    Path(__file__).with_name("alike.toml").read_text("utf-8")
+)
 USUAL_FORM = {other: usual for usual, others in ALIKE.items() for other in others}
-UNUSUAL = re.compile(f"[{''.join(USUAL_FORM)}]")
+FOLD_VERSION = (
+    zlib.crc32(repr(sorted(USUAL_FORM.items())).encode()) >> 1
+)  # an index of another one is made anew
+BMP_END = "\uffff"
+# A list of characters is quick in a pattern only up to `BMP_END`.
+UNUSUAL = re.compile(f"[{''.join(one for one in USUAL_FORM if one <= BMP_END)}\U00010000-\U0010ffff]")
 # Control characters, the soft hyphen, zero-width characters and variation selectors.
 UNSEEN = re.compile("[\x00-\x1f\x7f\xad\u200b-\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 CONTEXT = 30  # characters on each side of a match
@@ -21,14 +30,13 @@ PREFILTER_LETTERS = 8
 TABULATED = (range(0x3400), range(0xA000, 0xAC00), range(0xF900, 0x10000))
 RARE_JAPANESE = (range(0x1F200, 0x1F300), range(0x2F800, 0x2FA20))
 RARE = "\uac00-\ud7a3\U00010000-\U0010ffff"
-BMP_END = "\uffff"
 JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
 def search_fold(text: str) -> str:
     """The text without differences of width, case and white space, or between characters that look alike."""
     text = UNSEEN.sub("", fold_tight(text))
-    return UNUSUAL.sub(lambda other: USUAL_FORM[other[0]], text)
+    return UNUSUAL.sub(lambda other: USUAL_FORM.get(other[0], other[0]), text)
 
 
 def snippet(text: str, word: str) -> str:

@@ -10,13 +10,13 @@ from pluto.service.ledger.changes import Ledger
 from pluto.service.ledger.database import open_database, sync_commits
 from pluto.service.ledger.engine import QueueEngine
 from pluto.service.ledger.queries import find_jobs, find_tasks
-from pluto.service.ledger.records import DELIVER, RUNNING, UNFINISHED, JobRecord
+from pluto.service.ledger.records import BUCKET, DELIVER, RUNNING, UNFINISHED, JobRecord
 from pluto.service.ledger.routing import DELIVERY
 from pluto.service.ledger.servers import forget_lost_servers
 from pluto.service.ledger.tables import jobs, tasks
 from pluto.service.logs import error_fields, log
 from pluto.service.outbox.outboxes import all_outboxes, outbox_of
-from pluto.service.pipelines.builtin import PIPELINES
+from pluto.service.pipelines.builtin import PIPELINES, bucket_search_index
 from pluto.service.pipelines.served import ServedPipeline
 from pluto.service.storage.areas import open_storage
 from pluto.service.tenants.tenant import Tenant
@@ -57,6 +57,8 @@ class JobControl:
         outbox.remove(job.id)
         if index := self.pipelines[job.kind].index:
             index(self.home, job.tenant).refresh()  # the index holds the document's text too
+            if job.order.outbox == BUCKET:
+                bucket_search_index(self.home, job.tenant).drop(job.id)
         self.forget(job)
 
     def forget(self, job: JobRecord) -> None:

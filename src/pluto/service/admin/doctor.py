@@ -33,12 +33,14 @@ def run_checks(root: Path | None, lang: Lang) -> Iterator[CheckResult]:
         except Exception as error:
             return CheckResult(name, "failed" if needed else "warning", as_problem(error).message(lang))
 
-    from pluto.documents import bubblewrap_version, soffice_version
+    from pluto.documents import bubblewrap_version, heif_decoder, soffice_version, tesseract_version
 
     yield tried("postal_data", _postal_data)
     yield tried("fonts", _fonts)
     yield tried("libreoffice", soffice_version, needed=False)
     yield tried("bubblewrap", bubblewrap_version, needed=False)
+    yield tried("ocr", tesseract_version, needed=False)
+    yield tried("heic", heif_decoder, needed=False)
     if root is None:
         return
     yield (settings := tried("settings", partial(_settings, root)))

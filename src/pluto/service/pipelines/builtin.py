@@ -80,6 +80,13 @@ def search_index(home: Home, tenant: str) -> "SearchIndex":
     return SearchIndex.of_tenant(home.root, tenant)
 
 
+def bucket_search_index(home: Home, tenant: str) -> "SearchIndex":
+    from pluto.documents import SearchIndex
+    from pluto.service.storage.bucket import bucket_of
+
+    return SearchIndex.of_bucket(home.root, tenant, bucket_of(home, "tenants").within(f"{tenant}/out"))
+
+
 def document_settings(home: Home) -> "DocumentSettings":
     from pluto.documents import DocumentSettings
 
