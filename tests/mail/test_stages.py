@@ -192,6 +192,9 @@ def test_the_proof_has_the_extreme_cases(tmp_path):
     proof = page_texts(result.folder / "proof.pdf")
     assert len(proof) <= 6
     assert all(any(name in text for text in proof) for name in ("架空春春春", "五劫之擦切", "見本長屋"))
+    assert all("校正見本" in text and "PROOF" in text for text in proof)
+    assert any("22行目" in text and "五劫之擦切" in text for text in proof)
+    assert not any("校正" in text for text in result.pages()["pages-0001.pdf"])
 
 
 def test_a_presorted_proof_shows_the_real_running_number(tmp_path):

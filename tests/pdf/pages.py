@@ -48,6 +48,12 @@ def system_font(name):
     return found or _missing(name)
 
 
+def press_profile():
+    """A CMYK printer's profile, from Debian's scribus-data."""
+    path = Path("/usr/share/scribus/profiles/ISOcoated_v2_300_bas.icc")
+    return path if path.is_file() else _missing("scribus-data")
+
+
 def is_held(piece):
     return any(finding.level >= Level.ERROR for finding in piece.findings)
 

@@ -8,7 +8,7 @@ from pluto.layout.paper.places import Places
 from pluto.layout.paper.stock import load_paper
 from pluto.layout.parts.assembly import assemble
 from pluto.layout.parts.overlaps import Overlaps
-from pluto.layout.parts.picture import MeasurePicture, PictureSize
+from pluto.layout.parts.picture import Limit, MeasurePicture, PictureSize
 from pluto.layout.piece import Addressee, Drawing, Piece, Stroke
 from pluto.layout.recipient.adjustment import adjusted, read_adjustment
 from pluto.layout.recipient.face import AddressFace
@@ -39,7 +39,8 @@ class Composer:
         self.places = places = Places(load_paper(design.paper), design)
         self.imposition = impose(design, places)
         self.lettering = lettering = Lettering(design)
-        self.parts = assemble(design, places, lettering, places.page.grown(self.imposition.bleed), measure)
+        limit = Limit(places.page.grown(self.imposition.bleed), design.bleed)
+        self.parts = assemble(design, places, lettering, limit, measure)
         self.fixed: Sequence[Drawing] = [part.bare for part in self.parts]
         self._face = AddressFace(design, places, lettering.main, self.fixed)
         self._overlaps = Overlaps(places, self.parts, lettering.extent)

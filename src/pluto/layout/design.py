@@ -1,15 +1,20 @@
 """Every setting that decides how the pieces look."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from pluto.layout.elements import LEAST_SIZE, Element, Font, read_elements
 from pluto.layout.piece import Side
-from pluto.text import VERBATIM
+from pluto.text import VERBATIM, fold
 
 Offset = Annotated[float, Field(ge=-30, le=30)]
+
+
+def _a_day(text: str) -> str:
+    return date.fromisoformat(fold(text).replace("/", "-")).isoformat()
 
 
 class Design(BaseModel):
@@ -97,6 +102,7 @@ class Design(BaseModel):
     sender_contact: str = Field(
         default="", description="A last line for the sender, such as a telephone number."
     )
+    return_to: str = Field(default="", description="The 還付先, where that is not the sender.")
     sender_side: Side = Field(default="front", description="The side that the sender stands on.")
     reply: bool = Field(
         default=False, description="Address the reply half of a 往復はがき to the sender, on the back."
@@ -115,7 +121,10 @@ class Design(BaseModel):
     postage_rules: int = Field(
         default=1, ge=1, le=3, description="Its rules: 2 accepts three days' delay, 3 seven."
     )
-    marks: tuple[str, ...] = Field(default=(), description="Boxed words such as 親展 or 請求書在中.")
+    marks: tuple[str, ...] = Field(
+        default=(),
+        description="Words such as 親展, 転送不要, 郵便はがき, ゆうメール or 還付先, each in its place.",
+    )
     mark_color: Literal["black", "red", "blue"] = Field(
         default="black", description="The colour of those words."
     )
@@ -156,9 +165,24 @@ class Design(BaseModel):
         default="", description="That sheet: a4, b4, a3, sra3 or WIDTHxHEIGHT; unset, the smallest."
     )
     gutter: float = Field(
-        default=0, ge=0, le=30, description="The gap between those pieces in mm; artwork bleeds in."
+        default=0, ge=0, le=30, description="The gap between those pieces in mm; unset, twice the bleed."
     )
-    crop_marks: bool = Field(default=True, description="Print crop marks around those pieces.")
+    crop_marks: bool = Field(
+        default=True, description="Print crop marks around them, or with a bleed トンボ."
+    )
+    bleed: float = Field(default=0, ge=0, le=20, description="Enlarge each page for a bleed of so many mm.")
+    output_intent: Path | None = Field(
+        default=None, description="The printer's CMYK profile: makes the files PDF/X-4."
+    )
+    output_condition: str = Field(
+        default="", description="Its registered name, such as JC200103; unset, the profile's own."
+    )
+    press_title: str = Field(
+        default="Pluto mailing", min_length=1, description="The title that PDF/X files carry."
+    )
+    press_date: Annotated[str, AfterValidator(_a_day)] = Field(
+        default="2000-01-01", description="Their date, which is never the clock's."
+    )
     rotate: int = Field(
         default=0, ge=0, le=270, multiple_of=90, description="Turn the pages to suit the feeder."
     )
@@ -167,7 +191,7 @@ class Design(BaseModel):
     @property
     def has_sender(self) -> bool:
         texts = (self.sender_address, self.sender_company, self.sender_name, self.sender_contact)
-        return any(texts) or bool(self.sender_postal_code)
+        return any(texts) or bool(self.sender_postal_code or self.return_to)
 
     @property
     def has_back(self) -> bool:

@@ -29,9 +29,7 @@ class Ticket(JobTicket, AddressOptions, ListOptions, PostageOptions):
     corrections: Path | None = Field(
         None, description="An edited review.xlsx from an earlier run of this list."
     )
-    proof: bool = Field(
-        False, description="Also write proof.pdf: the extreme cases, with the frames drawn in."
-    )
+    proof: bool = Field(False, description="Also write proof.pdf: the hardest rows, marked as a proof.")
     pages_per_file: int = Field(10_000, ge=1, le=1_000_000, description="Pages in one PDF, at most.")
     pdf: bool = Field(
         True, description="False checks the list, as `pluto check` does.", json_schema_extra=NO_FLAG

@@ -2,12 +2,14 @@
 
 import zlib
 from collections.abc import Sequence
-from itertools import accumulate, chain
-from typing import BinaryIO
+from itertools import accumulate, chain, cycle
+from typing import BinaryIO, NamedTuple
+
+from xxhash import xxh3_128
 
 from pluto.layout.geometry import PT
 
-_HEADER = b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"
+_HEADER = b"%%PDF-%b\n%%\xe2\xe3\xcf\xd3\n"
 _PAGES_PER_NODE = 100
 _PAGE = b"%d 0 obj\n<</Type/Page/Parent %d 0 R/Contents %d 0 R>>\nendobj\n"
 _CONTENT = b"%d 0 obj\n<<%b/Length %d>>stream\n%b\nendstream\nendobj\n"
@@ -21,12 +23,35 @@ def stream(entries: str, data: bytes, compress: bool = False) -> bytes:
     return b"<<%b%b/Length %d>>stream\n%b\nendstream" % (entries.encode(), _FLATE * compress, len(data), data)
 
 
-class File:
-    """Writes objects as they come, so memory holds little more than their offsets."""
+class Identity(NamedTuple):
+    """Further entries for a file's catalog, its information dictionary and its trailer."""
 
-    def __init__(self, out: BinaryIO, compress: bool = False) -> None:
+    catalog: str = ""
+    info: str = ""
+    trailer: str = ""
+
+
+class File:
+    """Writes objects as they come, so memory holds little more than their offsets.
+
+    `boxes` are further entries for the pages, which take them in turn: one for each side of a sheet.
+    Only a `hashed` file can tell its `digest`.
+    """
+
+    def __init__(
+        self,
+        out: BinaryIO,
+        compress: bool = False,
+        *,
+        version: str = "1.7",
+        boxes: Sequence[str] = ("",),
+        hashed: bool = False,
+    ) -> None:
         self._out, self.compress = out, compress
-        self._position = out.write(_HEADER) or len(_HEADER)
+        self._pages = [_PAGE.replace(b">>", entries.encode() + b">>") for entries in boxes]
+        self._hash, self._position = xxh3_128() if hashed else None, 0
+        self._write(_HEADER % version.encode())
+        self._shared: dict[bytes, int] = {}
         self._offsets = [0]
         self._nodes: list[tuple[int, range]] = []
 
@@ -47,6 +72,16 @@ class File:
     def add_stream(self, entries: str, data: bytes) -> int:
         return self.add(stream(entries, data, self.compress))
 
+    def add_once(self, body: bytes) -> int:
+        """An object that several others may need, such as a colour profile."""
+        if body not in self._shared:
+            self._shared[body] = self.add(body)
+        return self._shared[body]
+
+    def digest(self, more: str) -> bytes:
+        """Sixteen bytes that stand for all that is written so far, and for `more`."""
+        return xxh3_128((self._hash.digest() if self._hash else b"") + more.encode()).digest()
+
     def add_pages(self, contents: Sequence[bytes]) -> None:
         for start in range(0, len(contents), _PAGES_PER_NODE):
             group = contents[start : start + _PAGES_PER_NODE]
@@ -54,7 +89,7 @@ class File:
                 group = [zlib.compress(content, 1) for content in group]
             count, node, flate = len(group), self.reserve(), _FLATE * self.compress
             pages, streams = range(node + 1, node + 1 + count), range(node + 1 + count, node + 1 + 2 * count)
-            objects = [_PAGE % (page, node, page + count) for page in pages]
+            objects = [text % (page, node, page + count) for page, text in zip(pages, cycle(self._pages))]
             objects += [
                 _CONTENT % (n, flate, len(data), data) for n, data in zip(streams, group, strict=True)
             ]
@@ -62,9 +97,17 @@ class File:
             self._write(b"".join(objects))
             self._nodes.append((node, pages))
 
-    def finish(self, size: tuple[float, float], resources: int, rotate: int = 0, catalog: str = "") -> None:
+    def finish(
+        self,
+        size: tuple[float, float],
+        resources: int,
+        rotate: int = 0,
+        catalog: str = "",
+        identity: Identity | None = None,
+    ) -> None:
         """All pages inherit their size, in millimetres, and their resources."""
-        root = self.reserve()
+        root, identity = self.reserve(), identity or Identity()
+        catalog += identity.catalog
         for node, pages in self._nodes:
             kids = b"%d 0 R " * len(pages) % tuple(pages)
             self.put(node, b"<</Type/Pages/Parent %d 0 R/Count %d/Kids[%b]>>" % (root, len(pages), kids))
@@ -77,14 +120,17 @@ class File:
         top = self.add(
             f"<</Type/Catalog/Pages {root} 0 R/Lang(ja)/ViewerPreferences<</PrintScaling/None>>{catalog}>>"
         )
-        info = self.add("<</Producer(Pluto)>>")
+        info = self.add(f"<</Producer(Pluto){identity.info}>>")
         count = len(self._offsets)
         table = b"xref\n0 %d\n0000000000 65535 f \n" + b"%010d 00000 n \n" * (count - 1)
         trailer = (
-            f"trailer\n<</Size {count}/Root {top} 0 R/Info {info} 0 R>>\nstartxref\n{self._position}\n%%EOF\n"
+            f"trailer\n<</Size {count}/Root {top} 0 R/Info {info} 0 R{identity.trailer}>>\n"
+            f"startxref\n{self._position}\n%%EOF\n"
         )
         self._write(table % tuple(chain([count], self._offsets[1:])) + trailer.encode())
 
     def _write(self, data: bytes) -> None:
         self._out.write(data)
         self._position += len(data)
+        if self._hash:
+            self._hash.update(data)

@@ -2,21 +2,28 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
+from io import BytesIO
 from itertools import groupby
+from math import cos, sin
+from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
+from pluto.findings import Finding
 from pluto.layout import Composer, Design, Piece
 from pluto.layout.geometry import PT
 from pluto.layout.piece import Drawing, Side
 from pluto.layout.sheets.impose import Imposition
+from pluto.layout.sheets.proof import proof_marks
 from pluto.pdf.bars import embed_bars
-from pluto.pdf.content import text
+from pluto.pdf.bleed import ink_stops_at_the_cut
+from pluto.pdf.content import number, text
 from pluto.pdf.drawings import drawn
 from pluto.pdf.file import File
 from pluto.pdf.fonts import Fonts
+from pluto.pdf.pdfx import PDFX_VERSION, OutputIntent
 from pluto.pdf.pictures import Library, Locate, PictureFiles
 from pluto.pdf.sheet import RECORD_KEY, Assembler, Record, Sheet
 
@@ -38,13 +45,16 @@ class Press:
     """A design with its fonts and pictures. Raises `UsageError` or `Refusal` if one of them cannot be used."""
 
     def __init__(self, design: Design, locate: Locate) -> None:
-        self._design, self._library = design, Library(locate)
+        self._intent = OutputIntent(design.output_intent, design) if design.output_intent else None
+        self._design, self._library = design, Library(locate, pdfx=bool(self._intent))
         self.composer = composer = Composer(design, self._library.measure)
         self._imposition = composer.imposition
         offsets = (design.offset_x, design.offset_y), (design.back_offset_x, design.back_offset_y)
-        self._sheet = Sheet(composer.imposition, offsets[0], design.black, design.rotate, offsets[1])
+        self._sheet = Sheet(
+            composer.imposition, offsets[0], design.black, design.rotate, offsets[1], bool(self._intent)
+        )
         self._assembler = Assembler(self._sheet)
-        self._drawn = lru_cache(256)(partial(drawn, shown=self._library.shown))
+        self._drawn = lru_cache(256)(self._draw)
         self._forms: dict[str, str] = {}
         self._steps = {side: self._plan(side) for side in _FORM_LETTERS}
         self._fixed = self._around(composer.fixed)
@@ -53,11 +63,42 @@ class Press:
     @cached_property
     def alone(self) -> "Press":
         """For pictures on a screen: each piece on a page of its own size, neither moved nor turned."""
-        press, page = copy(self), self.composer.places.page
-        press._imposition = Imposition((page.width, page.height), (page,), self._design.has_back)
-        press._sheet = Sheet(press._imposition, black="gray")
-        press._assembler = Assembler(press._sheet)
-        return press
+        return self._with_margin(0)
+
+    def artwork_findings(self) -> list[Finding]:
+        """Warnings about the design, with those that only a picture of its artwork shows."""
+        findings, bleed, parts = list(self.composer.findings), self._design.bleed, self.composer.parts
+        if not bleed or any(finding.code == "artwork_no_bleed" for finding in findings):
+            return findings
+        press, trim = self._with_margin(bleed), self.composer.places.page.moved(bleed, bleed)
+        for side in self._design.sides:
+            pictures = [one.bare.picture for one in parts if one.side == side and one.bare.picture]
+            if pictures:
+                press.write(pdf := BytesIO(), [Item("".join(self._fixed).encode(), 0)], sides=[side])
+                if ink_stops_at_the_cut(pdf.getvalue(), 0, trim, bleed):
+                    findings.append(Finding("artwork_no_bleed", Path(pictures[0].name).name))
+        return findings
+
+    def write_proof(self, out: BinaryIO, pieces: Sequence[tuple[Item, str]]) -> None:
+        """The pieces, each with its caption, stamped as a proof. It is for a screen, so it carries no profile."""
+        page, items = self.composer.places.page, []
+        for item, caption in pieces:
+            stamp, angle, words = proof_marks(self.composer.lettering.main, page, caption)
+            matrix = (
+                cos(angle),
+                sin(angle),
+                -sin(angle),
+                cos(angle),
+                page.width / 2 / PT,
+                -page.height / 2 / PT,
+            )
+            place = " ".join(number(value, 4) for value in matrix)
+            marks = f"{drawn(words)}q {place} cm 1 Tr .6 w\n{drawn(stamp)}Q\n".encode()
+            sides = item.fragment.split(_TURN.encode())
+            items.append(Item(_TURN.encode().join(side + marks for side in sides), item.number, item.mark))
+        press = copy(self)
+        press._intent = None
+        press.write(out, items, frames=True, sides=self._design.sides)
 
     def fragment(self, piece: Piece) -> bytes:
         """The piece's own content. It is the same in every process, and can go anywhere in any file."""
@@ -92,7 +133,9 @@ class Press:
         `sides` are the pages of each sheet: by default the front, and for duplex the back.
         """
         sides = sides or (("front", "back") if self._imposition.duplex else ("front",))
-        file = File(out, self._design.compress)
+        boxes = [_entries(self._sheet.boxes(side)) for side in sides]
+        version = PDFX_VERSION if self._intent else "1.7"
+        file = File(out, self._design.compress, version=version, boxes=boxes, hashed=bool(self._intent))
         fonts, resources = Fonts(self.composer.lettering.chains, glyphs), file.reserve()
         pictures = PictureFiles(self._library, file)
         for contents in self._contents(items, first_file, frames, sides):
@@ -104,7 +147,21 @@ class Press:
         file.put(resources, f"<</Font<<{fonts.embed(file)}{bars}>>/XObject<<{forms}{pictures.entries()}>>>>")
         record = Record(2, self._sheet, first_file, [item.number for item in items], tuple(sides))
         catalog = f"{RECORD_KEY} {file.add_stream('', msgspec.json.encode(record))} 0 R"
-        file.finish(self._imposition.size, resources, self._sheet.rotate, catalog)
+        identity = self._intent.identify(file) if self._intent else None
+        file.finish(self._imposition.size, resources, self._sheet.rotate, catalog, identity)
+
+    def _with_margin(self, margin: float) -> "Press":
+        press, page = copy(self), self.composer.places.page
+        cell = page.moved(margin, margin)
+        press._imposition = Imposition(page.grown(margin)[2:], (cell,), self._design.has_back, bleed=margin)
+        press._sheet, press._intent = Sheet(press._imposition, black="gray"), None
+        press._assembler = Assembler(press._sheet)
+        return press
+
+    def _draw(self, drawing: Drawing) -> str:
+        if self._intent:
+            drawing = msgspec.structs.replace(drawing, ink=self._intent.ink(drawing.ink))
+        return drawn(drawing, self._library.shown)
 
     def _plan(self, side: Side) -> list[str | int]:
         """What draws a side's parts: the call of a form for each run of fixed ones, and the others' indexes."""
@@ -188,6 +245,10 @@ class Press:
             f"/{name} {file.add_stream(head, *fonts.note(pictures.note([content.encode()], 'Art')))} 0 R"
             for name, content in forms.items()
         )
+
+
+def _entries(boxes: dict[str, list[float]]) -> str:
+    return "".join(f"{name}[{' '.join(f'{edge:.3f}' for edge in box)}]" for name, box in boxes.items())
 
 
 def _call(form: str) -> bytes:

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import msgspec
+from xxhash import xxh3_128_digest
 
 from pluto.findings import Refusal
 from pluto.layout.geometry import PT
 from pluto.layout.piece import Side
+from pluto.pdf.pdfx import PDFX_VERSION, with_new_id
 from pluto.pdf.pictures.library import OF_A_ROW
 from pluto.pdf.sheet import RECORD_KEY, Assembler, Record
 
@@ -30,7 +32,7 @@ def reprint(sources: Sequence[tuple[Path, Collection[int]]], out: BinaryIO) -> N
     with ExitStack() as stack:
         target = stack.enter_context(pikepdf.new())
         pieces: list[tuple[_Sides, Object]] = []
-        record = None
+        record, last = None, None
         for path, numbers in sources:
             try:
                 source = stack.enter_context(pikepdf.open(path, inherit_page_attributes=False))
@@ -38,6 +40,7 @@ def reprint(sources: Sequence[tuple[Path, Collection[int]]], out: BinaryIO) -> N
                 if missing := set(numbers).difference(record.numbers):
                     raise Refusal("reprint_piece_absent", name=path.name, number=min(missing))
                 chosen = _chosen(source, record, set(numbers))
+                last = source
                 resources = target.copy_foreign(_resources_for(source, chosen))
                 pieces += [(piece, resources) for piece in chosen]
             except (OSError, LookupError, AttributeError, pikepdf.PdfError, msgspec.DecodeError):
@@ -45,7 +48,22 @@ def reprint(sources: Sequence[tuple[Path, Collection[int]]], out: BinaryIO) -> N
         if record:
             _fill(target, record, pieces)
         target.Root.ViewerPreferences = pikepdf.Dictionary(PrintScaling=pikepdf.Name("/None"))
-        target.save(out, deterministic_id=True, min_version="1.7")
+        pdfx = last is not None and "/OutputIntents" in last.Root
+        if last is not None and pdfx:
+            _keep_pdfx(last, target, repr([sorted(numbers) for _, numbers in sources]))
+        version = PDFX_VERSION if pdfx else "1.7"
+        target.save(out, deterministic_id=True, force_version=version, fix_metadata_version=False)
+
+
+def _keep_pdfx(source: "Pdf", target: "Pdf", pieces: str) -> None:
+    """The job's output intent and metadata, under an id of the reprint's own."""
+    from pikepdf import Array, Name
+
+    xmp = source.Root.Metadata.read_bytes()
+    xmp = with_new_id(xmp, xxh3_128_digest(xmp + pieces.encode()))
+    target.Root.Metadata = target.make_stream(xmp, Type=Name.Metadata, Subtype=Name.XML)
+    target.Root.OutputIntents = Array([target.copy_foreign(source.Root.OutputIntents[0])])
+    target.trailer.Info = target.copy_foreign(source.trailer.Info)
 
 
 def _chosen(source: "Pdf", record: Record, wanted: set[int]) -> list[_Sides]:
@@ -91,10 +109,12 @@ def _fill(target: "Pdf", record: Record, pieces: list[tuple[_Sides, "Object"]]) 
     width, height = (side / PT for side in imposition.size)
     tree = target.Root.Pages  # filled directly: `pages.append` takes longer with every page
 
-    def add_page(content: bytes, resources: "Object") -> None:
+    def add_page(side: Side, content: bytes, resources: "Object") -> None:
         page = Dictionary(Type=Name.Page, MediaBox=[0, 0, width, height], Rotate=sheet.rotate)
         page.Contents, page.Resources = target.make_stream(content), resources
         page.Parent = tree
+        for name, box in sheet.boxes(side).items():
+            page[name] = box
         tree.Kids.append(target.make_indirect(page))
 
     sheets: list[dict[int, tuple[_Sides, Object]]] = [
@@ -113,6 +133,8 @@ def _fill(target: "Pdf", record: Record, pieces: list[tuple[_Sides, "Object"]]) 
                 Resources=resources,
             )
         add_page(
-            assembler.page(side, {cell: b"/C%d Do\n" % cell for cell in cells}), Dictionary(XObject=forms)
+            side,
+            assembler.page(side, {cell: b"/C%d Do\n" % cell for cell in cells}),
+            Dictionary(XObject=forms),
         )
     tree.Count = len(tree.Kids)

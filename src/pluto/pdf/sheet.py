@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pluto.layout.geometry import Box
+from pluto.layout.geometry import PT, Box
 from pluto.layout.piece import Drawing, Side
 from pluto.layout.sheets.impose import Imposition
 from pluto.pdf.content import BLACKS, origin
@@ -23,6 +23,26 @@ class Sheet(Struct, frozen=True):
     black: Literal["cmyk", "gray"] = "cmyk"
     rotate: int = 0
     back_offset: tuple[float, float] = (0, 0)
+    pdfx: bool = False
+
+    def boxes(self, side: Side) -> dict[str, list[float]]:
+        """A page's boxes for a press, in points: none unless it has a bleed or is PDF/X. They move with the pieces."""
+        imposition = self.imposition
+        if not (imposition.trimmed or self.pdfx):
+            return {}
+        media = trim = Box(0, 0, *imposition.size)
+        if imposition.trimmed or imposition.stacked:
+            offset = self.offset if side == "front" else self.back_offset
+            trim = imposition.cells[0].joined(imposition.cells[-1]).moved(*offset)
+        named = {"/MediaBox": media, "/BleedBox": trim.grown(imposition.bleed), "/TrimBox": trim}
+        return {
+            name: [
+                round(edge / PT, 3)
+                for edge in (on.left, media.height - on.bottom, on.right, media.height - on.top)
+            ]
+            for name, box in named.items()
+            for on in [box.within(media)]
+        }
 
 
 class Record(Struct, frozen=True):
@@ -53,8 +73,11 @@ class Assembler:
             "back": origins(map(imposition.behind, imposition.cells), *sheet.back_offset),
         }
         black, marks = BLACKS[sheet.black].encode(), drawn(Drawing(strokes=imposition.marks()))
-        marked = f"q\n{origin(*sheet.offset, height)}{marks}Q\n".encode() if marks else b""
-        self._starts = {"front": black + marked, "back": black}
+        front, back = (
+            f"q\n{origin(*offset, height)}{marks}Q\n".encode() if marks else b""
+            for offset in (sheet.offset, sheet.back_offset)
+        )
+        self._starts = {"front": black + front, "back": black + back * imposition.trimmed}
         self._one_up = len(imposition.cells) == 1
         # With one piece on a page, this and the piece are all of its front.
         self.opening = self._starts["front"] + self._origins["front"][0]

@@ -2,7 +2,10 @@ from itertools import groupby
 
 import pytest
 
+from pluto.findings import UsageError
+from pluto.layout import Composer, Design
 from pluto.layout.geometry import Box
+from pluto.layout.paper.stock import bundled_papers
 from tests.pdf.pages import SENDER, characters, ink, pdf_of, render, texts, to
 
 STAMP_AREA = Box(0, 0, 35, 70)
@@ -76,3 +79,58 @@ def test_the_lottery_strip_and_the_stamp_stay_clear(direction):
     assert [ink(picture, box) for box in (Box(0, 130, 100, 18), Box(35, 122, 65, 26), Box(6, 7, 24, 50))] == [
         None
     ] * 3
+
+
+def places(**design):
+    piece = Composer(Design(**design)).compose(to())
+    assert piece.findings == ()
+    return {role: place.box for role, place in piece.placements().items()}
+
+
+@pytest.mark.parametrize("word", ["郵便区内特別", "ゆうメール"])
+@pytest.mark.parametrize("paper", ["naga3", "you2", "kaku2"])
+def test_the_service_stands_under_the_postage_mark_and_the_logo_gives_way(paper, word):
+    design = {"paper": paper, "postage": "kounou", "marks": (word, "転送不要"), "barcode": True, **SENDER}
+    found = places(**design, logo="logo.png")
+    assert 0 < found["service"].top - found["postage"].bottom < 2
+    assert found["service"].centre[0] == pytest.approx(found["postage"].centre[0])
+    letters = dict(characters(pdf_of(to(), **design)))
+    assert found["service"].holds(letters[word[3]])
+    assert found["marks"].holds(letters["転"])
+
+
+@pytest.mark.parametrize("name", [name for name in bundled_papers() if name != "window"])
+def test_confidential_is_left_of_a_vertical_address_and_under_a_horizontal_one(name):
+    for direction in bundled_papers()[name].orientations:
+        found = places(paper=name, direction=direction, marks=("親展",), numbered=True)
+        if direction == "vertical":
+            assert found["marks"].right < found["name"].left
+        else:
+            assert found["marks"].top > found["name"].bottom
+
+
+def test_a_cards_heading_is_at_the_centre_of_its_top_and_only_a_card_has_one(tmp_path):
+    heading = ink(render(pdf_of(to(), marks=("郵便はがき",))), Box(0, 0, 100, 11))
+    assert heading.centre[0] == pytest.approx(50, abs=0.4)
+    front, back = texts(pdf_of(to(), paper="oufuku", marks=("郵便はがき",), reply=True, **SENDER))
+    assert "郵便往復はがき（往信）" in front
+    assert "郵便往復はがき（返信）" in back
+    wide = tmp_path / "wide.toml"
+    wide.write_text(
+        'format = 1\ntitle = {}\ndirection = "horizontal"\n[horizontal]\nsize = [148, 100]\n'
+        "type = { address = 12, company = 12, name = 20, floor = 8 }\nboxes.recipient = [10, 30, 110, 60]"
+    )
+    upright = places(paper=str(wide), marks=("郵便はがき",))["heading"]
+    assert (upright.centre[1], upright.left > 135) == (50, True)
+    for paper in ("naga3", "28362"):
+        with pytest.raises(UsageError, match="must not say"):
+            places(paper=paper, marks=("郵便はがき",))
+
+
+@pytest.mark.parametrize("paper", ["hagaki", "you2", "28362"])
+def test_the_sender_is_named_as_the_return_address_unless_there_is_another(paper):
+    for word in ("還付先", "ゆうメール"):
+        assert "差出人・還付先" in texts(pdf_of(to(), paper=paper, marks=(word,), **SENDER))[0]
+    text = texts(pdf_of(to(), paper=paper, return_to="架空市 発送センター", **SENDER))[0]
+    assert "差出人" in text
+    assert "還付先架空市発送センター" in text

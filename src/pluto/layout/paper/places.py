@@ -9,6 +9,7 @@ from pluto.findings import UsageError
 from pluto.layout.barcode import CLEAR_SPACE, EDGE_DISTANCE, Gauge, gauge
 from pluto.layout.design import Design
 from pluto.layout.geometry import Box
+from pluto.layout.paper import mark_places
 from pluto.layout.paper.stock import BoxName, CodeFrame, Paper
 
 _APART = 1.0  # between the recipient and any other part
@@ -45,6 +46,11 @@ class Places:
         self._all = {
             part: box.moved(self._shift, 0) for part, box in self.orientation.boxes.items()
         } | _moved(design)
+        self.words = mark_places.sort_marks(design, paper, self._all)
+        if self.words.heading and "heading" not in self._all:
+            self._all["heading"] = mark_places.heading_box(design, paper, self._face)
+        if self.words.service and "service" not in self._all:
+            self._all |= mark_places.under_the_postage(design, self._all)
         self.window = self._all.get("window")
         self.is_compact = bool(paper.labels or self.window)  # flush left, and not the mail's own surface
         self.code = self._frame(self.orientation.code, design.code_offset_x, design.code_offset_y)
@@ -60,12 +66,13 @@ class Places:
         self.sender_code_in_boxes &= design.sender_side == "front"
         if self.window and "number" not in self._all:
             self._all["number"] = self._number_in(self.window)
-        self.parts = {part: self._box(part) for part in _used(design)}
+        self.parts = {part: self._box(part) for part in _used(design, self.words)}
         self.recipient = self._visible(self.window) if self.window else self._box("recipient")
         self.gauge: Gauge | None = None
         self.barcode: Box | None = None
         if design.barcode and (self.vertical or "barcode" in self._all):
             self._fix_barcode()
+        self._lower_the_marks()
         self._give_way()
         self.code_line = self._above_the_address() if self.vertical else self.recipient
         if design.barcode and self.barcode is None:
@@ -123,6 +130,13 @@ class Places:
         """Above the address, where it can be read on the closed envelope."""
         visible = self._visible(window)
         return visible._replace(top=visible.top - CLEAR_SPACE, height=_NUMBER_STRIP)
+
+    def _lower_the_marks(self) -> None:
+        if "親展" in self.words.boxed and not (self.vertical or self.window or "marks" in self._design.boxes):
+            room = self.recipient
+            for part, box in self.parts.items():
+                room = room if part == "marks" else room.without(box.grown(0.01))
+            self.parts["marks"] = mark_places.under_the_address(self.parts["marks"], room)
 
     def _give_way(self) -> None:
         """A paper's boxes may overlap: marks, text, sender and recipient in turn take what is left."""
@@ -189,11 +203,13 @@ class Places:
                 raise UsageError("parts_overlap", part=part, other=other, paper=paper)
 
 
-def _used(design: Design) -> Iterator[BoxName]:
+def _used(design: Design, words: mark_places.MarkWords) -> Iterator[BoxName]:
     wanted: dict[BoxName, object] = {
         "sender": design.has_sender and design.sender_side == "front",
         "postage": design.postage,
-        "marks": design.marks,
+        "heading": words.heading,
+        "service": words.service,
+        "marks": words.boxed,
         "logo": design.logo,
         "text": design.text,
         "number": design.numbered,

@@ -18,7 +18,19 @@ FOLDER = Path(__file__).with_name("bundled")
 _LARGEST = 100_000  # bytes
 
 Direction = Literal["vertical", "horizontal"]
-BoxName = Literal["recipient", "window", "barcode", "sender", "postage", "marks", "logo", "text", "number"]
+BoxName = Literal[
+    "recipient",
+    "window",
+    "barcode",
+    "sender",
+    "postage",
+    "marks",
+    "logo",
+    "text",
+    "number",
+    "heading",
+    "service",
+]
 Length = Annotated[float, Meta(gt=0, le=2000)]
 Distance = Annotated[float, Meta(ge=0, le=2000)]
 Count = Annotated[int, Meta(ge=1, le=50)]

@@ -6,18 +6,17 @@ from typing import cast
 from pluto.findings import Problem, UsageError
 from pluto.layout.design import Design
 from pluto.layout.elements import Element, Symbology, read_ink
-from pluto.layout.geometry import Box
 from pluto.layout.paper.places import Places
 from pluto.layout.parts.code import CodePart
-from pluto.layout.parts.marks import BoxedWords, CodeFramePart, PostageMark
+from pluto.layout.parts.marks import BoxedWords, CardHeading, CodeFramePart, PostageMark
 from pluto.layout.parts.part import Part, PlacedPart
-from pluto.layout.parts.picture import MeasurePicture, PicturePart
+from pluto.layout.parts.picture import Limit, MeasurePicture, PicturePart
 from pluto.layout.parts.reply import ReplyPart
 from pluto.layout.parts.sender import SenderPart
 from pluto.layout.parts.text import TextPart
 from pluto.layout.piece import Side
 from pluto.layout.text.fit import Track
-from pluto.layout.text.lettering import Lettering
+from pluto.layout.text.lettering import Lettering, Typeface
 from pluto.layout.text.paragraphs import TextStyle
 
 _SHARES = {"start": 0, "center": 0.5, "end": 1}
@@ -25,9 +24,8 @@ _TEXT_LEADING = 1.35
 
 
 def assemble(
-    design: Design, places: Places, lettering: Lettering, limit: Box, measure: MeasurePicture
+    design: Design, places: Places, lettering: Lettering, limit: Limit, measure: MeasurePicture
 ) -> list[PlacedPart]:
-    """`limit` is the page with its bleed."""
     parts = [
         PlacedPart(part, role, design.paper, side, strict=role == "text")
         for role, side, part in _shorthands(design, places, lettering, limit, measure)
@@ -49,7 +47,7 @@ def assemble(
 
 
 def _shorthands(
-    design: Design, places: Places, lettering: Lettering, limit: Box, measure: MeasurePicture
+    design: Design, places: Places, lettering: Lettering, limit: Limit, measure: MeasurePicture
 ) -> Iterator[tuple[str, Side, Part]]:
     """The parts that have keys of their own in a ticket."""
     boxes, main = places.parts, lettering.main
@@ -68,14 +66,31 @@ def _shorthands(
         yield "reply", "back", ReplyPart(design, places, main)
     if "postage" in boxes:
         yield "postage", "front", PostageMark(design, boxes["postage"], main)
-    if "marks" in boxes:
-        yield "marks", "front", BoxedWords(design, boxes["marks"], main, places.orientation.type.address)
+    yield from _words(design, places, main)
     if box := boxes.get("text"):
         track = Track(box, places.vertical and box.height > box.width, design.text_min_size, 1)
         yield "text", "front", TextPart(design.text, track, main, TextStyle(design.text_size, _TEXT_LEADING))
 
 
-def _element(element: Element, lettering: Lettering, limit: Box, measure: MeasurePicture) -> Part:
+def _words(design: Design, places: Places, main: Typeface) -> Iterator[tuple[str, Side, Part]]:
+    """The design's `marks`. A 往復はがき has its heading on both halves, and says which each is."""
+    boxes, words, size = places.parts, places.words, places.orientation.type.address
+    if words.heading:
+        half = "（往信）" if places.paper.folded else ""
+        yield "heading", "front", CardHeading(words.heading + half, boxes["heading"], main)
+        if design.reply:
+            yield "reply_heading", "back", CardHeading(f"{words.heading}（返信）", boxes["heading"], main)
+    if words.service:
+        yield (
+            "service",
+            "front",
+            BoxedWords(words.service, boxes["service"], main, size, "black", centred=True),
+        )
+    if words.boxed:
+        yield "marks", "front", BoxedWords(words.boxed, boxes["marks"], main, size, design.mark_color)
+
+
+def _element(element: Element, lettering: Lettering, limit: Limit, measure: MeasurePicture) -> Part:
     box, ink = element.box, read_ink(element.color)
     if element.image is not None:
         return PicturePart(element.image, element.page, box, element.fit, limit, measure)

@@ -1,4 +1,4 @@
-"""The postage mark (料金別納, 料金後納), boxed words such as 親展, and the postal code's frame."""
+"""The postage mark (料金別納, 料金後納), boxed words such as 親展, a card's heading, and the postal code's frame."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -8,7 +8,7 @@ from pluto.findings import Finding, UsageError
 from pluto.fonts import EM
 from pluto.layout.design import Design
 from pluto.layout.geometry import PT, Box
-from pluto.layout.piece import Drawing, Run, Stroke
+from pluto.layout.piece import Drawing, Ink, Run, Stroke
 from pluto.layout.template import Cells, Template
 from pluto.layout.text.fit import Slot, Track
 from pluto.layout.text.lettering import Typeface
@@ -20,6 +20,7 @@ _WEIGHT = 0.3
 _RULE_GAP = 1.3  # Japan Post asks for 1 to 2 mm
 _FLOOR = 5.0
 _PADDING, _BETWEEN, _SPACING = 0.4, 0.4, 0.2  # in ems
+_HEADING_SPACING = 0.35
 
 
 class PostageMark:
@@ -63,16 +64,25 @@ class PostageMark:
 
 
 class BoxedWords:
-    """Each word in its own frame, one after the other along the box."""
+    """Each word in its own frame, one after the other along the box. Horizontal ones stand at its end, or `centred`."""
 
-    def __init__(self, design: Design, box: Box, typeface: Typeface, size: float) -> None:
-        self._words = [Template(mark) for mark in design.marks]
+    def __init__(
+        self,
+        words: Sequence[str],
+        box: Box,
+        typeface: Typeface,
+        size: float,
+        ink: Ink,
+        *,
+        centred: bool = False,
+    ) -> None:
+        self._words, self._align = [Template(word) for word in words], 0.5 if centred else 1
         self.box, self.columns = (
             box,
             tuple(dict.fromkeys(one for word in self._words for one in word.columns)),
         )
         self._track = Track(box.grown(-_WEIGHT), box.height > box.width, _FLOOR, 1)
-        self._typeface, self._size, self._ink = typeface, size, design.mark_color
+        self._typeface, self._size, self._ink = typeface, size, ink
 
     def draw(self, cells: Cells) -> Drawing:
         track, vertical = self._track, self._track.vertical
@@ -86,7 +96,7 @@ class BoxedWords:
             return Drawing(findings=[Finding("text_too_long", " ".join(words)[:200])])
         runs: list[Run] = []
         strokes = []
-        along = 0 if vertical else track.length - total * em
+        along = 0 if vertical else (track.length - total * em) * self._align
         for line, length in zip(lines, lengths, strict=True):
             pen = track.pen(
                 along + _PADDING * em, track.depth / 2, em / PT, spacing=_SPACING if line.gaps else 0
@@ -99,6 +109,26 @@ class BoxedWords:
             strokes.append(Stroke(frame, _WEIGHT))
             along += (length + _BETWEEN) * em
         return Drawing(runs, strokes, self._ink, findings=[one for line in lines for one in line.findings])
+
+
+class CardHeading:
+    """郵便はがき, spaced out in the middle of its box."""
+
+    columns = ()
+
+    def __init__(self, text: str, box: Box, typeface: Typeface) -> None:
+        self._text, self.box, self._typeface = text, box, typeface
+
+    def draw(self, cells: Cells) -> Drawing:
+        track = Track(self.box, self.box.height > self.box.width, _FLOOR, 1)
+        line = self._typeface.line(self._text, track.vertical)
+        length = line.advance / EM + line.gaps * _HEADING_SPACING
+        em = min(track.depth * 0.85, track.length / length)
+        if em < _FLOOR * PT:
+            return Drawing(findings=[Finding("text_too_long", self._text)])
+        spacing = _HEADING_SPACING if line.gaps else 0
+        pen = track.pen((track.length - length * em) / 2, track.depth / 2, em / PT, spacing=spacing)
+        return Drawing(hang(line, pen), findings=line.findings)
 
 
 class CodeFramePart:

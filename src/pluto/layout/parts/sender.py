@@ -21,6 +21,7 @@ SENDER_KEYS = ("sender_postal_code", "sender_address", "sender_company", "sender
 
 _FLOOR = 6.0
 _COMFORTABLE = 7.0  # lines are joined rather than set smaller than this
+_CAPTION = 0.8  # of the sender's size
 _BUILDING = re.compile(r"\n|(?<=[0-9０-９号地])[ 　]+(?![0-9０-９])")  # 銀座1-2-3 架空ビル
 _LOT_BEFORE_BUILDING = re.compile(
     rf"\A[^\n]*?\d(?:(?:[{DASHES}]\d++)++号?+|番\d+号)"  # 銀座1-2-3, 1番2号
@@ -54,6 +55,7 @@ _JOINS = (
     ("company", "contact"),
     ("name", "name"),
     ("building", "building"),
+    ("caption", "return"),
 )
 
 
@@ -75,7 +77,9 @@ class SenderPart:
     def __init__(self, design: Design, places: Places, box: Box, typeface: Typeface) -> None:
         self._templates = [Template(getattr(design, key)) for key in SENDER_KEYS]
         self.box = box
-        self.columns = tuple(dict.fromkeys(column for one in self._templates for column in one.columns))
+        self._caption, self._return_to = places.words.sender_caption, Template(design.return_to)
+        templates = (*self._templates, self._return_to)
+        self.columns = tuple(dict.fromkeys(column for one in templates for column in one.columns))
         self._typeface, self._least_squeeze = typeface, design.min_condense
         self._size = places.orientation.type.sender
         self._vertical = places.vertical and box.height > box.width
@@ -99,6 +103,8 @@ class SenderPart:
             box = box._replace(height=box.height - foot - 1)
         elif digits:
             texts.insert(0, _Text(f"〒{code}", "lot", 1, "code"))
+        caption = [_Text(self._caption, "lot", _CAPTION, "caption")] if self._caption and texts else []
+        texts = [*caption, *texts, *_returned(self._return_to.fill(cells))]
         if box.height <= _STRIP:
             address = " ".join(text.text for text in texts if text.kind != "name")
             name = " ".join(text.text for text in texts if text.kind == "name")
@@ -158,6 +164,12 @@ def _ever_fewer(texts: list[_Text]) -> Iterator[list[list[_Text]]]:
                     joined.append([text])
             if len(joined) <= len(lines) - count:
                 yield joined
+
+
+def _returned(text: str) -> list[_Text]:
+    """The 還付先 under its own caption. On a strip it follows the sender's name."""
+    lines = [_Text(line.strip(), "name", 0.9, "return") for line in _BUILDING.split(text) if line.strip()]
+    return [_Text("還付先", "name", _CAPTION, "caption"), *lines] if lines else []
 
 
 def _texts(sender: SenderTexts) -> list[_Text]:

@@ -9,15 +9,20 @@ from pluto.layout.design import Design
 from pluto.layout.geometry import Box
 from pluto.layout.paper.places import Places
 from pluto.layout.piece import Stroke
+from pluto.layout.sheets.trim_marks import LENGTH, trim_marks
 from pluto.text import fold
 
 SHEETS = {"a4": (210.0, 297.0), "b4": (257.0, 364.0), "a3": (297.0, 420.0), "sra3": (320.0, 450.0)}
 _MARK_GAP, _MARK_LENGTH, _MARK_WEIGHT = 3.0, 5.0, 0.1
 _BLEED = 3.0
+_BEYOND_MARKS = 2.0
 
 
 class Imposition(NamedTuple):
-    """`skipped` cells of the job's first sheet stay empty. `bleed` is how far artwork may leave a cell."""
+    """`skipped` cells of the job's first sheet stay empty. `bleed` is how far artwork may leave a cell.
+
+    A `trimmed` sheet is for a press: it has Japanese trim marks, and says where it is cut.
+    """
 
     size: tuple[float, float]
     cells: tuple[Box, ...]
@@ -26,6 +31,7 @@ class Imposition(NamedTuple):
     stacked: bool = False
     crop_marks: bool = False
     bleed: float = 0
+    trimmed: bool = False
 
     @property
     def sides(self) -> int:
@@ -60,6 +66,8 @@ class Imposition(NamedTuple):
         """Crop marks in the margin, in line with every cut."""
         if not self.crop_marks:
             return []
+        if self.trimmed:
+            return trim_marks(self.cells, self.bleed)
         first, last = self.cells[0], self.cells[-1]
         xs = sorted({round(x, 3) for cell in self.cells for x in (cell.left, cell.right)})
         ys = sorted({round(y, 3) for cell in self.cells for y in (cell.top, cell.bottom)})
@@ -77,6 +85,8 @@ def impose(design: Design, places: Places) -> Imposition:
     if labels:
         if design.has_back or design.n_up > 1 or design.press_sheet:
             raise UsageError("labels_imposed", paper=design.paper)
+        if design.bleed:
+            raise UsageError("bleed_on_labels", paper=design.paper)
         cells = _grid(page.moved(*labels.first), labels.grid, labels.pitch)
         if design.start_position > len(cells):
             raise UsageError("start_position_invalid", paper=design.paper, count=len(cells))
@@ -86,16 +96,28 @@ def impose(design: Design, places: Places) -> Imposition:
         return Imposition(labels.sheet, cells, skipped=design.start_position - 1)
     if design.start_position > 1:
         raise UsageError("start_position_invalid", paper=design.paper, count=1)
+    bleed, marks = design.bleed, design.crop_marks
     if design.n_up == 1 and not design.press_sheet:
-        return Imposition((page.width, page.height), (page,), duplex)
-    size, cells = _several_up(design, page)
-    bleed = _BLEED if design.n_up == 1 else min(_BLEED, design.gutter / 2)
-    return Imposition(size, cells, duplex, stacked=True, crop_marks=design.crop_marks, bleed=bleed)
+        margin = bleed + (LENGTH + _BEYOND_MARKS) * marks if bleed else 0
+        size, cell = page.grown(margin)[2:], page.moved(margin, margin)
+        return Imposition(
+            size, (cell,), duplex, crop_marks=marks and bleed > 0, bleed=bleed, trimmed=bleed > 0
+        )
+    gutter = design.gutter if "gutter" in design.model_fields_set else 2 * bleed
+    if gutter < 2 * bleed and design.n_up > 1:
+        raise UsageError("gutter_under_bleed", gutter=f"{gutter:g}", least=f"{2 * bleed:g}")
+    size, cells = _several_up(design, page, gutter)
+    reach = bleed or (_BLEED if design.n_up == 1 else min(_BLEED, gutter / 2))
+    return Imposition(size, cells, duplex, stacked=True, crop_marks=marks, bleed=reach, trimmed=bleed > 0)
 
 
-def _several_up(design: Design, page: Box) -> tuple[tuple[float, float], tuple[Box, ...]]:
+def _several_up(design: Design, page: Box, gutter: float) -> tuple[tuple[float, float], tuple[Box, ...]]:
     """The first sheet that has room, upright or not. One that the user names may be too tight for marks."""
-    pitch = (page.width + design.gutter, page.height + design.gutter)
+    pitch = (page.width + gutter, page.height + gutter)
+    ample = design.bleed + LENGTH if design.bleed else _MARK_GAP + _MARK_LENGTH
+    least = design.bleed
+    if design.crop_marks and not design.press_sheet:
+        least = ample if design.bleed else _MARK_GAP + 2
     grids = [
         (across, design.n_up // across) for across in range(1, design.n_up + 1) if design.n_up % across == 0
     ]
@@ -103,13 +125,11 @@ def _several_up(design: Design, page: Box) -> tuple[tuple[float, float], tuple[B
         choices = []
         for width, height in (size, size[::-1]):
             for across, down in grids:
-                left = (width - across * pitch[0] + design.gutter) / 2
-                top = (height - down * pitch[1] + design.gutter) / 2
-                choices.append(
-                    (min(left, top, _MARK_GAP + _MARK_LENGTH), (width, height), (left, top), (across, down))
-                )
+                left = (width - across * pitch[0] + gutter) / 2
+                top = (height - down * pitch[1] + gutter) / 2
+                choices.append((min(left, top, ample), (width, height), (left, top), (across, down)))
         margin, turned, corner, grid = max(choices, key=lambda choice: choice[0])
-        if margin >= (_MARK_GAP + 2 if design.crop_marks and not design.press_sheet else 0):
+        if margin >= least:
             return turned, _grid(page.moved(*corner), grid, pitch)
     raise UsageError(
         "sheet_too_small", count=design.n_up, paper=design.paper, sheet=design.press_sheet or "sra3"

@@ -30,6 +30,7 @@ class Tariff(NamedTuple):
     grams: float  # the top of its weight step
     price: int
     issued: bool
+    insert: bool  # Pluto prints what goes behind a window, and not the face
 
 
 def tariff_of(options: PostageOptions, rates: Rates, notes: Notes) -> Tariff:
@@ -52,7 +53,7 @@ def tariff_of(options: PostageOptions, rates: Rates, notes: Notes) -> Tariff:
                 notes.add("assumption", "card_as_letter")
         if prices.unconfirmed:
             notes.add("assumption", "price_unconfirmed")
-        return Tariff(name, *step, issued=paper == bundled_papers()["nenga"])
+        return Tariff(name, *step, paper == bundled_papers()["nenga"], sides is None and not paper.labels)
     size = "×".join(f"{side:g}" for side in (*(sides or ()), thickness) if side)
     raise UsageError(
         "no_mail_class",

@@ -34,6 +34,8 @@ def estimate_postage(options: PostageOptions, counts: Counts | int) -> Estimate:
         notes.add(
             "assumption", "yumail_personalised" if any(map(FIELD.search, texts)) else "yumail_no_letters"
         )
+    if tariff.insert and (tariff.mail_class == "yumail" or any("kunai" in lot.discounts for lot in lots)):
+        notes.add("assumption", "mark_on_envelope")
     notes.add("assumption", "rates_may_change")
     largest = max(lots, key=lambda lot: lot.pieces, default=None)
     return Estimate(

@@ -7,7 +7,7 @@ from msgspec import Raw, msgpack
 
 from pluto.findings import Finding, Refusal
 from pluto.mail.artwork import convert_artwork
-from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
+from pluto.mail.job import MailJob, analyzer, press, row_setter
 from pluto.mail.lists import open_list, open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
@@ -49,7 +49,7 @@ def split(job: MailJob) -> Iterator[str]:
         blocks.append(block_name(len(blocks)))
         save(job.work, f"rows/{blocks[-1]}", rows)
         yield blocks[-1]
-    findings = listing.findings + unread + composer(job).findings
+    findings = listing.findings + unread + press(job).artwork_findings()
     save(job.work, "source", Source(blocks, optout_blocks, sheets, findings, postal_data))
 
 

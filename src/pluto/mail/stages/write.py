@@ -3,9 +3,10 @@
 from array import array
 from itertools import count
 
+from pluto.findings import phrase
 from pluto.mail import report, review
 from pluto.mail.job import MailJob, press
-from pluto.mail.records import FilePlan, Lines, Outcome, Verdicts, all_findings, block_name, file_name
+from pluto.mail.records import FilePlan, Lines, Outcome, Sample, Verdicts, all_findings, block_name, file_name
 from pluto.mail.row import Status
 from pluto.mail.stages.hand_in import in_bundles, write_papers
 from pluto.pdf import Item
@@ -86,7 +87,13 @@ def _write_rows(job: MailJob, block: str) -> None:
 
 
 def _write_proof(job: MailJob, outcome: Outcome) -> None:
-    by_row = {sample.row: sample for sample in outcome.samples}
-    items = [Item(sample.fragment, sample.piece) for sample in by_row.values()]
+    lang, by_row = job.ticket.file_lang, dict[int, list[Sample]]()
+    for sample in outcome.samples:
+        by_row.setdefault(sample.row, []).append(sample)
+    pieces = []
+    for row, samples in by_row.items():
+        reasons = ", ".join(phrase(f"proof.{sample.kind}", lang) for sample in samples[:3])
+        caption = phrase("proof.caption", lang, place=phrase("proof.row", lang, row=row), reasons=reasons)
+        pieces.append((Item(samples[0].fragment, samples[0].piece), caption))
     with job.result.create("proof.pdf") as file:
-        press(job).write(file, items, frames=True, sides=job.ticket.sides)
+        press(job).write_proof(file, pieces)

@@ -10,13 +10,14 @@ from pluto.findings import Refusal
 from pluto.layout.parts.picture import PictureSize
 from pluto.pdf.file import File, stream
 from pluto.pdf.pictures.artwork import Artwork
+from pluto.pdf.srgb import srgb_profile
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF", "BMP")
 _MOST_PIXELS = 80_000_000
 _SPACES = {"L": "/DeviceGray", "RGB": "/DeviceRGB", "CMYK": "/DeviceCMYK"}
 
 
-def read_image(data: bytes, name: str) -> Artwork:
+def read_image(data: bytes, name: str, *, pdfx: bool = False) -> Artwork:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=_FORMATS) as source:
             if source.width * source.height > _MOST_PIXELS:
@@ -27,16 +28,28 @@ def read_image(data: bytes, name: str) -> Artwork:
             )
             image = source if as_it_is else _plain(ImageOps.exif_transpose(source))
             picture, mask = (_jpeg(image, data), None) if as_it_is else _lossless(image)
+            profile = _profile(source) if pdfx and image.mode.startswith("RGB") else None
     except Image.DecompressionBombError:
         raise Refusal("artwork_too_large", name=name) from None
     except UnidentifiedImageError:
         raise Refusal("artwork_unsupported", name=name) from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise Refusal("artwork_unreadable", name=name, reason=error) from None
-    return Artwork(partial(_add, picture, mask), (0, 0, 1, 1), PictureSize(*image.size, to_scale=False))
+    return Artwork(
+        partial(_add, picture, mask, profile), (0, 0, 1, 1), PictureSize(*image.size, to_scale=False)
+    )
 
 
-def _add(picture: bytes, mask: bytes | None, file: File) -> int:
+def _profile(image: Image.Image) -> bytes:
+    """The stream of an RGB image's own profile, or else of sRGB."""
+    own = image.info.get("icc_profile") or b""
+    usable = own[16:20] == b"RGB " and own[36:40] == b"acsp" and int.from_bytes(own[:4]) <= len(own)
+    return stream("/N 3", own if usable else srgb_profile(), compress=True)
+
+
+def _add(picture: bytes, mask: bytes | None, profile: bytes | None, file: File) -> int:
+    if profile:
+        picture = picture.replace(b"/DeviceRGB", b"[/ICCBased %d 0 R]" % file.add_once(profile), 1)
     return file.add(
         picture if mask is None else b"<</SMask %d 0 R%b" % (file.add(mask), picture.removeprefix(b"<<"))
     )

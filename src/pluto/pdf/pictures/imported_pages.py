@@ -11,6 +11,7 @@ from pluto.layout.geometry import PT
 from pluto.layout.parts.picture import PictureSize
 from pluto.pdf.file import File
 from pluto.pdf.pictures.artwork import Artwork
+from pluto.pdf.pictures.preflight import barred_from_pdfx, fonts_not_embedded, tag_rgb
 
 # Each object as pieces of its text, with the index of another object where it refers to one.
 _Objects = list[list[bytes | int]]
@@ -18,7 +19,7 @@ _Objects = list[list[bytes | int]]
 _LEFT_BEHIND = {"/Parent", "/PieceInfo", "/Metadata", "/StructParent", "/StructParents"}
 
 
-def read_page(data: bytes, name: str, number: int) -> Artwork:
+def read_page(data: bytes, name: str, number: int, *, pdfx: bool = False) -> Artwork:
     try:
         with pikepdf.open(BytesIO(data)) as pdf:
             if number > len(pdf.pages):
@@ -33,6 +34,14 @@ def read_page(data: bytes, name: str, number: int) -> Artwork:
             shown = pikepdf.Matrix(form.get("/Matrix", pikepdf.Matrix().as_array())).transform(trim)
             if min(shown.width, shown.height) <= 0:
                 raise ValueError("the page has no size")
+            faults = {"artwork_font_not_embedded": fonts_not_embedded(form)}
+            if pdfx:
+                faults["artwork_not_pdfx"] = barred_from_pdfx(form)
+                tag_rgb(pdf, form)
+            outer = pikepdf.Rectangle(page.bleedbox)
+            bleed = min(
+                trim.llx - outer.llx, trim.lly - outer.lly, outer.urx - trim.urx, outer.ury - trim.ury
+            )
             objects = _copy(form)
     except Problem:
         raise
@@ -41,9 +50,9 @@ def read_page(data: bytes, name: str, number: int) -> Artwork:
     except (pikepdf.PdfError, ValueError, TypeError, RuntimeError) as error:
         raise Refusal("artwork_unreadable", name=name, reason=str(error).rpartition(": ")[2]) from None
     frame = shown.llx, shown.lly, shown.width, shown.height
-    return Artwork(
-        partial(_add, objects), frame, PictureSize(shown.width * PT, shown.height * PT, to_scale=True)
-    )
+    found = tuple((code, ", ".join(names[:5])) for code, names in faults.items() if names)
+    size = PictureSize(shown.width * PT, shown.height * PT, True, max(bleed, 0) * PT, found)
+    return Artwork(partial(_add, objects), frame, size)
 
 
 def _hides_layers(pdf: pikepdf.Pdf) -> bool:

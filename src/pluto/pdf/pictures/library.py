@@ -35,10 +35,13 @@ class _Known(NamedTuple):
 
 
 class Library:
-    """It remembers the measures of many pictures, but the bytes of only the last few."""
+    """It remembers the measures of many pictures, but the bytes of only the last few.
 
-    def __init__(self, locate: Locate) -> None:
-        self._locate = locate
+    For `pdfx`, every RGB colour is given a profile.
+    """
+
+    def __init__(self, locate: Locate, *, pdfx: bool = False) -> None:
+        self._locate, self._pdfx = locate, pdfx
         self.load = lru_cache(8)(self._load)
         self.known = lru_cache(4096)(self._know)
 
@@ -82,10 +85,10 @@ class Library:
         if file_type(data[:HEAD_BYTES]) == "PDF":
             from pluto.pdf.pictures.imported_pages import read_page
 
-            return digest, read_page(data, short, page)
+            return digest, read_page(data, short, page, pdfx=self._pdfx)
         from pluto.pdf.pictures.images import read_image
 
-        return digest, read_image(data, short)
+        return digest, read_image(data, short, pdfx=self._pdfx)
 
 
 class PictureFiles:
