@@ -1,4 +1,4 @@
-"""Runs the selection over a job's stored blocks."""
+"""Runs `mail.selection` over a job's stored blocks."""
 
 from array import array
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pluto.address import room_key
 from pluto.findings import Finding
 from pluto.mail.job import MailJob
 from pluto.mail.lists import column_key, identifies_person
-from pluto.mail.records import Keys, Lines, Setup, Source
+from pluto.mail.records import LINE_COLUMNS, Keys, Lines, Setup, Source
 from pluto.mail.review import Carried
 from pluto.mail.row import Status
 from pluto.mail.selection import Identity, OptOuts
@@ -20,9 +20,15 @@ from pluto.mail.selection.optouts import verdict
 from pluto.mail.selection.selector import Selector
 from pluto.pipeline import load
 
+_code_company_name = itemgetter(*map(LINE_COLUMNS.index, ("postal_code", "company", "name")))
+
 
 class Exclusions:
-    """Give it the blocks in order. What an earlier round left out stays out without its options being repeated."""
+    """Decides the rows of each block, which must come in order.
+
+    Only a row that shares its lot or matches an opt-out is read again. The stop lists and `--dedupe` of an earlier
+    round apply without being given again.
+    """
 
     def __init__(self, job: MailJob, source: Source, carried: Carried) -> None:
         self._work, ticket = job.work, job.ticket
@@ -43,8 +49,11 @@ class Exclusions:
             [array("Q", load(job.work, f"keys/{block}", Keys).sorted_lots) for block in source.blocks]
         )
         mapping = load(job.work, "setup", Setup).mapping
-        self._other_names = mapping.other_names
-        self._has_numbers = any(identifies_person(column_key(name)) for name in mapping.other_names)
+        self._number_columns = [
+            (name, column)
+            for column, name in enumerate(mapping.other_names, len(LINE_COLUMNS))
+            if mapping.flags and identifies_person(column_key(name))
+        ]
         self._flagged = FlaggedRows(self._flagged_rows(source.blocks) if mapping.flags else ())
         self._selector = Selector(self.dedupe, self._flagged)
 
@@ -57,10 +66,9 @@ class Exclusions:
             return statuses, findings
         lines = load(self._work, f"lines/{block}", Lines)
         if self._flagged.reach_other_lots:
-            names = map(lines.name, range(len(lots)))
-            indexes.update(compress(count(), map(self._flagged.has_name, names)))
+            indexes.update(index for index in range(len(lots)) if self._may_be_flagged(lines.split(index)))
         for index in sorted(indexes):
-            one = self._identity(index, lots[index], keys, lines, with_numbers=self._flagged.reach_other_lots)
+            one = self._identity(index, lots[index], keys, lines)
             if decision := self._selector.judge(one, stopped.get(index), shares_lot=one.lot in self._shared):
                 findings += [(index, finding) for finding in decision.findings]
                 if decision.left_out:
@@ -97,17 +105,21 @@ class Exclusions:
             for index, found in groupby(lines.findings, itemgetter(0)):
                 flag = flag_among(finding for _, finding in found) if keys.statuses[index] else ""
                 if flag == OPTED_OUT or (flag and lots[index] in self._shared):
-                    yield self._identity(index, lots[index], keys, lines, with_numbers=True)._replace(
-                        flag=flag
-                    )
+                    yield self._identity(index, lots[index], keys, lines, flag)
 
-    def _identity(self, index: int, lot: int, keys: Keys, lines: Lines, *, with_numbers: bool) -> Identity:
-        cells, status = lines.cells(index), keys.statuses[index]
-        numbers = ""
-        if with_numbers and self._has_numbers:
-            numbers = numbers_in(zip(self._other_names, lines.others(index), strict=False))
+    def _may_be_flagged(self, cells: list[str]) -> bool:
+        postal_code, company, name = _code_company_name(cells)
+        return self._flagged.may_concern(name, postal_code, company, lambda: self._numbers(cells))
+
+    def _numbers(self, cells: list[str]) -> str:
+        return numbers_in([(header, cells[column]) for header, column in self._number_columns])
+
+    def _identity(self, index: int, lot: int, keys: Keys, lines: Lines, flag: str = "") -> Identity:
+        cells, status = lines.split(index), keys.statuses[index]
+        postal_code, line1, line2, _, company, department, _, name, *_ = cells
         return Identity(
-            lines.rows[index], lot if cells["line1"] else 0, room_key(*keys.rooms.get(index, ("", cells["line2"]))),
-            cells["postal_code"], cells["company"], cells["department"], cells["name"], lines.joint.get(index, ()),
-            status == Status.HELD, status == Status.EXCLUDED, "", numbers,
+            lines.rows[index], lot if line1 else 0, room_key(*keys.rooms.get(index, ("", line2))),
+            postal_code, company, department, name, lines.joint.get(index, ()),
+            status == Status.HELD, status == Status.EXCLUDED, flag,
+            self._numbers(cells) if self._number_columns else "",
         )  # fmt: skip

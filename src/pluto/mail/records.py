@@ -17,7 +17,6 @@ from pluto.results import Tally
 from pluto.tables import unguard
 
 LINE_COLUMNS = CLEANED_COLUMNS[CLEANED_COLUMNS.index("postal_code") :]
-_NAME = LINE_COLUMNS.index("name")
 
 Row = tuple[int, list[str]]  # the spreadsheet row number and the cells; `rows/PART` is a list of these
 Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
@@ -80,22 +79,15 @@ class Lines(Struct):
     joint: dict[int, Joint]
     findings: list[tuple[int, Finding]]
 
-    def name(self, index: int) -> str:
-        """A row's name cell, found quickly."""
-        line = self.lines[index]
-        if b'"' in line or b"'" in line:
-            return self.cells(index)["name"]
-        return line.split(b",", _NAME + 1)[_NAME].decode()
-
-    def others(self, index: int) -> list[str]:
-        """The cells that a row carries over from the source."""
-        return list(map(unguard, next(csv.reader([self.lines[index].decode()]))[len(LINE_COLUMNS) :]))
+    def split(self, index: int) -> list[str]:
+        """A row's cells: `LINE_COLUMNS`, then those carried over from the source."""
+        line = self.lines[index].decode()
+        cells = next(csv.reader([line])) if '"' in line else line.split(",")
+        return list(map(unguard, cells)) if "'" in line else cells
 
     def cells(self, index: int) -> dict[str, str]:
         """A row's own columns, by name."""
-        line = self.lines[index].decode()
-        cells = next(csv.reader([line])) if '"' in line else line.split(",")
-        return dict(zip(LINE_COLUMNS, map(unguard, cells) if "'" in line else cells, strict=False))
+        return dict(zip(LINE_COLUMNS, self.split(index), strict=False))
 
 
 class Verdicts(Struct):

@@ -30,6 +30,7 @@ HARMLESS = (
     "|メール配信停止|メルマガ不要|アンケート返送済|返送用封筒|DM希望|DM可|年賀状毎年|年賀状送付済"
     "|郵送希望|不在がち|喪服を購入|DM停止解除|removed from team|moved@example.com|admin@example.com"
     "|Adm Ng|studied law|なし|不要"
+    "|送らないといけない|不着時は電話|移転価格|冷凍発送不可|DM停止→再開|事故 対応済"
 )
 
 

@@ -99,12 +99,24 @@ class Listing:
             )
 
     def _settle_flags(self) -> None:
-        """The first mark may come far down, and it changes what every blank means."""
-        sample = self._sample
-        for flag in self.mapping.flags:
-            rows = self._top if sample.whole else islice(_filled_rows(self.sheet), len(sample.above), None)
-            data = (cells for _, cells in rows if len(cells) > flag.column and cells != sample.header_row)
-            marks.settle(flag, (cells[flag.column] for cells in data))
+        """Decides what each flag's blanks mean. The first mark may come far down, and change that for every row."""
+        sample, flags = self._sample, self.mapping.flags
+        seen = [
+            {cell for _, cells in self._top for cell in cells[flag.column : flag.column + 1]}
+            for flag in flags
+        ]
+        for flag, texts in zip(flags, seen, strict=True):
+            marks.settle(flag, texts)
+        still_open = [
+            pair for pair in zip(flags, seen, strict=True) if not pair[0].skips and pair[0].blank != "doubt"
+        ]
+        if still_open and not sample.whole:
+            for _, cells in islice(_filled_rows(self.sheet), len(sample.above), None):
+                if cells != sample.header_row:
+                    for flag, texts in still_open:
+                        texts.update(cells[flag.column : flag.column + 1])
+            for flag, texts in still_open:
+                marks.settle(flag, texts)
         self.findings += marks.doubts(self.mapping.flags, self.mapping.header)
 
     def _recipients_above(self) -> list[Row]:

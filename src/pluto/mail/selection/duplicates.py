@@ -28,7 +28,7 @@ def shared_hashes(blocks: Sequence["array[int]"]) -> set[int]:
 
 
 class Duplicates:
-    """Give it, in list order, the rows whose lot is shared. `leave_out` is the unit that gets one piece."""
+    """Remembers the rows that it has judged, which must come in list order. `leave_out` gets one piece."""
 
     def __init__(self, leave_out: Unit | None) -> None:
         self._leave_out = leave_out

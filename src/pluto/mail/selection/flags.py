@@ -3,7 +3,7 @@
 An opt-out (DM不可) leaves those rows out too. A mere "not this time" (印刷: ×) gives them a warning.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pluto.address import fold_name
 from pluto.findings import Finding
@@ -29,23 +29,30 @@ class FlaggedRows:
 
     def __init__(self, rows: Iterable[Identity]) -> None:
         self._entries: dict[Key, tuple[int, int]] = {}  # key → how sure a match is, and the flagged row
-        self._names: set[str] = set()
+        self.lots: set[int] = set()
+        self._names: set[str] = set()  # of those who have opted out
         for one in rows:
             for strength, key in _entry_keys(one):
                 self._entries[key] = min((strength, one.row), self._entries.get(key, (len(CODES), 0)))
+            self.lots.add(one.lot)
             if one.flag == OPTED_OUT and one.name:
                 self._names.update(_names(one))
-
-    def __bool__(self) -> bool:
-        return bool(self._entries)
 
     @property
     def reach_other_lots(self) -> bool:
         return bool(self._names)
 
-    def has_name(self, name: str) -> bool:
-        """Whether a row with this name cell has to be judged although it shares its lot with no other."""
-        return loose(fold_name(name)) in self._names
+    def may_concern(self, name: str, postal_code: str, company: str, numbers: Callable[[], str]) -> bool:
+        """Whether a row at none of `lots` has to be judged. It takes cells, which are quicker than an `Identity`."""
+        if (name := loose(fold_name(name))) not in self._names:
+            return False
+        company = company and loose(bare_company(company))
+        return not self._entries.keys().isdisjoint(_keys_at_any_lot(name, postal_code, company, numbers()))
+
+    def concerns(self, one: Identity) -> bool:
+        return one.lot in self.lots or self.may_concern(
+            one.name, one.postal_code, one.company, lambda: one.numbers
+        )
 
     def judge(self, one: Identity) -> Finding | None:
         matches = [self._entries[key] for key in _row_keys(one) if key in self._entries]
@@ -98,7 +105,9 @@ def _row_keys(one: Identity) -> Iterator[Key]:
     yield "family", one.lot, loose(fold_name(one.name.partition(" ")[0]))
     for name in map(loose, every_spelling(one.name, one.joint)):
         yield "person", one.lot, name
-        yield "near", one.postal_code, name
-        yield "anywhere", name
-        yield "employee", company, name
-        yield from (("number", number, name) for number in one.numbers.split())
+        yield from _keys_at_any_lot(name, one.postal_code, company, one.numbers)
+
+
+def _keys_at_any_lot(name: str, postal_code: str, company: str, numbers: str) -> list[Key]:
+    keys: list[Key] = [("near", postal_code, name), ("anywhere", name), ("employee", company, name)]
+    return keys + [("number", number, name) for number in numbers.split()]

@@ -45,7 +45,7 @@ class Selector:
             return Decision((stop,), True)
         flag = twin = None
         left_out = False
-        if not one.excluded and self._flagged and (shares_lot or self._flagged.has_name(one.name)):
+        if not one.excluded and self._flagged.lots and self._flagged.concerns(one):
             flag = self._flagged.judge(one)
         if flag and flag.code == "opted_out_elsewhere":
             return Decision((flag,), True)

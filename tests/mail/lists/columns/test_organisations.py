@@ -40,6 +40,17 @@ def test_a_supplier_may_be_a_shop_or_a_person():
     ]
 
 
+@pytest.mark.parametrize("header", ["得意先名", "出荷先"])
+def test_beside_a_contact_plain_words_are_shops(header):
+    result = in_memory(f"{header},担当者,住所", f"見本屋,{NAME},{ADDRESS}")
+    assert (card(result.only), result.codes) == (f"{ADDRESS}|見本屋|{NAME}様", ["columns_guessed"])
+
+
+def test_of_two_companies_the_piece_goes_where_the_goods_go():
+    result = in_memory("得意先名,出荷先名,担当者,住所", f"例示工業,{FIRM},{NAME},{ADDRESS}")
+    assert (card(result.only), result.codes) == (f"{ADDRESS}|{FIRM}|{NAME}様", ["company_column_unused"])
+
+
 def test_a_second_line_goes_under_the_company():
     result = in_memory("得意先名1,得意先名2,担当者,住所", f"{FIRM},東京支店,{NAME},{ADDRESS}")
     assert card(result.only) == f"{ADDRESS}|{FIRM}|東京支店|{NAME}様"

@@ -11,6 +11,7 @@ from pluto.text import fold
 _NEED_A_VERB = ("catalogue", "bulletin")
 _STANDS_ALONE = ("dm", "ダイレクトメール", "directmail", "はがき", "ハガキ", "葉書")
 _LEGEND = re.compile(r"[(\[【<※\n].*", re.DOTALL)
+_has_cross = re.compile(r"[(\[【<※\n].*[×✕]", re.DOTALL).search
 REFUSAL = r"(?:ない|不要|不可|停止|拒否|除外|対象外|ng|no)"
 # A legend that gives the usual meaning: 0:送らない, 不要なら×. Any other refusal in it may turn the marks round.
 _USUAL_LEGEND = re.compile(
@@ -27,7 +28,8 @@ class FlagHeader(NamedTuple):
 @lru_cache(maxsize=1024)
 def flag_header(header: str) -> FlagHeader | None:
     text = fold(header)
-    if flag := _parse(squeeze(text)):
+    # DM(不要) means "do not send", but DM(不要は×) the opposite.
+    if not _has_cross(text) and (flag := _parse(squeeze(text))):
         return flag
     if not (legend := _LEGEND.search(text)) or re.search(r"\d\d|済|受|履歴|前回|昨年|去年", legend[0]):
         return None  # 年賀状(2025) and 年賀状(受) are records

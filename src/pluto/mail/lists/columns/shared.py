@@ -20,6 +20,7 @@ _NUMBERED = re.compile(rf"(.+?){NUMBER}")
 _EMAIL = re.compile(r"(?:e|電子)?(?:mail|メール)(?:address|アドレス)?1?(?:value)?|メアド")
 _PHONE = re.compile(r"(?:電話|tel|phone|telephone)(?:番号|no|number)?1?(?:value)?")
 _MOBILE = re.compile(r"(?:携帯|mobile)(?:電話|phone)?(?:番号|no|number)?")
+_NUMBER_SIGNS = re.compile(r"^\+81|[-‐-―−ー()〒]")
 _is_of_one_person = re.compile(
     "(?:顧客|会員|社員|従業員|職員|患者|カルテ|学籍|生徒|組合員|契約者?|ユーザー?|user|得意先|取引先|仕入先)#|email|phone|mobile"
 ).fullmatch
@@ -54,14 +55,18 @@ def column_key(header: str) -> str:
     return f"{numbered[1]}#" if numbered else text
 
 
+@lru_cache(maxsize=4096)
 def identifies_person(key: str) -> bool:
+    """Whether a column with this key holds a customer number, an e-mail address or a telephone number."""
     return _is_of_one_person(key) is not None
 
 
 def comparable(cell: str) -> str:
     """A cell without what programs change: width, case, the hyphens of a number, and its leading zeros."""
     text = fold_tight(cell).removeprefix("'").removesuffix(".0")
-    digits = re.sub(r"^\+81|[-‐-―−ー()〒]", "", text)
+    if text[:1].isalpha() and text[0] != "ー":
+        return text
+    digits = _NUMBER_SIGNS.sub("", text)
     if not digits.isdecimal():
         return text if digits else ""
     # 1-23 and 12-3 are different numbers, but a telephone number is the same however it is parted.
