@@ -52,7 +52,7 @@ def _telling_lines(path: Path) -> bytes:
 
 
 def _undecodable(path: Path, encodings: list[str]) -> Refusal:
-    """The encoding that gets furthest is the likely one, and its line the one to look at."""
+    """The refusal, with the line at which the encoding that gets furthest fails."""
     return Refusal("table_undecodable", line=max(_first_bad_line(path, name) for name in encodings))
 
 
@@ -71,14 +71,14 @@ def _first_bad_line(path: Path, encoding: str) -> int:
 
 
 def _allow_cut(error: UnicodeError) -> tuple[str, int]:
-    """A file that stops inside a character has lost its end, but its other rows are sound."""
+    """An error handler that lets a file end inside a character: its other rows are sound."""
     if isinstance(error, UnicodeDecodeError) and error.reason in _CUT_REASONS:
         return LOST, error.end
     raise error
 
 
 def _mark(error: UnicodeError) -> tuple[str, int]:
-    """No decoder yields a lone surrogate, so one can stand for bad bytes."""
+    """An error handler that puts a lone surrogate, which no decoder yields, for bad bytes."""
     assert isinstance(error, UnicodeDecodeError)
     return "\ud800", error.end
 

@@ -129,7 +129,7 @@ class Listing:
         return recipients
 
     def _is_recipient(self, cells: list[str]) -> bool:
-        """A row above the header, or above the first good address, may be data that must not be lost."""
+        """Whether a row above the header, or above the first good address, is data that must not be lost."""
 
         def texts(columns: list[int]) -> list[str]:
             return [text for column in columns if column < len(cells) and (text := cells[column].strip())]
@@ -223,7 +223,7 @@ def _check_limits(row: Row, printed: list[int]) -> None:
 
 
 def _once_for_each_place(rows: Iterator[Row], mapping: Mapping) -> Iterator[Row]:
-    """Someone who opts out wants nothing at home and nothing at the office."""
+    """A stop list's rows, repeated for each address that they have: at home and at the office."""
     columns = [{*place.postal_code, *place.text_columns()} for place in mapping.places]
     everywhere = set[int]().union(*columns)
     for number, cells in rows:

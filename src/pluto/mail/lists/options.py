@@ -14,7 +14,7 @@ class ListOptions(BaseModel):
     )
     column: dict[str, str] = Field(
         default_factory=dict,
-        description="A field's column, by header, letter or number: name=お届け先名, address=C+D.",
+        description="A field's column, by header, letter or number: name=お届け先名, address=C+D, ignore=E.",
     )
     send_to: Literal["home", "company"] | None = Field(
         default=None, description="The address to use where a row has both and no column chooses."

@@ -1,4 +1,4 @@
-"""A shop exports one row for each item, but an order gets one piece."""
+"""Marks the further rows of one order: a shop exports a row for each item, but an order gets one piece."""
 
 from collections.abc import Iterator
 

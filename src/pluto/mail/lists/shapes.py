@@ -1,4 +1,4 @@
-"""What the text of a cell looks like."""
+"""Tests of what a cell's text looks like: a postal code, an address, a person, an organisation."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -53,19 +53,17 @@ SPECIAL_ENDINGS = (
     "樣",
     "宛て",
 )
-_ENDINGS_BY_LAST = {last: tuple(run) for last, run in groupby(sorted(SPECIAL_ENDINGS, key=_last), _last)}
-_LAST_LETTERS = re.escape("".join(_ENDINGS_BY_LAST))
+ENDINGS_BY_LAST = {last: tuple(run) for last, run in groupby(sorted(SPECIAL_ENDINGS, key=_last), _last)}
 # Kana and kanji, without those that 会社, 法人, 様方, 気付 and an address cannot do without.
 PLAIN_LETTER = r"[^\x00-\u3004\u3006-\u3040\u3097-\u30a0・\u3100-\u33ff\ufb00-\uffff社法様付県府区郡]"
 PLAIN_NAME = rf"(?!北海道|東京都|なし |無し |ー ){PLAIN_LETTER}++(?: {PLAIN_LETTER}++)?"
-_is_plain = re.compile(PLAIN_NAME).fullmatch
-is_surely_plain_name = re.compile(rf"{PLAIN_NAME}(?<![{_LAST_LETTERS}])").fullmatch
+has_plain_letters = re.compile(PLAIN_NAME).fullmatch
 
 
 def is_plain_name(text: str) -> bool:
-    """A name that needs no tidying, no moving and no second look, as nearly all do."""
-    return _is_plain(text) is not None and (
-        text[-1] not in _ENDINGS_BY_LAST or not text.endswith(_ENDINGS_BY_LAST[text[-1]])
+    """Whether a name needs no tidying, no moving and no second look. Nearly every name is such."""
+    return has_plain_letters(text) is not None and (
+        text[-1] not in ENDINGS_BY_LAST or not text.endswith(ENDINGS_BY_LAST[text[-1]])
     )
 
 
@@ -86,7 +84,7 @@ def is_unit(text: str) -> bool:
 
 
 def is_full_name(text: str) -> bool:
-    """Surname, space, given name: few other things are written so."""
+    """Whether it is a surname, a space and a given name. Few other things are written so."""
     return bool(_is_spaced_name(text)) and not _is_something_else(text)
 
 

@@ -10,7 +10,7 @@ ENOUGH_ROWS = 10  # complete rows, after which one odd end alone is telling
 
 
 def check_ends(mapping: Mapping, top: list[Row], last: Row, *, short: bool, unended: bool) -> list[Finding]:
-    """`short`: the last row alone lacks cells. `unended`: it lacks its line end too."""
+    """Warns of a cut file or a slipped column. `short`: only the last row lacks cells; `unended`: its line end too."""
     number, cells = last
     if unended or any(cell.endswith(LOST) for cell in [cell for cell in cells if cell][-1:]):
         return [Finding("last_row_cut", str(number))]
@@ -22,7 +22,7 @@ def check_ends(mapping: Mapping, top: list[Row], last: Row, *, short: bool, unen
 
 
 def _has_slipped(mapping: Mapping, top: list[Row], last: Row) -> bool:
-    """Names that are one row off leave an address alone at one end, and a name alone at the other."""
+    """Whether the names are a row off, which leaves an address alone at one end, and a name at the other."""
     first, end = _holds(mapping, top[0][1]), _holds(mapping, last[1])
     if {first, end} == {(True, False), (False, True)}:
         return True

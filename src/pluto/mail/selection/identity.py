@@ -23,7 +23,6 @@ _LEGAL_FORM = re.compile(
     r" ?(?:(?:株式|有限|合同|合資|合名)会社|(?:一般|公益)?[社財]団法人|医療法人(?:[社財]団)?"
     r"|(?:学校|宗教|社会福祉|特定非営利活動|NPO)法人) ?"
 )
-_has_kanji = re.compile("[\u3400-\u9fff]").search
 
 
 class Identity(NamedTuple):
@@ -91,7 +90,7 @@ def loose(folded: str) -> str:
 
 def is_phonetic(name: str) -> bool:
     """Whether a name is all in kana or Latin letters, and so cannot be compared with one in kanji."""
-    return not _has_kanji(name)
+    return not any("\u3400" <= letter <= "\u9fff" for letter in name)
 
 
 def bare_company(company: str) -> str:

@@ -92,7 +92,7 @@ def verdict(entries: list[tuple[int, tuple[str, int]]]) -> Finding | None:
 
 
 def _entry_keys(entry: Recipient, address: Address, values: Values, unit: Unit) -> list[int]:
-    """An entry stands for all that it gives: a person at an address, a name in a company, a customer number."""
+    """The keys for all that an entry gives: a person at an address, a name in a company, a customer number."""
     names = list(map(loose, full_names(entry.name, entry.joint) if entry.name else _office(entry)[-1:]))
     values = {key: text for key, cell in values.items() if (text := _comparable(key, cell))}
     numbers = {key: text for key, text in values.items() if identifies_person(key) or key.endswith("#")}
@@ -119,7 +119,7 @@ def _keys_without_address(names: list[str], values: Values) -> list[int]:
 
 
 def _value_keys(names: list[str], values: Values) -> list[int]:
-    """All the values must agree, though a row may lack all but one of those that identify a person."""
+    """Keys for rows with all these values, though they may lack all but one of those that identify a person."""
     own = [key for key in values if identifies_person(key)]
     lacking = [keys for count in range(max(len(own), 1)) for keys in combinations(own, count)]
     keys = [_cell_key(values | dict.fromkeys(blank, ""), name) for blank in lacking for name in names or [""]]
@@ -219,7 +219,7 @@ def _with_loose(names: list[str]) -> set[str]:
 
 
 def _lots(address: Address, place: str) -> list[str]:
-    """One list often has the building or the room and the other not, so the same name at the same lot is enough."""
+    """The address's keys without building and room, which one list often has and the other not."""
     if address.building:
         place = address_key(replace(address, building=""))
     room = _ROOM.search(address.lot)

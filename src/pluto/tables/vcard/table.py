@@ -33,7 +33,6 @@ LAST_PREFERENCE = 101  # PREF goes from 1 to 100
 
 _components = re.compile(r"((?:[^;\\]|\\.?)*+);", re.DOTALL).findall
 _ESCAPE = re.compile(r"\\([\\;,:nN])")
-_has_kanji = re.compile("[\u3400-\u9fff]").search
 
 
 class _Adr(NamedTuple):
@@ -88,7 +87,8 @@ def _cells(card: VCard) -> list[str]:
 def _best(lines: list[VCardLine]) -> str:
     """Version 4.0 may give a value again, as it sounds or in another script."""
     values = [line.value for line in lines if "PHONETIC" not in line.parameters and line.value.strip("; ")]
-    return next(filter(_has_kanji, values), values[0] if values else "")
+    in_kanji = (value for value in values if any("\u3400" <= letter <= "\u9fff" for letter in value))
+    return next(in_kanji, values[0] if values else "")
 
 
 def _reading(lines: dict[str, list[VCardLine]]) -> str:

@@ -71,8 +71,8 @@ def test_without_the_quick_tests_every_row_reads_the_same(monkeypatch, header):
     quick = read_all()
     monkeypatch.setattr(places, "clean_address_test", lambda lines: lambda text: None)
     monkeypatch.setattr(recipient, "is_clean_office", lambda *office: False)
-    monkeypatch.setattr(recipient, "is_surely_plain_name", lambda name: None)
-    monkeypatch.setattr(shapes, "_is_plain", lambda name: None)
+    monkeypatch.setattr(recipient, "has_plain_letters", lambda name: None)
+    monkeypatch.setattr(shapes, "has_plain_letters", lambda name: None)
     monkeypatch.setattr(companies, "_has_sign", lambda company: True)
     for fast, slow in zip(quick, read_all(), strict=True):
         assert fast == slow

@@ -1,4 +1,4 @@
-"""From labelled columns to places and people: settles which of several rival columns is printed."""
+"""Groups labelled columns into addresses and people, and picks one where several have the same meaning."""
 
 from collections import defaultdict
 
@@ -19,14 +19,14 @@ from pluto.mail.lists.fields import (
 )
 from pluto.mail.lists.mapping import AddressColumns, NameColumns
 from pluto.mail.lists.shapes import mostly
-from pluto.text import fold
+from pluto.text import fold_tight
 
 _PERSON_FIELDS = (*NAME_FIELDS, "honorific")
 _BOOK_SIDES = ("home", "company", "other")
 
 
 class Chooser:
-    """Works on its own copy of the labels, from which it first drops the sides that are not printed."""
+    """Picks the columns that are printed. It first drops, from its own copy of the labels, the sides that are not."""
 
     def __init__(self, sample: ListSample, labels: dict[int, ColumnLabel]) -> None:
         self.sample, self.labels = sample, dict(sorted(labels.items()))
@@ -98,7 +98,7 @@ class Chooser:
         return columns == [person.name] and is_half(self.sample.filled[columns[0]])
 
     def _keep_printed_sides(self) -> None:
-        """An order goes to its shipping address and name, never to the buyer's."""
+        """Drops the addresses and names that are not printed: an order goes to where it is shipped."""
         sides = address_sides(self.labels)
         if "print" in sides and not self._is_filled("print"):
             self._drop(PLACE_FIELDS, "print")
@@ -149,7 +149,7 @@ class Chooser:
             self.labels[firms[0]] = ColumnLabel("company")
 
     def _place_branches(self) -> None:
-        """施設名 is the company, or a line under it. 店舗名 beside 氏名 is more likely the sender's shop."""
+        """Makes 施設名 the company, or a line under it. 店舗名 beside 氏名 is left: it is likely the sender's."""
         has_customer = any(
             label.field in NAME_FIELDS and label.doubt < CONTACT for label in self.labels.values()
         )
@@ -207,7 +207,7 @@ class Chooser:
         return [self.best("postal_code", columns)] if columns else []
 
     def _without_summary(self, lines: list[int]) -> list[int]:
-        """Shopify's Street only repeats its Address1 and Address2."""
+        """The address lines without a first one that repeats the others, as Shopify's Street does."""
         if len(lines) > 1 and [self.labels[line].number for line in lines[:2]] == [0, 1]:
             rows = zip(*(self.sample.columns[line] for line in lines), strict=True)
             if all(squeeze("".join(rest)).startswith(squeeze(whole)) for whole, *rest in rows):
@@ -215,7 +215,7 @@ class Chooser:
         return lines
 
     def distinct(self, field: str, columns: list[int]) -> list[int]:
-        """市 and 区 follow each other, but two columns headed 市区町村 are rivals."""
+        """The best column for each different header: both 市 and 区, but one of two headed 市区町村."""
         if field == "prefecture":
             return [column for column in columns if self.sample.filled[column]][:1] or columns[
                 :1
@@ -257,5 +257,5 @@ def _is_whole_address(cell: str) -> bool:
 
 
 def _gist(cell: str) -> str:
-    """架空 太郎 and 架空太郎様 say the same."""
-    return "".join(fold(cell).split()).removesuffix("様").replace("-", "")
+    """A cell for comparing with its rival, such that 架空 太郎 and 架空太郎様 are equal."""
+    return fold_tight(cell).removesuffix("様").replace("-", "")

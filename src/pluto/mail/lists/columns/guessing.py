@@ -18,7 +18,7 @@ HALF_A_NAME = 3  # the mean length that a column of surnames or of given names s
 
 
 class Guesser:
-    """Adds to `labels`. `guessed` lists what it added, and `unused_buildings` what it was not sure of."""
+    """Completes `labels` from the cells. `guessed` has the columns that it labelled, and `unused_buildings` doubts."""
 
     def __init__(self, sample: ListSample, labels: dict[int, ColumnLabel], settled: set[str]) -> None:
         self.sample, self.labels, self.settled = sample, labels, settled
@@ -59,7 +59,7 @@ class Guesser:
             )
 
     def _resolve_choosers(self) -> None:
-        """宛先 may hold 自宅 or 会社, an address, or a name; 送付 may hold marks."""
+        """Labels headers such as 宛先 and 送付 by what they hold: 自宅 or 会社, marks, addresses or names."""
         for column, label in self.labels.items():
             cells = self.sample.filled[column]
             if label.field != "chooser" or label.doubt < 0 or mostly(cells, _is_side):
@@ -80,7 +80,7 @@ class Guesser:
                 self.labels[column] = ColumnLabel(UNPRINTED)
 
     def _choose_occasion(self) -> None:
-        """Of 年賀状 and 暑中見舞い, only the user knows which this mailing is. Neither is used then."""
+        """Drops the flags of several occasions, as 年賀状 and 暑中見舞い: only the user knows which is meant."""
         occasions = {
             column: flag.occasion
             for column, label in self.labels.items()
@@ -98,7 +98,7 @@ class Guesser:
                 self.labels[column] = ColumnLabel(UNPRINTED)
 
     def _doubt_headers(self) -> None:
-        """法人 may be a tick box, 部門 a code, and 号 the issue of a magazine."""
+        """Drops labels that the cells contradict: 法人 may be a tick box, 部門 a code, and 号 a magazine's issue."""
         fields = {label.field for label in self.labels.values()}
         lines = [self.sample.filled[c] for c, label in self.labels.items() if label.field == "address"]
         has_lot = any(mostly(cells, shapes.has_lot) for cells in lines)
@@ -129,7 +129,7 @@ class Guesser:
         self._label(column, ColumnLabel("address", number=1))
 
     def _rest_of_address(self) -> None:
-        """Unknown columns straight after the address: the town and lot that it lacks, then a building."""
+        """Labels unknown columns straight after the address: the town and lot that it lacks, then a building."""
         parts = [column for column, label in self.labels.items() if label.field in ADDRESS_PARTS]
         if not parts or "address" in self.settled:
             return
@@ -148,7 +148,7 @@ class Guesser:
             self._label(column, ColumnLabel("building", side))
 
     def _postal_code(self) -> None:
-        """Customer numbers have seven digits too, so a code must be hyphenated or stand by the address."""
+        """Finds the postal codes. Customer numbers have seven digits too, so it needs hyphens or the address next."""
         start = min((c for c, label in self.labels.items() if label.field in ADDRESS_PARTS), default=None)
         written = self._free(shapes.is_written_code)
         beside = [column for column in self._free(shapes.may_be_code) if column + 1 == start]
@@ -176,7 +176,7 @@ class Guesser:
             self._label(column, ColumnLabel("name"))
 
     def _doubt_contact(self) -> None:
-        """Beside names under an unknown header, such as 社員名, 担当者 may well be the sender's own person."""
+        """Refuses 担当者 as the name where an unknown header, such as 社員名, has people too."""
         named = {c: label for c, label in self.labels.items() if label.field in NAME_FIELDS}
         if not named or any(label.doubt != CONTACT for label in named.values()):
             return
@@ -202,7 +202,7 @@ class Guesser:
                 self._label(column, ColumnLabel(field))
 
     def _is_category(self, column: int) -> bool:
-        """A column of words such as 男 and 友人, or a note here and there."""
+        """Whether a column holds words such as 男 and 友人, or only a note here and there."""
         cells = self.sample.filled[column]
         if mostly(cells, shapes.is_full_name):
             return False

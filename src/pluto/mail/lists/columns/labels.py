@@ -32,7 +32,7 @@ _CODE_HALVES = {"上3桁": "1", "前3桁": "1", "前半": "1", "下4桁": "2", "
 
 
 class ColumnLabel(NamedTuple):
-    """自宅住所2 is ("address", "home", 2). Of two columns for one field, that with less doubt is used."""
+    """What a header means: 自宅住所2 is ("address", "home", 2). Of two rivals, that with less doubt is used."""
 
     field: str
     side: str = ""
@@ -49,7 +49,7 @@ class _Word(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def label_of(header: str) -> ColumnLabel | None:
-    """None for a header that says nothing known. Lines after the first may be instructions."""
+    """The header's label, or None if it says nothing known. Lines after the first may be instructions."""
     text = fold(header[: 10 * LONGEST_HEADER])
     if group := _GOOGLE_GROUP.fullmatch(text) or _RESPELT_GROUP.fullmatch(squeeze(text)):
         label = ColumnLabel(_GROUP_FIELDS[group[2]]) if group[2] in _GROUP_FIELDS else label_of(group[2])
@@ -80,7 +80,7 @@ def address_sides(labels: dict[int, ColumnLabel]) -> list[str]:
 
 
 def has_two_sides(labels: dict[int, ColumnLabel]) -> bool:
-    """As an address book has: a company's address, and another."""
+    """Whether there is a company's address and another, as in an address book."""
     sides = address_sides(labels)
     return "company" in sides and len(sides) > 1
 
@@ -119,7 +119,7 @@ def _parse(text: str) -> ColumnLabel | None:
 
 
 def _without_owner(fields: list[str], text: str, doubt: int) -> list[str]:
-    """In 法人住所 and 仕入先担当者, the first word only says whose the address or the person is."""
+    """The fields without a first that only says whose the rest is, as in 法人住所 and 仕入先担当者."""
     owner, *rest = fields or [""]
     if owner == "partner":
         return [owner] if _names_only(text, rest) else rest
@@ -128,7 +128,7 @@ def _without_owner(fields: list[str], text: str, doubt: int) -> list[str]:
 
 
 def _names_only(text: str, fields: list[str]) -> bool:
-    """勤務先, 勤務先名 and Organization Name name the company; 勤務先住所 and 会社担当者名 do not."""
+    """Whether the rest of a header says no more than "name": true of 勤務先名, but not of 勤務先住所."""
     return fields in ([], ["given_name"]) or (fields == ["name"] and text.endswith(("name", "名称")))
 
 

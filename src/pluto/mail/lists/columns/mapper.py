@@ -1,4 +1,4 @@
-"""Works out a table's mapping: by headers, then by the user's word, then by content."""
+"""Works out a table's mapping: from its headers, then from `--column`, then from its cells."""
 
 from collections.abc import Collection
 from itertools import count
@@ -91,7 +91,7 @@ def _map(
 
 
 def _mark_shopify(sample: ListSample, labels: dict[int, ColumnLabel]) -> list[Finding]:
-    """In Shopify's orders, Name is the order's number."""
+    """Labels Name as the order's number, if the table is Shopify's."""
     headers = [squeeze(name) for name in sample.header]
     if "shippingname" not in headers:
         return []
@@ -130,7 +130,7 @@ def _choose(sample: ListSample, labels: dict[int, ColumnLabel]) -> Mapping:
 
 
 def _named_width(sample: ListSample, labels: dict[int, ColumnLabel]) -> int:
-    """Up to the last column that has a header or a use, or is filled in most rows."""
+    """The count of columns up to the last that has a header or a use, or is filled in most rows."""
     if not sample.has_header:
         return max(min(sample.usual_length, sample.width), 1 + max(labels, default=0))
     return 1 + max(
@@ -151,7 +151,7 @@ def _require_fields(sample: ListSample, mapping: Mapping) -> None:
 
 
 def _require_one_side(sample: ListSample, mapping: Mapping, options: ListOptions) -> None:
-    """A few rows with two addresses get a warning each; a list full of them needs the user's word."""
+    """Refuses a list in which most rows have two addresses and nothing chooses. A few get a warning each."""
     if options.send_to or mapping.chooser is not None or any(place.usual for place in mapping.places):
         return
     places = [place for place in mapping.places if place.side != "other" and place.kind is None]
@@ -167,7 +167,7 @@ def _require_one_side(sample: ListSample, mapping: Mapping, options: ListOptions
 
 
 def _map_cleaned(sample: ListSample, labels: dict[int, ColumnLabel], options: ListOptions) -> Mapping:
-    """Only the fixed columns and the joint names count: the rest were read in an earlier round."""
+    """The mapping of a cleaned.csv: its fixed columns and the joint names. The rest were read before."""
     names = [name.lower() for name in sample.header]
     fixed = {name: names.index(name) for name in CLEANED_COLUMNS if name in names}
     others = [column for column in range(sample.width) if column not in fixed.values()]
@@ -188,7 +188,7 @@ def _map_cleaned(sample: ListSample, labels: dict[int, ColumnLabel], options: Li
 
 
 def _is_fixed(header: str) -> bool:
-    """The first round's ticket may be used again, though the columns that it names are gone."""
+    """Whether a `--column` value applies to a cleaned.csv. The first round's may name columns that are gone."""
     return header.strip() in ("", *CLEANED_COLUMNS)
 
 

@@ -67,7 +67,7 @@ def label_partners(sample: ListSample, labels: Labels, *, company_is_settled: bo
 
 
 def _settle_lone_partner(labels: Labels, column: int) -> None:
-    """It is the addressee if no other column is. Otherwise it is left unread, and reported so."""
+    """Makes a remaining 仕入先 the name, if no other column is. Otherwise it is left unread, and reported so."""
     label = labels.pop(column)
     if not any(
         other.field in (*NAME_FIELDS, "company") and other.doubt < CONTACT and other.number == label.number

@@ -1,4 +1,4 @@
-"""Applies `--column`: the user's word replaces what the headers say."""
+"""Applies `--column`, which replaces what the headers say."""
 
 import re
 
@@ -57,7 +57,7 @@ def override(labels: dict[int, ColumnLabel], overrides: dict[str, str], sample: 
 
 
 def _companions(side: str, labels: dict[int, ColumnLabel]) -> set[str]:
-    """Columns such as 郵便番号 and お届け先名 go with any address, unless they have one of their own."""
+    """The sides whose columns go with this side's address: 郵便番号 does, unless it has an address of its own."""
     return {side} | {"", "shipping"}.difference(address_sides(labels))
 
 
@@ -92,7 +92,7 @@ def field_named(key: str) -> str:
 
 
 def _columns(value: str, sample: ListSample) -> list[int]:
-    """An empty value names no column, which switches the field off."""
+    """The columns that a value names. An empty one names none, which switches the field off."""
     if not value.strip():
         return []
     names = [value] if _headed(value, sample) else _SEPARATOR.split(value)

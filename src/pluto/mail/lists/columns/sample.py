@@ -17,7 +17,7 @@ Row = tuple[int, list[str]]
 
 
 class ListSample:
-    """`above` and `rows` are the filled rows before and after the header. `header` has one item a column."""
+    """A list's first rows. `above` and `rows` are those before and after `header`, which has an item a column."""
 
     def __init__(
         self, rows: list[Row], named_by_user: Collection[str] = (), *, whole: bool, headed: bool = False
@@ -48,7 +48,7 @@ class ListSample:
         return self.header[column] or letter(column)
 
     def names(self, columns: Collection[int]) -> str:
-        """For messages, in which two columns of one name must be told apart."""
+        """The columns' headers for a message, each with its letter, since two may have one header."""
         return ", ".join(
             f"{self.header[column].splitlines()[0]} ({letter(column)})"
             if self.header[column]
@@ -89,7 +89,7 @@ def _find_header(rows: list[Row], named_by_user: set[str]) -> tuple[int, list[st
 
 
 def _is_data(cell: str) -> bool:
-    """A header such as 市区町村1 passes for an address too."""
+    """Whether a cell is a postal code or an address, and no header such as 市区町村1 that passes for one."""
     return bool(shapes.is_code(cell)) or (shapes.is_address(cell) and not label_of(cell))
 
 
@@ -100,7 +100,7 @@ def _known(cells: list[str], named_by_user: set[str]) -> int:
 
 
 def _could_head(index: int, top: list[list[str]], first_data: int) -> bool:
-    """One known word makes a header only above the data, and if it is no title over wider rows."""
+    """Whether a row with one known word is the header: it is above the data, and no title over wider rows."""
     if index > first_data:
         return False
     below = top[min(max(first_data, index + 1), len(top) - 1)]
@@ -118,7 +118,7 @@ def _under(upper: list[str], lower: list[str]) -> list[str]:
 
 
 def _is_unknown_header(cells: list[str], data: list[str]) -> bool:
-    """Words, and no name, over each of the cells that hold the postal code and the address."""
+    """Whether a row of unknown words is a header: it has a word, and no name, over each code and address."""
     return (
         sum(map(bool, cells)) > 1
         and not any(shapes.is_full_name(cell) or cell in words.CATEGORIES for cell in cells)

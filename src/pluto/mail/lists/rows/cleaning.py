@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from pluto.findings import Finding
 from pluto.mail.lists import words
@@ -21,12 +22,17 @@ CLEAN_LINE = rf"(?:{SOUND_START}{WORD}(?:(?: |-(?=[1-9])|－(?!０)){WORD})*+)?"
 CLEAN_CODE = r"(?:[0-9]{3}-?[0-9]{2,4})?"
 # Without an honorific at its end, which an English one would be too.
 CLEAN_OFFICE = rf"{CLEAN_LINE}(?<![{honorifics.LAST_LETTERS}A-Z])"
-_is_clean_office = re.compile("\t".join([CLEAN_OFFICE] * 3)).fullmatch
 
 
 def is_clean_office(company: str, department: str, title: str) -> bool:
     """A quick test that the three have no odd space, honorific, abbreviation, note or damage."""
-    return _is_clean_office(f"{company}\t{department}\t{title}") is not None
+    return _clean_office().fullmatch(f"{company}\t{department}\t{title}") is not None
+
+
+@cache
+def _clean_office() -> re.Pattern[str]:
+    """It takes milliseconds to compile, which a list without companies is spared."""
+    return re.compile("\t".join([CLEAN_OFFICE] * 3))
 
 
 def clean_address_test(lines: int) -> Callable[[str], object]:

@@ -35,13 +35,13 @@ def check_name(name: str, findings: list[Finding]) -> None:
 
 
 def _is_building(name: str) -> bool:
-    """架空ハイツ is one, but ミホン ビル may be a Bill."""
+    """Whether a name cell holds a building: 架空ハイツ does, but ミホン ビル may be a Bill."""
     ending = name.endswith(words.BUILDINGS) and not shapes.is_kana(name)
     return ending or bool(shapes.has_digit(name) and shapes.has_building(name))
 
 
 def check_text(text: str, findings: list[Finding]) -> None:
-    """For an address or a company, in which a question mark may be meant."""
+    """Finds damage in an address or a company, where a question mark may be meant and is only a warning."""
     if text in DITTO:
         findings.append(Finding("ditto_mark", text))
     elif _error(text):

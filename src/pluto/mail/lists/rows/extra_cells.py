@@ -5,7 +5,7 @@ from pluto.mail.lists.mapping import Mapping
 
 
 def has_shifted(cells: list[str], mapping: Mapping) -> bool:
-    """Something was pushed past the header's end: the row is sound only if it plainly looks so."""
+    """Whether a row with text past the header's end has shifted. It has, unless it plainly looks sound."""
     cells = [cell.strip() for cell in cells] + [""]
     for place in mapping.places:
         if (
@@ -34,7 +34,7 @@ def has_shifted(cells: list[str], mapping: Mapping) -> bool:
 
 
 def may_have_shifted(cells: list[str], mapping: Mapping) -> bool:
-    """Only empty cells were pushed out, as a trailing comma does too: this needs evidence."""
+    """Whether a row with only empty cells past the end has shifted. A trailing comma gives those too."""
     expects_name = {column for person in (mapping.person, *mapping.joint) for column in person.name_columns()}
     for column in mapping.person.name_columns():
         name, after = cells[column].strip(), cells[column + 1].strip()

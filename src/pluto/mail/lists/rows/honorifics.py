@@ -1,4 +1,4 @@
-"""Who is addressed, and with which honorific: one, never two."""
+"""Decides who is addressed, and the one honorific that follows."""
 
 import re
 from typing import NamedTuple
@@ -42,7 +42,7 @@ def split_honorific(text: str) -> tuple[str, str]:
 
 
 def stronger(first: str, second: str) -> str:
-    """様 is what programs fill in; anything else was somebody's choice."""
+    """The one of two honorifics to keep. Programs fill in 様, so any other was somebody's choice."""
     return second if not first or (first == "様" and second not in ("", NONE, "御中")) else first
 
 
@@ -111,7 +111,7 @@ def address(row: Addressed, after: tuple[str, str], default: str, findings: list
 def _sort_name(
     company: str, department: str, title: str, name: str, asked: str, findings: list[Finding]
 ) -> tuple[str, str, str, str]:
-    """A name cell may hold an organisation instead, or a company or a title beside the name."""
+    """Company, department, title and name, after moving what is no name out of the name cell."""
     if name in ("様", "殿", "御中", "先生", "各位"):
         return company, department, title, ""
     if name.endswith(words.TITLES):  # never 部長様

@@ -1,4 +1,4 @@
-"""A name cell that holds more than one name: several people, or a note."""
+"""Splits a name cell that holds several people, or a note beside the name."""
 
 import re
 

@@ -52,7 +52,7 @@ class PlaceReader:
         self._only = self.columns[0] if len(fields) == 1 and not (self._repairs or self._has_more) else None
 
     def is_filled(self, cells: list[str]) -> bool:
-        """A prefecture alone is a form's default, not an address."""
+        """Whether the row has this address. A prefecture alone is a form's default, and does not count."""
         for column in self._telling:  # noqa: SIM110 (`any` takes twice as long)
             if cells[column] and tidy(cells[column]):
                 return True
@@ -110,7 +110,7 @@ class PlaceReader:
         return code, texts
 
     def _drop_repeats(self, texts: list[str]) -> None:
-        """People type the whole address into 住所 although 都道府県 and 建物名 have columns."""
+        """Empties what 住所 repeats: people type everything there although 都道府県 and 建物名 have columns."""
         main = texts[self._main]
         if self._main:
             if texts[0] and self._main > 1 and texts[1].startswith(texts[0]):
@@ -194,7 +194,7 @@ def _side_named(cell: str) -> str:
 
 @lru_cache(maxsize=256)
 def _prefecture(text: str) -> str:
-    """Shops export JP-13, 13 or Tōkyō."""
+    """The prefecture's name for what shops export: JP-13, 13 or Tōkyō."""
     return _PREFECTURES.get(_LATIN_SUFFIX.sub("", unicodedata.normalize("NFD", fold(text))), text)
 
 
@@ -216,7 +216,7 @@ _REPAIRS: dict[str, Callable[[str], str]] = {
 
 
 def _is_abroad(country: str, code: str, address: str) -> bool:
-    """Outlook fills in the country of its own settings, so a plainly Japanese address outweighs it."""
+    """Whether the country counts. Outlook fills in its own, so a plainly Japanese address outweighs it."""
     if fold(country) in words.JAPAN:
         return False
     return not (_starts_with_prefecture(address) or (shapes.is_code(code) and shapes.is_address(address)))

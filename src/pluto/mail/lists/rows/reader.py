@@ -51,7 +51,7 @@ class RowReader:
         self._has_remarks = has_signs or bool(mapping.flags or mapping.notes or mapping.note_marks)
 
     def read(self, cells: list[str], fitted: bool = False) -> Recipient:
-        """`fitted`: the row has a cell for every column, and any extra cells have been judged."""
+        """The row's recipient. `fitted`: it has a cell for every column, and any extra cells have been judged."""
         mapping = self.mapping
         if len(cells) != mapping.named and not fitted:
             return self._read_ragged(cells)

@@ -14,7 +14,7 @@ from pluto.mail.lists.rows.cleaning import clean_code, clean_part, is_clean_offi
 from pluto.mail.lists.rows.companies import write_out
 from pluto.mail.lists.rows.honorifics import Addressed, split_honorific
 from pluto.mail.lists.rows.people import as_joint, has_note
-from pluto.mail.lists.shapes import is_plain_name, is_surely_plain_name
+from pluto.mail.lists.shapes import ENDINGS_BY_LAST, has_plain_letters, is_plain_name
 
 People = Sequence[tuple[str, str]]  # (name, honorific)
 
@@ -82,7 +82,7 @@ def build_recipient(
     Every row passes through here, so each step first tests cheaply whether it has anything to do.
     """
     name, default = written.replace("\u3000", " "), options.honorific
-    plain = is_surely_plain_name(name) is not None
+    plain = has_plain_letters(name) is not None and name[-1] not in ENDINGS_BY_LAST
     if name and not plain:
         plain = is_plain_name(name := tidy(name))
     clean_office = not (company or department or title) or is_clean_office(company, department, title)
@@ -157,7 +157,7 @@ def _check_office(office: tuple[str, str, str], findings: list[Finding]) -> None
 
 
 def as_printed(recipient: Recipient) -> Recipient:
-    """With the people of one name cell as joint names. Everywhere but on the piece, the cell stays whole."""
+    """The recipient with the people of one name cell as joint names. Off the piece, the cell stays whole."""
     if not any(finding.code == "name_made_joint" for finding in recipient.findings):
         return recipient
     first, *others = as_joint(recipient.name, recipient.honorific) or [recipient.name]
@@ -166,7 +166,7 @@ def as_printed(recipient: Recipient) -> Recipient:
 
 
 def _find_first_person(row: Addressed, people: People) -> tuple[Addressed, People]:
-    """宛名1, 宛名2 and 宛名3 may be a company, its department and a person."""
+    """Sorts numbered names: 宛名1, 宛名2 and 宛名3 may be a company, its department and a person."""
     if not row.company and shapes.is_organisation(row.name):
         row = row._replace(company=row.name, name="")
     people = [person for person in people if person[0] not in (row.company, row.department)]
