@@ -51,8 +51,8 @@ class Files:
             raise Refusal("book_file_missing", name=safe_name(name))
         return content
 
-    def add(self, name: str, content: bytes) -> str:
-        """Keep a file, and return its name in the book: another one if a different file has this name."""
+    def add(self, name: str, content: bytes, *, replace: bool = False) -> str:
+        """Keep a file, and return its name: another one if a different file has this name and is not to be replaced."""
         name, digest = safe_name(name), hashlib.sha256(content).hexdigest()
         if not _is_allowed(name):
             raise Refusal("book_file_kind", name=name)
@@ -60,10 +60,10 @@ class Files:
             raise Refusal("book_file_too_large", name=name, limit=f"{LARGEST // 1_000_000} MB")
         with self._journal.change(self._table) as change:
             known = self.digests()
-            others = {one.casefold() for one in known if (one, known[one]) != (name, digest)}
+            others = {one.casefold() for one in known if one != name or not (replace or known[one] == digest)}
             if name.casefold() in others:
                 name = f"{Path(name).stem[:50]}-{digest[:8]}{Path(name).suffix}"
-            if name not in known:
+            if known.get(name) != digest:
                 self._database.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", digest, content)
                 change.put(self._table, [(name, digest)])
         return name

@@ -27,7 +27,7 @@ SCREENS: dict[str, Any] = {
     "print": PrintScreen,
     "history": HistoryScreen,
 }
-STYLES = ("theme", "shell", "people", "screens")
+STYLES = ("theme", "shell", "people", "screens", "design")
 FOLLOW_SECONDS = 0.7
 
 

@@ -35,7 +35,8 @@ def explain(what: Problem | Finding, lang: Lang) -> str:
     """The cause and what to do here. `words/messages.toml` has those that the catalogue puts in a command's terms."""
     values = what.values if isinstance(what, Problem) else what._asdict()
     if has_words(key := f"messages.{what.code}"):
-        return say(key, lang, **values)
+        parts = {name: _part(values[name], lang) for name in ("part", "other") if name in values}
+        return say(key, lang, **values | parts)
     message = what.message(lang)
     if (kept := in_screen_terms(message, lang)) == _with_labels(message, lang):
         return kept
@@ -46,6 +47,10 @@ def in_screen_terms(message: str, lang: Lang) -> str:
     """With each flag as the label of its field, and without the sentences that only help at a terminal."""
     sentences = _SENTENCE.findall(_with_labels(message, lang))
     return "".join(sentence for sentence in sentences if not _FOR_A_TERMINAL.search(sentence))
+
+
+def _part(role: str, lang: Lang) -> str:
+    return say(key, lang) if has_words(key := f"parts.{role.partition(' ')[0]}") else role
 
 
 def _with_labels(message: str, lang: Lang) -> str:

@@ -64,3 +64,12 @@ window.markSaved = (text) => {
 for (const type of ["dragover", "drop"]) {
   document.addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
+
+// On デザイン a choice draws its panel again. The keyboard's focus stays on the button of the same name.
+const nameOf = (button) => button.ariaLabel ?? button.textContent;
+let focused;
+document.addEventListener("focusin", ({ target }) => (focused = target.closest("[class^=design-] button")));
+new MutationObserver(() => {
+  if (!focused || focused.isConnected || document.activeElement !== document.body) return;
+  [...document.querySelectorAll("[class^=design-] button")].find((one) => nameOf(one) === nameOf(focused))?.focus({ preventScroll: true });
+}).observe(document.body, { childList: true, subtree: true });

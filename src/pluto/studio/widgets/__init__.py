@@ -14,6 +14,7 @@ from pluto.studio.widgets.controls import (
     menu,
     number_field,
     segments,
+    several_choices,
     text,
     text_field,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "menu",
     "number_field",
     "segments",
+    "several_choices",
     "text",
     "text_field",
 ]

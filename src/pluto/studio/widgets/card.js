@@ -3,8 +3,8 @@ const STAMP = { inset: 7, width: 20, height: 24 }; // mm
 export default {
   template: `
     <div class="card-view">
-      <div class="card" :style="{ '--ratio': size[0] / size[1] }" role="img" :aria-label="label">
-        <svg :viewBox="'0 0 ' + size.join(' ')" aria-hidden="true">
+      <div class="card" :style="{ '--ratio': size[0] / size[1] }">
+        <svg :viewBox="'0 0 ' + size.join(' ')" role="img" :aria-label="label">
           <rect v-for="box in stock.printed" v-bind="rect(box)" class="preprinted"/>
           <rect v-if="stock.stamp" v-bind="stamp" class="stamp"/>
           <rect v-if="stock.window" v-bind="rect(stock.window)" rx="3" class="window"/>
@@ -14,6 +14,7 @@ export default {
         </svg>
         <img v-if="picture" :src="picture" alt="" decoding="sync" draggable="false">
         <p v-if="note">{{ note }}</p>
+        <slot></slot>
       </div>
     </div>`,
   props: {

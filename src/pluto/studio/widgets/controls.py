@@ -1,6 +1,6 @@
 """Boxes, words, buttons and fields, dressed by `static/theme.css`. Every control has a label."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -84,6 +84,27 @@ def choice(
     if on_change:
         made.on_value_change(lambda event: on_change(event.value))
     return made.props(f"{_FIELD} options-dense transition-duration=80")
+
+
+def several_choices(
+    label: str,
+    options: Mapping[str, str],
+    values: Iterable[str],
+    on_change: OnChange,
+    *,
+    open_ended: bool = False,
+) -> ui.select:
+    """Any number of the options. With `open_ended`, the user can type others too."""
+    chosen = [value for value in values if value in options]
+    made = ui.select(
+        dict(options),
+        label=label,
+        value=chosen,
+        multiple=True,
+        new_value_mode="add-unique" if open_ended else None,
+    )
+    made.on_value_change(lambda event: on_change(event.value))
+    return made.props(f"{_FIELD} options-dense use-chips transition-duration=80")
 
 
 def segments(label: str, options: Mapping[Any, str], value: object, on_change: OnChange) -> ui.element:
