@@ -18,7 +18,7 @@ PLACED_KEYS = frozenset(
     """paper direction code_style code_offset_x code_offset_y half window_slide_x window_slide_y font font_file
     font_index fallback_fonts numerals dash spell_floors allow_wrap short_title min_size min_condense reply boxes
     name_at element barcode barcode_size postage postage_office postage_shape postage_rules marks mark_color logo
-    background background_page back back_page""".split()
+    background background_page back back_page return_to""".split()
 )
 
 

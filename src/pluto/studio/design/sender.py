@@ -30,7 +30,7 @@ def sender_panel(editor: DesignEditor) -> None:
         fields.add("reply")
     with fold_away(say("design.sender_details")):
         text(say("design.fields_advice"), "soft small")
-        fields.add("sender_code_style", "sender_code_offset_x", "sender_code_offset_y")
+        fields.add("return_to", "sender_code_style", "sender_code_offset_x", "sender_code_offset_y")
 
 
 def _saved_senders(editor: DesignEditor) -> None:
