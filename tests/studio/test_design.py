@@ -69,7 +69,10 @@ def card_texts(book, person):
 def test_every_key_of_a_design_has_a_place_and_words():
     assert design_keys() >= PLACED_KEYS
     wanted = [f"design.{key}" for key in design_keys() - WITHOUT_A_FIELD]
-    for topic, model, names in (("design", Design, design_keys()), ("element", Element, ("anchor", "fit", "correction"))):
+    for topic, model, names in (
+        ("design", Design, design_keys()),
+        ("element", Element, ("anchor", "fit", "correction")),
+    ):
         for key in set(names) - WITHOUT_A_FIELD - {"direction"}:
             wanted += [f"{topic}.{key}-{one}" for one in choices_of(model.model_fields[key])]
     assert [key for key in wanted if not has_words(key)] == []
@@ -140,7 +143,9 @@ def test_an_impossible_design_says_why_at_its_part_and_keeps_the_last_card(scree
     page = screen("design")
     good = page.locator(".card img").get_attribute("src")
     drag(page, handle(page, "sender"), 0, -30)
-    expect(page.locator(".handles .fault")).to_contain_text("「差出人」と「切手やくじの部分」が重なっています")
+    expect(page.locator(".handles .fault")).to_contain_text(
+        "「差出人」と「切手やくじの部分」が重なっています"
+    )
     assert page.locator(".card img").get_attribute("src") == good
     page.reload()
     expect(handle(page, "sender")).to_have_class(re.compile("faulty"))

@@ -13,7 +13,7 @@ PRINTER_KEYS = frozenset({"offset_x", "offset_y", "back_offset_x", "back_offset_
 # These say how pieces get onto sheets and into files, not how one looks.
 SHEET_KEYS = frozenset({
     "n_up", "press_sheet", "gutter", "crop_marks", "rotate", "compress", "black", "numbered",
-    "backs", "bleed", "output_intent",
+    "backs", "bleed", "output_intent", "output_condition", "press_title", "press_date",
 })  # fmt: skip
 # The book answers these itself, or they are the business of whoever runs the job.
 WITHHELD = frozenset({

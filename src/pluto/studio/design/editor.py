@@ -12,7 +12,14 @@ from pluto.studio.session import Session
 
 # What taking a part off the card sets its keys to.
 _KEYS_OF_PARTS = {
-    "sender": ("sender_postal_code", "sender_address", "sender_company", "sender_name", "sender_contact", "return_to"),
+    "sender": (
+        "sender_postal_code",
+        "sender_address",
+        "sender_company",
+        "sender_name",
+        "sender_contact",
+        "return_to",
+    ),
     "postage": ("postage",),
     "marks": ("marks",),
     "logo": ("logo",),

@@ -71,5 +71,5 @@ def other_panel(editor: DesignEditor) -> None:
                 icon_button("o_delete", say("design.remove_file", name=name), remove).enabled = (
                     to_json(name) not in used
                 )
-    moved = dict.fromkeys(key for key in ("boxes", "name_at") if key in editor.keys)
+    moved: dict[str, None] = dict.fromkeys(key for key in ("boxes", "name_at") if key in editor.keys)
     button(say("design.put_all_back"), partial(editor.set, moved, rebuild=True)).enabled = bool(moved)

@@ -63,6 +63,6 @@ def _numerals(editor: DesignEditor) -> None:
                     box("sample vertical"),
                 ):
                     for piece in re.split(
-                        "([0-9]+)", Speller(Design(**style), vertical=True).spell(_LOT, "lot")
+                        "([0-9]+)", Speller(Design.model_validate(style), vertical=True).spell(_LOT, "lot")
                     ):
                         text(piece, "across" if piece.isascii() else "")

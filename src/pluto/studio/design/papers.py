@@ -1,12 +1,13 @@
 """用紙: the papers as pictures, and the direction of writing."""
 
 from functools import partial
+from typing import get_args
 
 from nicegui import ui
 
 from pluto.book.keys import Keys
 from pluto.layout.geometry import Box
-from pluto.layout.paper.stock import Paper, bundled_papers
+from pluto.layout.paper.stock import Direction, Paper, bundled_papers
 from pluto.studio.design.editor import DesignEditor
 from pluto.studio.design.fields import design_fields, file_field, tile
 from pluto.studio.widgets import box, fold_away, text
@@ -22,7 +23,7 @@ def paper_panel(editor: DesignEditor) -> None:
     places, papers = editor.engine.composer.places, bundled_papers()
     text(say("design.direction"), "subheading")
     with box("tiles two"):
-        for direction in ("vertical", "horizontal"):
+        for direction in get_args(Direction):
             chosen = places.vertical == (direction == "vertical")
             with tile(say(f"design.{direction}"), chosen, partial(_turn, editor, direction)) as made:
                 text(say("design.direction_sample"), f"sample {direction}")
@@ -77,10 +78,10 @@ def _picture(paper: Paper) -> None:
             ui.element("path").classes(kind).props["d"] = path
 
 
-def _turn(editor: DesignEditor, direction: str) -> None:
+def _turn(editor: DesignEditor, direction: Direction) -> None:
     places = editor.engine.composer.places
     if places.vertical != (direction == "vertical"):
-        changes = dict.fromkeys(_PLACES) | _elements_on(editor, places.paper.orientations[direction].size)  # type: ignore[index]
+        changes = dict.fromkeys(_PLACES) | _elements_on(editor, places.paper.orientations[direction].size)
         editor.set(changes | {"direction": direction}, rebuild=True)
 
 

@@ -2,7 +2,7 @@
 
 from functools import reduce
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pluto.book.keys import Keys
 from pluto.findings import Problem
@@ -123,8 +123,8 @@ def box_text(box: Box) -> str:
     return ",".join(f"{round(length, 2):g}" for length in box)
 
 
-def _read_box(value: object) -> Box | None:
+def _read_box(value: Any) -> Box | None:
     try:
-        return Box(*map(float, value.split(",") if isinstance(value, str) else value))  # type: ignore[arg-type]
+        return Box(*map(float, value.split(",") if isinstance(value, str) else value))
     except (TypeError, ValueError):
         return None

@@ -36,7 +36,8 @@ GROUPS = {
         "office_districts", "rates", "estimate",
     ),
     "presort": ("presort", "slips", "bundle_min", "bundle_max", "bundle_depth", "districts"),
-    "sheets": ("n_up", "press_sheet", "gutter", "bleed", "crop_marks", "output_intent"),
+    "sheets": ("n_up", "press_sheet", "gutter", "bleed", "crop_marks", "output_intent",
+               "output_condition", "press_title", "press_date"),
     "output": ("rotate", "backs", "black", "pages_per_file", "numbered", "proof", "compress"),
 }  # fmt: skip
 # Numbers of which only a few are possible.

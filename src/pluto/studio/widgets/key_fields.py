@@ -1,6 +1,7 @@
 """A control for any key of a ticket. Its type, choices, limits and default are the model's own."""
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import Any, Literal, get_args, get_origin
 
@@ -41,7 +42,7 @@ class KeyFields:
             if choices := choices_of(self._fields[key]):
                 self._choice(key, choices)
             elif kind is bool:
-                checkbox(label, bool(self._current(key)), lambda on, key=key: self._changed(key, on))  # type: ignore[misc]
+                checkbox(label, bool(self._current(key)), partial(self._changed, key))
             elif kind in (int, float):
                 self._number(key, kind)
             else:
