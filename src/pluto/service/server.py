@@ -5,10 +5,11 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
-from pluto.findings import phrase
+from pluto.findings import Fault, phrase
 from pluto.pipeline.local import usable_cores
 from pluto.service.admin.control import JobControl
 from pluto.service.admin.metrics import Metrics
@@ -132,7 +133,7 @@ def _warm_up(
     pool = children.get(quick_queue(kind) if size <= QUICK_BYTES else kind)
 
     def load(pool: ChildPool) -> None:
-        with pool.borrow() as child:
+        with pool.borrow() as child, suppress(Fault):  # the job will meet it too, and report it
             list(child.call(warm_up, pipelines[kind], seconds=settings.task_seconds))
 
     if pool and pool.is_cold:
