@@ -4,6 +4,7 @@ import pickle
 import random
 import time
 import traceback
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
@@ -14,7 +15,8 @@ import pytest
 from pluto.findings import Fault, UsageError
 from pluto.mail import MAIL, MailContext, Ticket
 from pluto.pipeline import FolderStore, Job, run_locally
-from pluto.pipeline.bucket import PART_BYTES, BucketStore, Credentials
+from pluto.pipeline.bucket import DIRECT_READS, PART_BYTES, BucketStore, Credentials
+from tests import jobs
 from tests.seaweed import ADMIN, Seaweed
 
 READER = Credentials("reader", "reader-secret")
@@ -47,6 +49,7 @@ def test_ranges_read_as_in_a_folder(store, tmp_path, content):
     put(store, "a", content)
     put(folder, "a", content)
     for span in [(), (3,), (0, 4), (3, 7), (4, 4), (8, 99), (10,), (10, 12), (50, 60)]:
+        assert replace(store, is_constant=True).read("a", *span) == folder.read("a", *span), span
         assert store.read("a", *span) == folder.read("a", *span), span
 
 
@@ -215,6 +218,26 @@ def test_mail_gives_the_same_bytes_as_on_folders(store, tmp_path):
     for name in names:
         if name.endswith((".pdf", ".csv")):
             assert buckets[2].read(name) == folders[2].read(name), name
+
+
+def test_a_presorted_jobs_reads_grow_no_faster_than_its_blocks(store, tmp_path, monkeypatch):
+    reads, asking = [], BucketStore._asking
+    monkeypatch.setattr(BucketStore, "_asking", lambda one, key=None: reads.append(key) or asking(one, key))
+    rows = "".join(",".join(row) + "\n" for row in [jobs.HEADER, *jobs.people(120)])
+    ticket = Ticket(presort=True, slips=False, block_rows=15, pages_per_file=15, workers=1)
+    put(inputs := FolderStore(tmp_path), "list.csv", rows.encode())
+    for name, work in {
+        "folder": FolderStore(tmp_path / "work"),
+        "bucket": replace(store, is_constant=True),
+    }.items():
+        run_locally(
+            MAIL, Job(name, "list.csv", ticket, MailContext(), inputs, work, FolderStore(tmp_path / name))
+        )
+    counts = Counter(key for key in reads if key and key.startswith("fragments/"))
+    assert (len(counts), max(counts.values())) == (8, DIRECT_READS + 1)
+    for number in range(1, 9):
+        name = f"pages-{number:04}.pdf"
+        assert (tmp_path / "bucket" / name).read_bytes() == (tmp_path / "folder" / name).read_bytes()
 
 
 def test_a_forked_process_fails_instead_of_hanging(store):
