@@ -1,8 +1,12 @@
 """The loop through review.xlsx, edited with another library as a spreadsheet would."""
 
+import shutil
+from pathlib import Path
+
 import openpyxl
 import pytest
 
+from pluto.mail.review.sheet import JAPANESE_HEADERS
 from pluto.mail.stages import order
 from tests.jobs import HANAKO, HEADER, TARO, people, run, typeset, write_list
 
@@ -10,16 +14,20 @@ DAMAGED = (*TARO[:2], "?橋 太郎")
 FIXED = "髙橋 太郎"
 
 
+def key_of(header):
+    return next(key for key, japanese in JAPANESE_HEADERS.items() if header in (key, japanese))
+
+
 def review_rows(result):
     header, *rows = openpyxl.load_workbook(result.folder / "review.xlsx").active.values
-    return [dict(zip(header, row, strict=True)) for row in rows]
+    return [dict(zip(map(key_of, header), row, strict=True)) for row in rows]
 
 
 def edit(result, changes):
     """Saves a copy with `changes`: source row → column → value."""
     book = openpyxl.load_workbook(result.folder / "review.xlsx")
     header, *rows = book.active.rows
-    columns = [cell.value for cell in header]
+    columns = [key_of(cell.value) for cell in header]
     by_row = {int(cells[0].value): cells for cells in rows}
     for row, values in changes.items():
         for column, value in values.items():
@@ -40,13 +48,34 @@ def test_the_review_has_the_doubtful_rows_as_text(tmp_path):
     )
     rows = review_rows(result)
     assert [(row["row"], row["status"], row["name"]) for row in rows] == [
-        ("3", "held", "?橋 太郎"),
-        ("4", "printed", "=1+1"),
-        ("5", "printed", "<r>x</r>"),
+        ("3", "保留", "?橋 太郎"),
+        ("4", "印刷", "=1+1"),
+        ("5", "印刷", "<r>x</r>"),
     ]
     assert "154-0023" in rows[1]["suggested"]
     cells = [cell for row in openpyxl.load_workbook(result.folder / "review.xlsx").active for cell in row]
     assert {(cell.data_type, cell.number_format) for cell in cells if cell.value} == {("s", "@")}
+
+
+@pytest.mark.parametrize(
+    ("lang", "other", "headers"),
+    [("ja", "en", ["行", "判定", "状態", "氏名"]), ("en", "ja", ["row", "accept", "status", "name"])],
+)
+def test_the_headers_are_in_the_jobs_language_and_either_is_read(tmp_path, lang, other, headers):
+    first = typeset(tmp_path, [DAMAGED], lang=lang)
+    header = next(openpyxl.load_workbook(first.folder / "review.xlsx").active.values)
+    assert [header[at] for at in (0, 1, 2, 12)] == headers
+    assert all(name.isascii() == (lang == "en") for name in header)
+    assert again(first, {2: {"name": FIXED}}, lang=other).column("name") == [FIXED]
+
+
+def test_a_workbook_of_version_0_1_0_is_taken_with_what_it_carries(tmp_path):
+    """It was made from these rows, with --dedupe and with 見本 花子 as an opt-out."""
+    first = typeset(tmp_path, [DAMAGED, ("", HANAKO[1], "見本 桜子"), HANAKO, TARO, TARO])
+    shutil.copy(Path(__file__).with_name("review-0.1.0.xlsx"), first.folder / "review.xlsx")
+    second = again(first, {2: {"name": FIXED}, 3: {"accept": "○"}})
+    assert second.column("status") == ["printed", "printed", "excluded", "printed", "excluded"]
+    assert (second.rows[0]["name"], second.summary["to_review"]) == (FIXED, 0)
 
 
 def test_an_untouched_review_changes_nothing(tmp_path):

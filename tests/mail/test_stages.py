@@ -157,7 +157,7 @@ def test_an_unreadable_list_is_refused_in_the_summary(tmp_path):
     summary = pluto.typeset(tmp_path / "list.csv", tmp_path / "out", lang="en")
     assert summary.status == "refused"
     assert Result(tmp_path / "out").summary["code"] == summary.code
-    assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["summary.json"]
+    assert {path.name for path in (tmp_path / "out").glob("[!.]*")} == {"summary.json", "report.html"}
     assert (summary.rows, summary.printed, summary.held, summary.excluded) == (0, 0, 0, 0)
 
 

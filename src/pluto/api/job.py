@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pluto.findings import Problem, UsageError, as_problem
 from pluto.pipeline import FolderStore, Job, JobTicket, Pipeline, Progress, read_ticket, run_locally
 from pluto.pipeline.inputs import InputWatch
-from pluto.results import SUMMARY, OutputFolder, Summary
+from pluto.results import SUMMARY, OutputFolder, Summary, stopped_report
 
 TicketT = TypeVar("TicketT", bound=JobTicket)
 SummaryT = TypeVar("SummaryT", bound=Summary)
@@ -69,7 +69,8 @@ def run_job(
                 stopped = Summary.of_problem(
                     pipeline.kind, as_problem(error), ticket.file_lang, **known(work)
                 )
-                folder.publish_stopped(stopped.to_bytes())
+                report = stopped_report(stopped, file.name if file else "", ticket.file_lang)
+                folder.publish_stopped(stopped.to_bytes(), report)
             raise
         folder.publish(keep_earlier=summary.status == "refused")  # a refusal may come with a report
     return summary

@@ -81,9 +81,7 @@ class Lines(Struct):
 
     def split(self, index: int) -> list[str]:
         """A row's cells: `LINE_COLUMNS`, then those carried over from the source."""
-        line = self.lines[index].decode()
-        cells = next(csv.reader([line])) if '"' in line else line.split(",")
-        return list(map(unguard, cells)) if "'" in line else cells
+        return cells_of_line(self.lines[index])
 
     def cells(self, index: int) -> dict[str, str]:
         """A row's own columns, by name."""
@@ -139,6 +137,13 @@ class Outcome(Struct):
         return list(
             {one.code: one for one in reversed(self.findings) if one.level >= Level.WARNING}.values()
         )[::-1]
+
+
+def cells_of_line(line: bytes) -> list[str]:
+    """The cells of one of `Lines.lines`."""
+    text = line.decode()
+    cells = next(csv.reader([text])) if '"' in text else text.split(",")
+    return list(map(unguard, cells)) if "'" in text else cells
 
 
 def file_name(number: int, *, backs: bool = False) -> str:

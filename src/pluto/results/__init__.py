@@ -4,11 +4,13 @@ from pluto.results.estimate import Estimate, EstimateLot, EstimateNote, NoteKind
 from pluto.results.findings_file import FINDING_COLUMNS, finding_line, write_csv
 from pluto.results.folder import OutputFolder
 from pluto.results.html import render_page
-from pluto.results.summary import SUMMARY, DocumentsSummary, FeedsSummary, MailSummary, Summary
+from pluto.results.stopped import stopped_report
+from pluto.results.summary import REPORT, SUMMARY, DocumentsSummary, FeedsSummary, MailSummary, Summary
 from pluto.results.tally import Cause, Example, Tally
 
 __all__ = [
     "FINDING_COLUMNS",
+    "REPORT",
     "SUMMARY",
     "Cause",
     "DocumentsSummary",
@@ -24,5 +26,6 @@ __all__ = [
     "Tally",
     "finding_line",
     "render_page",
+    "stopped_report",
     "write_csv",
 ]

@@ -20,7 +20,7 @@ from pluto.results.manifest import (
     result_files,
     write_manifest,
 )
-from pluto.results.summary import SUMMARY
+from pluto.results.summary import REPORT, SUMMARY
 from pluto.text import is_litter
 
 UNFINISHED = ".pluto-unfinished"
@@ -76,13 +76,18 @@ class OutputFolder:
         clash = any(os.path.lexists(self._kept / name) for name in taken)
         _move(self.folder, _free_place(self.folder) if clash else self._kept, taken)
         _move(self.result, self.folder, names)
-        if not keep_earlier or self._earlier.keys() <= {SUMMARY}:
+        if not keep_earlier or self._earlier.keys() <= {SUMMARY, REPORT}:
             self._discard_earlier()
 
-    def publish_stopped(self, summary: bytes) -> None:
-        """Give the folder nothing but the summary of a job that stopped."""
+    def publish_stopped(self, summary: bytes, report: bytes | None = None) -> None:
+        """Give the folder nothing but the summary of a job that stopped, and its report."""
         self._clear()  # which makes room on a full disk
         (self.result / SUMMARY).write_bytes(summary)
+        if report:
+            try:
+                (self.result / REPORT).write_bytes(report)
+            except OSError:  # the summary matters more
+                (self.result / REPORT).unlink(missing_ok=True)
         self.publish(keep_earlier=True)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from pluto.findings import Finding, Lang, Problem
 from pluto.results.estimate import Estimate
 
-SUMMARY = "summary.json"
+SUMMARY, REPORT = "summary.json", "report.html"
 
 
 class Summary(BaseModel):

@@ -4,12 +4,23 @@ import unicodedata
 from pathlib import Path
 
 from pluto.findings import Problem, Refusal
-from pluto.mail.review.sheet import ROWS_SHEET, STATE_SHEET, Carried, Cells, Fix, seal, unpack
+from pluto.mail.review.sheet import (
+    JAPANESE_HEADERS,
+    ROWS_SHEET,
+    STATE_SHEET,
+    Carried,
+    Cells,
+    Fix,
+    seal,
+    unpack,
+)
 from pluto.tables import read_table
+from pluto.text import fold
 
 YES = {*"○◯〇●◎✓✔レ1yo可済", "ok", "yes", "true", "accept", "accepted", "はい", "承認", "印刷", "する"}
 NO = {*"×✕✗✖☓n", "ng", "no", "いいえ", "不可", "保留", "しない", "除外"}  # "x" means yes abroad, no in Japan
 BLANK = {"", "-", "0", "false"}  # a tick box that was left alone saves one of the last two
+_KEYS = {header: key for key, header in JAPANESE_HEADERS.items()}
 
 
 def read_review(path: Path) -> Carried:
@@ -17,7 +28,7 @@ def read_review(path: Path) -> Carried:
     try:
         carried = unpack(row[0] for row in read_table(path, STATE_SHEET) if row)
         header, *rows = read_table(path, ROWS_SHEET)
-        names = [name.strip().lower() for name in header]
+        names = [_KEYS.get(name, name) for name in map(fold, header)]
         columns = [names.index(name) for name in ("row", "accept", "check", *Cells._fields)]
     except (Problem, ValueError):
         raise Refusal("corrections_unreadable", file=path.name) from None

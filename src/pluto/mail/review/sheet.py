@@ -17,6 +17,13 @@ MAX_REVIEW_ROWS = 100_000
 MAX_STATE_BYTES = 1 << 30
 CELL_LENGTH = 1000  # what the table reader takes
 BETWEEN_NAMES = "/"
+# The headers of a Japanese workbook. An English one, and any that version 0.1.0 wrote, has the keys.
+JAPANESE_HEADERS = {
+    "row": "行", "accept": "判定", "status": "状態", "message": "確認すること", "found": "元の値",
+    "suggested": "修正後・修正案", "postal_code": "郵便番号", "line1": "住所", "line2": "建物名", "company": "会社名",
+    "department": "部署", "title": "役職", "name": "氏名", "honorific": "敬称", "joint_names": "連名",
+    "joint_honorifics": "連名の敬称", "check": "照合用",
+}  # fmt: skip
 
 
 class Cells(NamedTuple):

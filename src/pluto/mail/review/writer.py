@@ -10,6 +10,7 @@ from pluto.mail.records import Lines, Outcome, Verdicts, all_findings
 from pluto.mail.review.sheet import (
     BETWEEN_NAMES,
     CELL_LENGTH,
+    JAPANESE_HEADERS,
     ROWS_SHEET,
     STATE_SHEET,
     Carried,
@@ -54,7 +55,7 @@ def _without_rows(job: MailJob, count: int) -> tuple[BytesIO, list[int]]:
         sheet = book.add_worksheet(ROWS_SHEET)
         for column, (name, width) in enumerate(WIDTHS.items()):
             sheet.set_column(column, column, width, styles[column], {"hidden": name == "check"})
-            sheet.write_string(0, column, name, heading)
+            sheet.write_string(0, column, JAPANESE_HEADERS[name] if lang == "ja" else name, heading)
         sheet.freeze_panes(1, 3)
         sheet.autofilter(0, 0, count, len(WIDTHS) - 1)
         hint = {"validate": "list", "source": ["○", "×"], "show_error": False}
@@ -85,6 +86,7 @@ def _lines_needed(cells: list[str]) -> int:
 
 
 def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
+    statuses = [phrase(f"review.{status}", job.ticket.file_lang) for status in map(str, Status)]
     for block, indexes in outcome.to_review.items():
         lines, verdicts = (
             load(job.work, f"lines/{block}", Lines),
@@ -106,7 +108,7 @@ def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
                 [finding.found for finding in findings],
                 [finding.suggested for finding in findings],
             )
-            status = str(Status(verdicts.statuses[index]))
+            status = statuses[verdicts.statuses[index]]
             yield [
                 str(row),
                 "",

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from pluto.findings import Fault
-from pluto.results import SUMMARY, Summary
+from pluto.pipeline import Store
+from pluto.results import REPORT, SUMMARY, Summary, stopped_report
 from pluto.service.home import Home
 from pluto.service.ledger.changes import Ledger
 from pluto.service.ledger.database import sync_commits
@@ -108,7 +110,8 @@ class Delivery:
             sync_commits(self.ledger.database)
             results.delete(job.run_prefix)
             self.storage.work.delete(job.run_prefix)  # which makes room on a full disk
-            keys = []
+            store = results.store(f"{job.run_prefix}/stopped")  # where no straggling task writes
+            keys = _write_stopped_report(store, job, Summary.model_validate(own))
         else:
             own = json.loads(store.read(SUMMARY))
         summary = Summary.model_validate(own | _service_fields(job)).to_bytes()
@@ -117,6 +120,16 @@ class Delivery:
         if chosen is None or chosen.parcel != parcel:
             outbox.discard(parcel)
         return chosen
+
+
+def _write_stopped_report(store: Store, job: JobRecord, summary: Summary) -> list[str]:
+    """Returns the keys that it wrote. A full disk must not keep the summary from being delivered."""
+    if report := stopped_report(summary, job.order.upload, job.order.lang):
+        with suppress(OSError):
+            with store.create(REPORT) as file:
+                file.write(report)
+            return [REPORT]
+    return []
 
 
 def _service_fields(job: JobRecord) -> dict[str, Any]:

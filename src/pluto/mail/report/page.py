@@ -1,0 +1,86 @@
+"""Gathers the report's parts, and writes the page."""
+
+import base64
+import hashlib
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from pluto.findings import Finding, Lang, Level
+from pluto.mail.job import MailJob, press
+from pluto.mail.records import Outcome, Setup, Source
+from pluto.mail.report.effects import Effect, effect_of
+from pluto.mail.report.entries import Entries, Group, choose_entries
+from pluto.mail.report.pictures import pictures_of
+from pluto.mail.report.printing import printing_of
+from pluto.pipeline import load
+from pluto.results import REPORT, render_page
+
+_HERE = Path(__file__).parent
+_PLAIN_BYTES = 700_000  # more data than this is compressed
+_FOUND, _SUGGESTED = "\x01", "\x02"  # where `finder.js` fills in a message
+
+
+class RowCause(NamedTuple):
+    """One code that rows have. `quotes` is whether its message has what was found in it."""
+
+    code: str
+    level: Level
+    rows: int
+    effect: Effect
+    template: str
+    quotes: bool
+
+
+def write_report(job: MailJob, outcome: Outcome) -> None:
+    lang, source = job.ticket.file_lang, load(job.work, "source", Source)
+    entries = choose_entries(job, outcome, source.blocks)
+    causes = _causes(job, outcome, entries, lang)
+    script = (_HERE / "finder.js").read_text("utf-8")
+    data, is_packed = _data(entries, causes)
+    page = render_page(
+        _HERE / "report.html",
+        lang,
+        source=Path(job.source).name,
+        postal_data=source.postal_data,
+        outcome=outcome,
+        with_pdf=job.ticket.pdf,
+        with_proof=job.ticket.proof and bool(outcome.samples),
+        printing=printing_of(job, outcome),
+        piece=press(job).composer.places.page,
+        pictures=pictures_of(job, outcome.samples),
+        entries=entries,
+        causes={cause.code: cause for cause in causes},
+        groups={name.lower(): int(group) for name, group in Group.__members__.items()},
+        columns=load(job.work, "setup", Setup).mapping.describe(),
+        data=data,
+        is_packed=is_packed,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with job.result.create(REPORT) as file:
+        file.write(page)
+
+
+def _causes(job: MailJob, outcome: Outcome, entries: Entries, lang: Lang) -> list[RowCause]:
+    """The worst first, without those about the whole list."""
+    causes = []
+    for cause in outcome.tally.worst_first():
+        if rows := entries.by_cause[cause.code]:
+            effect = effect_of(cause.code, job.ticket.repair == "apply")
+            if effect == "suggested" and not any(example.suggested for example in cause.examples):
+                effect = "none"
+            template = Finding(cause.code, _FOUND, _SUGGESTED).message(lang)
+            causes.append(RowCause(cause.code, cause.level, rows, effect, template, _FOUND in template))
+    return causes
+
+
+def _data(entries: Entries, causes: list[RowCause]) -> tuple[str, bool]:
+    """The rows and their messages as text for a script element, and whether that is compressed."""
+    messages = {cause.code: (str(cause.level), cause.template) for cause in causes}
+    data = msgspec.json.encode({"rows": entries.rows, "messages": messages})
+    if len(data) <= _PLAIN_BYTES:
+        return data.decode().replace("<", "\\u003c"), False
+    return base64.b64encode(zlib.compress(data, 3)).decode(), True
