@@ -170,7 +170,9 @@ def test_the_codes_with_an_effect_exist():
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_ENTRIES", 40), ("MOST_BYTES", 7000)])
-def test_a_long_list_keeps_the_rare_and_the_grave_and_says_what_is_left_off(tmp_path, monkeypatch, limit, value):
+def test_a_long_list_keeps_the_rare_and_the_grave_and_says_what_is_left_off(
+    tmp_path, monkeypatch, limit, value
+):
     for name, own in (("EVERYONE_UP_TO", 0), ("FIRST_OF_A_CAUSE", 2), (limit, value)):
         monkeypatch.setattr(entries, name, own)
     rows = [*(("", *row[1:]) for row in people(200)), *((*TARO[:2], f"?{at}") for at in "甲乙丙丁"), ROWS[4]]

@@ -156,7 +156,11 @@ class _Chooser:
         for finding in findings:
             suggested, effect = as_shown(finding, self._effects[finding.code], entry.address)
             note = Note(finding.code, finding.found[:_LONGEST_TEXT], suggested[:_LONGEST_TEXT], effect)
-            if notes and effect == "none" and (notes[-1].code, notes[-1].suggested) == (note.code, note.suggested):
+            if (
+                notes
+                and effect == "none"
+                and (notes[-1].code, notes[-1].suggested) == (note.code, note.suggested)
+            ):
                 notes[-1].found = f"{notes[-1].found}, {note.found}"[:_LONGEST_TEXT]  # two missing characters
             else:
                 notes.append(note)

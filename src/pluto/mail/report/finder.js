@@ -96,14 +96,18 @@ const { rows, messages } = await readData();
 const [query, cause] = [byId("query"), byId("cause")];
 let texts, matches, isGroupChosen = false;
 
+// The row as it prints and as the list had it, with postal codes also as seven digits.
+function searchedText([, , , , , who, code, address, notes]) {
+  const texts = [who, code, address, ...notes.flatMap((note) => note.slice(1, 3))];
+  const codes = texts.filter((text) => /^\d{3}-\d{4}$/.test(text)).map((text) => text.replace("-", ""));
+  return fold([...texts, ...codes].join("|"));
+}
+
 // Every word must occur. A number alone is also a row's number, and that row comes first.
 function search() {
   const group = Number(document.querySelector("[name=group]:checked").value);
   const wanted = query.value.split(/\s+/).map(fold).filter(Boolean);
-  if (wanted.length) {
-    texts ??= rows.map(([, , , , , who, code, address, notes]) =>
-      fold([who, code, code.replace("-", ""), address, ...notes.flatMap((note) => note.slice(1, 3))].join("|")));
-  }
+  if (wanted.length) texts ??= rows.map(searchedText);
   const number = wanted.length === 1 ? Number(wanted[0].replace(/行目?$/, "")) : NaN;
   matches = rows.filter((row, at) => (!group || row[1] & group)
     && (!cause.value || row[8].some(([code]) => code === cause.value))
