@@ -5,6 +5,7 @@ That version was killed with three jobs of four rows unfinished: one waiting, on
 """
 
 import hashlib
+import html
 import io
 import json
 import shutil
@@ -136,6 +137,16 @@ def test_an_infected_file_goes_no_further(rig, kind):
     rig.drop(kind, MARKER, kind=kind)
     summary, folder = rig.result(kind)
     assert (summary["status"], summary["code"], rig.stored(folder.name)) == ("refused", "infected", [])
+
+
+def test_a_refused_list_comes_back_with_a_report(rig):
+    rig.drop("columnless.csv", "甲,乙\n丙,丁\n")
+    summary, folder = rig.result("columnless.csv")
+    assert {path.name for path in folder.iterdir()} == {"summary.json", "report.html"}
+    page = html.unescape((folder / "report.html").read_text("utf-8"))
+    assert summary["status"] == "refused"
+    assert all(words in page for words in (summary["message"], "columnless.csv"))
+    assert rig.stored(folder.name) == []
 
 
 def test_mail_comes_out_as_from_the_command(rig, tmp_path):
