@@ -33,6 +33,7 @@ class Converted(NamedTuple):
     omissions: tuple[tuple[str, str], ...] = ()  # what the PDF lacks: a finding's code, and what was found
     unprinted: tuple[tuple[int, str], ...] = ()  # a page, and text of its that the PDF lacks, such as notes
     elongated: tuple[tuple[int, float], ...] = ()  # a very long or wide page, and the ratio of its sides
+    is_scan: bool = False  # its first page has no text, so its pages probably need OCR
 
 
 class Span(NamedTuple):

@@ -21,6 +21,7 @@ from pluto.results import SUMMARY, DocumentsSummary
 
 PDF, PLAN, KNOWN = "document.pdf", "plan", "known"
 MAX_BLOCK_PAGES = 100  # a block must fit the converter's time limit, whatever the ticket asks
+SCAN_BLOCK_PAGES = 2  # OCR takes seconds a page, so even a short scan is shared among the workers
 MAX_IMAGE_PIXELS = 16_000  # on a side; WebP stops at 16,383
 
 
@@ -75,7 +76,8 @@ def convert(job: DocumentsJob) -> Iterator[str]:
         )
     finally:
         save(job.work, KNOWN, known)
-    plan = PagePlan(converted, min(job.ticket.block_rows, MAX_BLOCK_PAGES))
+    most = SCAN_BLOCK_PAGES if converted.is_scan and job.context.settings.ocr else MAX_BLOCK_PAGES
+    plan = PagePlan(converted, min(job.ticket.block_rows, most))
     save(job.work, PLAN, plan)
     yield from plan.blocks()
 

@@ -11,7 +11,13 @@ from pluto.documents.formats.iwork import find_index
 from pluto.documents.formats.refusals import MALFORMED, damaged
 from pluto.documents.inside.marks import spell_check_boxes
 from pluto.documents.inside.omissions import UNKNOWN_FUNCTION, Omissions, omitted_characters, omitted_parts
-from pluto.documents.inside.pdfs import examine, is_blank, plain_texts, symbols_without_font
+from pluto.documents.inside.pdfs import (
+    examine,
+    is_blank,
+    plain_texts,
+    starts_without_text,
+    symbols_without_font,
+)
 from pluto.documents.inside.readable import make_readable
 from pluto.documents.inside.sheets import keep_saved_values
 from pluto.documents.inside.unprinted import unprinted_text
@@ -32,7 +38,7 @@ class Conversion:
         """The PDF, which lies beside `source`."""
         family = FORMATS[request.format].family
         if family == "pdf":
-            return source, examine(source, request.max_pages)
+            return source, examine(source, request.max_pages)._replace(is_scan=starts_without_text(source))
         if family == "image":
             return _from_picture(request, source)
         if family != "text":

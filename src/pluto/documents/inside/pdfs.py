@@ -66,6 +66,11 @@ def is_blank(path: Path) -> bool:
     return True
 
 
+def starts_without_text(path: Path) -> bool:
+    with _opened(path) as pdf, closing(pdf[0]) as page:
+        return not _plain_text(page).strip()
+
+
 def plain_texts(path: Path) -> list[str]:
     """Each page's text in PDFium's own order, which is quick to get."""
     texts = []

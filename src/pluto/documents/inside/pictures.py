@@ -45,6 +45,7 @@ def picture_to_pdf(source: Path, target: Path, max_pages: int, max_pixels: int) 
         raise damaged(source) from None
     return Converted(
         len(sizes),
+        is_scan=True,
         pixels=max(map(max, sizes)),
         omissions=(("animation_not_shown", ""),) * moving,
         elongated=tuple((page, x / y) for page, (x, y) in enumerate(sizes, 1) if x > ELONGATED * y),

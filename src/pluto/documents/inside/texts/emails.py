@@ -10,13 +10,11 @@ from email.message import MIMEPart
 from html import escape
 
 from pluto.documents.inside.omissions import Omissions
-from pluto.documents.inside.texts.web import decode_declared, decode_html, inert_html
+from pluto.documents.inside.texts.charsets import decode_declared
+from pluto.documents.inside.texts.web import decode_html, inert_html
 
 HEADERS = ("Subject", "From", "To", "Cc", "Date")
 SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
-# Two-byte runs of ISO-2022-JP. Windows puts ① and 髙 there, which Python's codec does not know.
-JIS_RUN = re.compile(rb"\x1b\$[@B]((?:[!-~]{2})*)")
-JIS_OTHER = re.compile(rb"\x1b\(I([!-_]*)|\x1b\([BJ]")
 ENCODED_WORD = re.compile(r"=\?([\w-]+)\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.IGNORECASE)
 
 
@@ -67,8 +65,8 @@ def _payload(part: MIMEPart) -> bytes:
 def _as_html(part: MIMEPart) -> str:
     data, charset = _payload(part), part.get_content_charset()
     if part.get_content_type() == "text/html":
-        return _decode(data, charset) if charset else decode_html(data)
-    lines = escape(_decode(data, charset)).splitlines()
+        return decode_declared(data, charset) if charset else decode_html(data)
+    lines = escape(decode_declared(data, charset)).splitlines()
     return (
         "<p>" + "<br>".join(re.sub("(?:^|(?<= )) ", "&nbsp;", line.expandtabs()) for line in lines) + "</p>"
     )
@@ -76,27 +74,11 @@ def _as_html(part: MIMEPart) -> str:
 
 def _header(raw: str) -> str:
     """A header's text. Python's own reading would lose ① and 髙, and bytes that are not encoded."""
-    text = " ".join(_decode(raw.encode(errors="surrogateescape"), None).split())
+    text = " ".join(decode_declared(raw.encode(errors="surrogateescape"), None).split())
 
     def word(found: re.Match[str]) -> str:
         with suppress(ValueError, email.errors.HeaderParseError):
-            return _decode(decode_header(found[0].rstrip())[0][0], found[1])
+            return decode_declared(decode_header(found[0].rstrip())[0][0], found[1])
         return found[0]
 
     return ENCODED_WORD.sub(word, text)
-
-
-def _decode(data: bytes, charset: str | None) -> str:
-    if b"\x1b$" in data and data.isascii():
-        data = JIS_RUN.sub(lambda run: _as_shift_jis(run[1]), data)
-        data = JIS_OTHER.sub(lambda run: bytes(byte | 0x80 for byte in run[1] or b""), data)
-        return data.decode("cp932", "replace")
-    return decode_declared(data, charset)
-
-
-def _as_shift_jis(pairs: bytes) -> bytes:
-    shifted = bytearray()
-    for row, cell in zip(pairs[::2], pairs[1::2], strict=True):
-        shifted.append((row + 1) // 2 + (0x70 if row < 0x5F else 0xB0))
-        shifted.append(cell + (0x7E if row % 2 == 0 else 0x1F if cell < 0x60 else 0x20))
-    return bytes(shifted)

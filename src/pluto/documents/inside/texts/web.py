@@ -1,7 +1,6 @@
 """Reduces HTML and Markdown to text, tables and the pictures that they carry themselves."""
 
 import base64
-import codecs
 import io
 import re
 from collections.abc import Mapping
@@ -15,18 +14,10 @@ from PIL import Image, ImageColor
 
 from pluto.documents.formats.refusals import MALFORMED
 from pluto.documents.inside.omissions import Omissions
+from pluto.documents.inside.texts.charsets import decode_declared
 from pluto.findings import Refusal
-from pluto.text import decode
 
 DECLARED = re.compile(rb"""<(?:meta|\?xml)\b[^>]*?(?:charset|encoding)\s*=\s*["']?([\w.-]+)""", re.IGNORECASE)
-# Mail and web pages name the standard, and use what Windows added to it: ①, ㈱, 髙.
-WIDER = {
-    "shift_jis": "cp932",
-    "iso8859-1": "cp1252",
-    "euc_jp": "euc_jis_2004",
-    "iso2022_jp": "iso2022_jp_ext",
-}
-WINDOWS_NAMES = ("windows-31j", "x-sjis")
 ACTIVE = (
     "//script[not(contains(@type, 'json'))]|//iframe|//frame|//object|//embed|//video|//audio|//canvas|//svg"
 )
@@ -57,15 +48,6 @@ PAGE = """<!DOCTYPE html><html><head><meta http-equiv="content-type" content="te
 body, p, td, th, li, h1, h2, h3, h4, h5, h6 {{ font-family: "Noto Sans JP" }}
 p, td, th, li {{ font-size: 10.5pt }}
 {rules}</style></head><body lang="ja-JP">{body}</body></html>"""
-
-
-def decode_declared(data: bytes, charset: str | None) -> str:
-    """Text in the encoding that it declares. What declares none that fits is read as any text file is."""
-    if charset and not data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        with suppress(LookupError, UnicodeError):
-            name = codecs.lookup("cp932" if charset.lower() in WINDOWS_NAMES else charset).name
-            return data.decode(WIDER.get(name, name))
-    return decode(data)
 
 
 def decode_html(data: bytes) -> str:

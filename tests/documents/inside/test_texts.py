@@ -1,0 +1,57 @@
+"""However a text is broken, it is prepared with nothing left to run or fetch, or else refused."""
+
+import re
+from contextlib import suppress
+
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from pluto.documents.inside.texts import prepare_text
+from pluto.findings import Refusal
+from tests.documents.samples import write
+
+LINK = "http://127.0.0.1/a"
+STARTS = {
+    "txt": "",
+    "csv": "a,b\n",
+    "md": "",
+    "html": "<html>",
+    "eml": "Subject: =?utf-8?b?57SN?=\nContent-Type: text/html",
+    "svg": '<svg xmlns="http://www.w3.org/2000/svg">',
+}
+PARTS = [
+    *"<>&\"',;\n\t\f\0\x1b 髙",
+    *(
+        "\n\n",
+        "</svg>",
+        "<table><td colspan=0>",
+        "</td>",
+        "<rt>",
+        "<select>",
+        "<!--",
+        "<style>",
+        "</html>",
+        "=?x?b?*?=",
+    ),
+    *(
+        "<script/>",
+        f'<img src="{LINK}"/>',
+        f'<image href="{LINK}"/>',
+        f"![]({LINK})",
+        f'<p style="fill:url({LINK})"/>',
+    ),
+]
+
+
+@given(st.sampled_from(list(STARTS)), st.lists(st.sampled_from(PARTS), max_size=8))
+def test_any_text_is_made_inert_or_refused(tmp_path_factory, type, parts):
+    text = STARTS[type] + "".join(parts) + "</svg>" * (type == "svg")
+    with suppress(Refusal):
+        prepared, _ = prepare_text(write(tmp_path_factory.getbasetemp() / "texts/a", text.encode()), type, 9)
+        parser = etree.HTMLParser() if type in ("md", "html", "eml") else etree.XMLParser()
+        for element in etree.fromstring(prepared.read_bytes(), parser).iter(etree.Element):
+            loaded = [value for key, value in element.items() if re.search("(href|src|style)$", key)]
+            if not element.tag.endswith("}img"):  # which means nothing in SVG
+                assert not element.tag.endswith("script")
+                assert LINK not in "".join(loaded)
