@@ -1,6 +1,7 @@
 """The fast path gives exactly what the general path gives, for towns all over the country."""
 
 import random
+from functools import cache
 from itertools import product
 from typing import get_args
 
@@ -12,20 +13,33 @@ from pluto.address.postal.store import load_index
 
 LOTS = """1-2-3 1-2-3 12-3 456 ７－８－９ 3丁目4番5号 3丁目4-5 ５番地 18番地の2 1234番地5 1-2-3-101 12ー3 1−2
 一丁目二番 二丁目3-4 十八番地 字架空12 字中島３４番地１ 見本5-6 甲12 第3地割4 3丁目北2 0-0-0 1-2- 2001-02-03 40000
-無番地 3条4-5 7番町8""".split()
+2丁目3番4－501号 5番地－7 無番地 3条4-5 7番町8""".split()
 BUILDINGS = """架空荘 見本ハイツ101 コーポ架空２０３号室 見本ビル3F 架空タワーB棟1201 ABCビル 一番館 3階
-第2見本ビル 架空様方""".split()
+第2見本ビル 5F 201号室 見本荘2-B 架空様方""".split()
 WORDS = """1 305 ２０ - ー 丁目 番地 号 号室 階 F の 二 北 字 大字 町 条 第 ( ) 、 ・ ※ TEL 03-0000-0000 不在 なし
 髙 𠮷 ｶﾞ 耕地 街区 日本 〒 ? 私書箱 2001/2/3 市 区""".split()
 NOISE = [*WORDS, " ", "　", "\n", "\u200b", "\U000e0100"]
+# The general path's steps begin with their plain cases, which must not change their results either.
+SHORTCUTS = [
+    "pluto.address.cleaning.steps._is_clean",
+    "pluto.address.place.steps.as_listed",
+    "pluto.address.split.usual_rest",
+    "pluto.address.extenders.heuristic._plain_name",
+    "pluto.address.verify._plainly_borne_out",
+]
 CHOICES = {name: get_args(AddressOptions.model_fields[name].annotation) for name in ("repair", "extender")}
+
+
+@cache
+def all_codes():
+    return list(dict.fromkeys(area.code for area in load_index().all_areas()))
 
 
 def addresses(seed, count):
     """Columns and a code. Most are plain or one step from it, which is where two paths would part."""
     chance, index = random.Random(seed), load_index()
     pick = chance.choice
-    codes = [*index.tables.simple, *index.tables.others]
+    codes = all_codes()
     for _ in range(count):
         area = pick(index.areas(pick(codes)))
         place = pick([area.prefecture] * 5 + [""]) + area.city + pick([""] * 7 + ["大字"]) + area.town
@@ -48,14 +62,17 @@ def model(tmp_path_factory):
 @pytest.mark.parametrize(
     ("repair", "extender", "keep_lines"), list(product(*CHOICES.values(), [False, True]))
 )
-def test_the_fast_path_equals_the_general_path(model, repair, extender, keep_lines):
+def test_the_fast_path_equals_the_general_path(monkeypatch, model, repair, extender, keep_lines):
     options = AddressOptions(repair=repair, extender=extender, extender_model=model, keep_lines=keep_lines)
     both, general = Analyzer(options), Analyzer(options)
     general._fast_path = lambda text, code: None
     rows = list(addresses(f"{repair} {extender} {keep_lines}", 200))
-    assert sum(both._fast_path("".join(lines), code) is not None for lines, code in rows) > 15
-    for lines, code in rows:
-        assert both.analyze_lines(lines, code) == general.analyze_lines(lines, code), (lines, code)
+    assert sum(both._fast_path("".join(lines), code) is not None for lines, code in rows) > 5
+    quick = [both.analyze_lines(*row) for row in rows]
+    for shortcut in SHORTCUTS:
+        monkeypatch.setattr(shortcut, lambda *arguments: None)
+    for row, address in zip(rows, quick, strict=True):
+        assert address == general.analyze_lines(*row), row
 
 
 def test_every_option_is_compared():

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pluto.address.barcode import barcode_data
-from pluto.address.cleaning import CleanedText, clean, clean_building, join_columns, remarks_text
+from pluto.address.cleaning import CleanedText, clean, clean_building, join_columns
 from pluto.address.extenders import choose_extender
 from pluto.address.fast_path import FastPath
 from pluto.address.lines import write_lines
-from pluto.address.lot import in_digits
 from pluto.address.lot_checks import NO_BARCODE, check_lot
 from pluto.address.options import AddressOptions
 from pluto.address.place import KnownPlace, find_place
 from pluto.address.postal.store import load_index
 from pluto.address.postal_code import read_code
+from pluto.address.remarks import remarks_text
 from pluto.address.result import Address
 from pluto.address.split import AddressParts, one_line, split
 from pluto.address.verify import CodeVerdict, doubt, verify
@@ -56,21 +56,20 @@ class Analyzer:
         if not cleaned.text:
             return _missing(cleaned)
         place = find_place(self._index, cleaned.text, cleaned.given)
-        if place.may_be_spelt_out(cleaned.text) and (address := self._by_reading(cleaned, place)):
+        if (place.findings or not place.areas) and (address := self._by_reading(cleaned, place)):
             return address
-        place, parts = self._split(cleaned, place)
-        return self._assemble(cleaned, place, parts, verify(cleaned.given, place, parts))
-
-    def _split(self, cleaned: CleanedText, place: KnownPlace) -> tuple[KnownPlace, AddressParts]:
-        """The place and the parts. Once cleaned, what follows the lot may turn out to be more of the lot."""
         parts = split(cleaned.text, place.end, self._extend)
-        while cleaned.cut is None and (text := clean_building(parts, cleaned.findings)):
-            place = find_place(self._index, text, cleaned.given)
+        # Once cleaned, what follows the lot may turn out to be more of the lot.
+        while not parts.usual and cleaned.cut is None and (text := clean_building(parts, cleaned.findings)):
+            if parts.aza or not (parts.lot and place.areas):
+                place = find_place(self._index, text, cleaned.given)
             parts = split(text, place.end, self._extend)
-        return place, parts
+        return self._assemble(cleaned, place, parts, verify(cleaned.given, place, parts))
 
     def _by_reading(self, cleaned: CleanedText, mended: KnownPlace) -> Address | None:
         """The address, if it is a place in Japan in romaji or kana. A town found by repair yields to no guess."""
+        if not mended.may_be_spelt_out(cleaned.text):
+            return None
         from pluto.address.readings import transcribe
 
         given = cleaned.given
@@ -85,30 +84,33 @@ class Analyzer:
             address = Address(verdict.code, remarks=remarks_text(findings), findings=findings)
             return replace(address, line1=written, lot_start=len(written), candidates=verdict.candidates)
         parts = split(text, place.end, lambda text, start: lot_start)
-        address = self._assemble(cleaned._replace(cut=None), place, parts, verify(given, place, parts))
+        address = self._assemble(replace(cleaned, cut=None), place, parts, verify(given, place, parts))
         return address if self._apply else replace(address, line1=written, line2="", lot_start=len(written))
 
     def _assemble(
         self, cleaned: CleanedText, place: KnownPlace, parts: AddressParts, verdict: CodeVerdict
     ) -> Address:
         """Writes the lines and the barcode, and gathers the findings of every step."""
-        text, area = parts.text, verdict.area
-        lines = write_lines(place.repaired, parts, cleaned.cut, apply=self._apply)
-        faults = check_lot(place, parts, area, lines)
+        area, city = verdict.area, place.city
+        line1, line2, lot_start = write_lines(place.repaired, parts, cleaned.cut, self._apply)
+        faults = check_lot(place, parts, area, line1, line2)
         code = verdict.code if self._apply else cleaned.given.unrepaired
-        barcode = ""
-        if area and area.code == code and not any(fault.code in NO_BARCODE for fault in faults):
-            barcode = barcode_data(area, f"{parts.aza} {in_digits(parts.lot)}{text[parts.lot_end :]}")
+        trusted = not (faults and any(fault.code in NO_BARCODE for fault in faults))
         findings = (*cleaned.findings, *place.findings, *verdict.findings, *faults)
+        aza = parts.aza if city else parts.text[: parts.lot_start]
         return Address(
             code,
-            *place.names,
-            one_line(text[place.end if place.city else 0 : parts.lot_start]),
+            city.prefecture if city else "",
+            city.name if city else "",
+            place.areas[0].town if place.areas else "",
+            aza and one_line(aza),
             parts.plain_lot,
             parts.building,
-            *lines,
-            barcode,
-            remarks_text(findings),
+            line1,
+            line2,
+            lot_start,
+            barcode_data(area, parts) if area and area.code == code and trusted else "",
+            remarks_text(findings) if findings else "",
             findings,
             verdict.candidates,
         )

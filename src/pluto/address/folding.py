@@ -19,7 +19,8 @@ _BLANK = rf"[\s\u200b-\u200d\u2060\ufeff{SELECTORS}]"
 _NUMBER = r"\d+|[一二三四五][〇一二三四五六七八九](?=[条線])|[二三四五六七八九]?十[一二三四五六七八九]?"
 _LOST = "\ufffd{2,3}"  # A decoder leaves a mark for each byte of a character.
 _SILENT = rf"(?:{_BLANK}|[大小]?字)*+"
-_TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|{_LOST}|.)[ﾞﾟ\u3099\u309a{SELECTORS}]*", re.DOTALL)
+_MARKS = rf"[ﾞﾟ\u3099\u309a{SELECTORS}]"
+_TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|{_LOST}|.){_MARKS}*", re.DOTALL)
 _CORE = re.compile(rf"{_SILENT}(\d+|[〇一二三四五六七八九十]+|.)", re.DOTALL)
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
@@ -77,7 +78,13 @@ def fold_name(text: str) -> str:
 
 def place_key(name: str) -> str:
     """One key for a place name's spellings: ケ/ヶ/が, ノ/之/の, variant kanji, 大字, spaces, numerals."""
-    return "".join(map(_TOKENS.__getitem__, _TOKEN.findall(name[:LONGEST_PLACE])))
+    return "".join(map(_TOKENS.__getitem__, _TOKEN.findall(name, 0, LONGEST_PLACE)))
+
+
+def fold_part(text: str, start: int, end: int) -> tuple[str, list[str]]:
+    """The key of `text[start:end]`, and the text that each of its characters was folded from."""
+    tokens = _TOKEN.findall(text, start, end)
+    return "".join(map(_TOKENS.__getitem__, tokens)), tokens
 
 
 def is_number(character: str) -> bool:
@@ -91,8 +98,7 @@ class FoldedText:
     __slots__ = ("key", "offsets", "text")
 
     def __init__(self, text: str) -> None:
-        tokens = _TOKEN.findall(text[:LONGEST_PLACE])
         self.text = text
-        self.key = "".join(map(_TOKENS.__getitem__, tokens))
+        self.key, tokens = fold_part(text, 0, LONGEST_PLACE)
         self.offsets = [0, *accumulate(map(len, tokens))]
         """`key[:n]` was folded from `text[:offsets[n]]`."""

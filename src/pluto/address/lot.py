@@ -2,7 +2,16 @@
 
 import re
 
-from pluto.address.characters import DASHES, KANJI, KATAKANA, LATIN, NUMERALS, UNREADABLE, arabic
+from pluto.address.characters import (
+    DASHES,
+    KANJI,
+    KATAKANA,
+    LATIN,
+    NUMERALS,
+    OTHER_LETTER,
+    UNREADABLE,
+    arabic,
+)
 from pluto.text import fold_width
 
 _END = r"(?=[\s(（]|$)"
@@ -14,9 +23,7 @@ _NOT_BUILDING = rf"(?!(?:{_UP_TO})?{_FLOOR}|{_WING})"
 _STRAY_SPACE = r"\s(?=丁目|番地|[番号](?:[\d\s]|$))"  # 1 丁目2 番3 号
 _DIGITS = rf"\d++{_NOT_BUILDING}(?:{_STRAY_SPACE})?+"
 _NUMERAL = rf"[{NUMERALS}ニ]{{1,8}}+"
-# The grammar repeats this many times over, and each copy of `KANJI` would take 2 ms to compile.
-_OTHER_LETTER = r"[^\W\dA-zぁ-ヿ！-ﾟ]"
-_NAME_END = rf"[町丁館街割地]|(?![{NUMERALS}]){_OTHER_LETTER}{{1,2}}(?<![荘寮棟])\d"  # 五番町, 一番畑18
+_NAME_END = rf"[町丁館街割地]|(?![{NUMERALS}]){OTHER_LETTER}{{1,2}}(?<![荘寮棟])\d"  # 五番町, 一番畑18
 _UNIT = rf"(?:丁目|番地|地割|番(?!{_NAME_END})|号(?![室棟館]))"
 # A kanji numeral is a number only where the text says so: 三丁目 and 一の二, but not 三の丸 or 千代田.
 _KANJI = rf"{_NUMERAL}(?={_UNIT}|(?:[丁線]|{_DASH}|[{DASHES}][{LATIN}])[\d{NUMERALS}])"
@@ -80,27 +87,38 @@ _ODD_SEQUEL = re.compile(
     re.VERBOSE,
 )
 _CUT_SHORT = re.compile(rf"\d+(?:(?:丁目|[{DASHES}])\d+)?[{DASHES}]")  # 1-2-
-_SPACE = re.compile(r"\s*")
+_PLAINLY_BEGINS = re.compile(r"\d++(?:[-－]\d|丁目|番地|番\d|$)").match
+_MAY_BEGIN = re.compile(rf"[\s\d{NUMERALS}ニ第官国無番]").match
 _NUMERALS = re.compile(_NUMERAL)
 _PARTS = re.compile(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
 
 
 def skip_space(text: str, start: int) -> int:
     """The first position from `start` on that is no space."""
-    space = _SPACE.match(text, start)
-    return space.end() if space else start
+    while text[start : start + 1].isspace():
+        start += 1
+    return start
+
+
+def lot_begins(text: str, at: int) -> bool:
+    """Whether a lot number begins here, perhaps after spaces."""
+    return bool(_PLAINLY_BEGINS(text, at) or (_MAY_BEGIN(text, at) and LOT.match(text, skip_space(text, at))))
 
 
 def in_digits(lot: str) -> str:
     """The lot with Arabic digits for its kanji numerals."""
     if lot.isascii():
         return lot
-    return _NUMERALS.sub(lambda numeral: arabic(numeral[0]), fold_width(lot))
+    return _NUMERALS.sub(_arabic, fold_width(lot))
 
 
-def plain_lot(lot: str) -> str:
-    """1-2-3 for 一丁目２番３号. What tells lots apart besides numbers stays: 3-北-2."""
-    return "-".join(_PARTS.findall(in_digits(lot).upper()))
+def _arabic(numeral: re.Match[str]) -> str:
+    return arabic(numeral[0])
+
+
+def plain_lot(digits: str) -> str:
+    """1-2-3 for 1丁目2番3号, a lot `in_digits`. What tells lots apart besides numbers stays: 3-北-2."""
+    return "-".join(_PARTS.findall(digits.upper()))
 
 
 def is_doubtful(text: str, start: int, end: int) -> bool:

@@ -1,7 +1,8 @@
 """Reads a postal code as people and spreadsheets write it."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from pluto.address.characters import DASHES
 from pluto.address.postal.areas import PostalArea
@@ -12,10 +13,11 @@ _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
 _IN_TEXT = re.compile(rf"{_MARK}{_SEVEN}|^{_SEVEN}(?![番号])|(?<=\s)(?P<last>\d{{3}}[{DASHES}]\d{{4}})$")
 _AFTER_WORD = re.compile(rf"(?<=[\s,])\d{{3}}[{DASHES}]?\d{{4}}(?=[\s,.]|$)")
+_UNIT = re.compile("[市区町村]")
 _NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
 
 
-class GivenCode(NamedTuple):
+class GivenCode(Struct, gc=False):
     """The postal code that came with the address."""
 
     written: str
@@ -43,6 +45,11 @@ def read_code(written: str) -> tuple[str, bool]:
     return f"{code[:3]}-{code[3:]}", len(digits) < 7
 
 
+def may_end_in_code(text: str) -> bool:
+    """Whether `take_code` may find a code without a mark after the start of this text."""
+    return (text[-4:].isdecimal() and text[-9:-8].isspace()) or not ("市" in text or _UNIT.search(text))
+
+
 def take_code(index: PostalIndex, text: str) -> tuple[str, str]:
     """The text without a postal code that stands in it, and that code as written."""
     found = _IN_TEXT.search(text)
@@ -60,5 +67,5 @@ def _areas(index: PostalIndex, code: re.Match[str]) -> list[PostalArea]:
 
 def _beside_romaji(index: PostalIndex, text: str) -> re.Match[str] | None:
     """A code that exists and follows a word, in an address without kanji that has some other number for its lot."""
-    found = None if re.search("[市区町村]", text) else _AFTER_WORD.search(text)
+    found = None if _UNIT.search(text) else _AFTER_WORD.search(text)
     return found if found and _areas(index, found) and re.search(r"\d", text.replace(found[0], "")) else None

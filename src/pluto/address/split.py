@@ -1,11 +1,13 @@
 """Cuts what follows the known place name into 字 names, lot and building."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from pluto.address.characters import DASHES, NUMERALS
 from pluto.address.extenders import Extender
-from pluto.address.lot import LOT, plain_lot, skip_space
+from pluto.address.lot import LOT, in_digits, plain_lot, skip_space
+from pluto.address.usual import usual_rest
 
 _BARE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}|ニ")
 _WHOLE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")
@@ -15,7 +17,7 @@ _WRAPPED = re.compile(r"[(（【\[［]([^(（【\[［)）】\]］]*)[)）】\]�
 _SPACES = re.compile(r"\s{2,}|[^\S 　]")
 
 
-class AddressParts(NamedTuple):
+class AddressParts(Struct, gc=False):
     """An address in its parts. Without a lot, its start and its end are the end of the place name."""
 
     text: str
@@ -26,32 +28,41 @@ class AddressParts(NamedTuple):
     lot: str
     plain_lot: str
     building: str
+    usual: bool
+    """Whether lot and building are of the usual shape, which leaves nothing to clean or doubt."""
 
 
 def split(text: str, place_end: int, extend: Extender) -> AddressParts:
     """The parts of an address. Where no lot follows the known place name, the extender says where that name ends."""
-    start, end = _find_lot(text, place_end, extend)
-    lot = text[start:end]
-    building = _building_line(text[end:]) if end < len(text) else ""
-    return AddressParts(
-        text, place_end, start, end, text[place_end:start].strip(), lot, plain_lot(lot), building
+    start = place_end
+    usual = usual_rest(text, start)
+    lot = None if usual else lot_at(text, skip_space(text, start))
+    if not (usual or lot):
+        start = extend(text, place_end)
+        usual = (not text[place_end : place_end + 1].isascii() and usual_rest(text, start)) or None
+    if usual:
+        written, numbers, building = usual
+        aza = text[place_end:start].strip()
+        return AddressParts(
+            text, place_end, start, start + len(written), aza, written, numbers, building, True
+        )
+    lot = (
+        lot
+        or LOT.match(text, skip_space(text, start))
+        or (start > place_end and _BARE_NUMERAL.match(text, start))
+        or None
     )
+    start, end = lot.span() if lot else (start, start)
+    digits = in_digits(written := text[start:end])
+    building = _building_line(text[end:]) if end < len(text) else ""
+    aza = text[place_end:start].strip()
+    return AddressParts(text, place_end, start, end, aza, written, plain_lot(digits), building, False)
 
 
 def lot_at(text: str, start: int) -> re.Match[str] | None:
     """The lot that begins exactly here, unless its number is part of a name."""
     lot = LOT.match(text, start) or _WHOLE_NUMERAL.match(text, start)
     return None if lot and _NAME_GOES_ON.match(text, lot.end()) else lot
-
-
-def _find_lot(text: str, place_end: int, extend: Extender) -> tuple[int, int]:
-    if lot := lot_at(text, skip_space(text, place_end)):
-        return lot.span()
-    end = extend(text, place_end)
-    lot = LOT.match(text, skip_space(text, end)) or (
-        _BARE_NUMERAL.match(text, end) if end > place_end else None
-    )
-    return lot.span() if lot else (end, end)
 
 
 def _building_line(rest: str) -> str:
@@ -64,4 +75,4 @@ def _building_line(rest: str) -> str:
 
 def one_line(text: str) -> str:
     """Line breaks and runs of spaces become one space."""
-    return _SPACES.sub(" ", text.strip())
+    return _SPACES.sub(" ", text.strip()) if " " in text or not text.isprintable() else text

@@ -1,12 +1,15 @@
 """Checks the postal code against the place, and finds the right one."""
 
 import re
-from typing import NamedTuple
+from operator import itemgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pluto.address.barcode import is_shared_box_code
 from pluto.address.folding import place_key
 from pluto.address.place import KnownPlace
-from pluto.address.postal.areas import AreaKind, PostalArea
+from pluto.address.postal.areas import BUSINESS_KINDS, AreaKind, PostalArea
 from pluto.address.postal.index import City
 from pluto.address.postal.notes import Whereabouts, best_areas, fit, floor_area, rules_out
 from pluto.address.postal_code import GivenCode
@@ -15,11 +18,12 @@ from pluto.address.split import AddressParts
 from pluto.findings import Finding
 
 _MOST_CANDIDATES = 5
+_code = itemgetter(0)
 _BOX_CODE = re.compile(r"\d{3}-8[67]9\d")
 _OWN_CODE = re.compile(r"\d{3}-(?:8[5-7]\d\d|\d\d[89]\d)")  # The ranges for businesses and boxes.
 
 
-class CodeVerdict(NamedTuple):
+class CodeVerdict(Struct, gc=False):
     """The code to print. `area` is what it means, if the address bears that out."""
 
     code: str
@@ -30,15 +34,19 @@ class CodeVerdict(NamedTuple):
 
 def verify(given: GivenCode, place: KnownPlace, parts: AddressParts) -> CodeVerdict:
     """The code to print: the given one if the address bears it out, else the only one that fits, else candidates."""
+    if not given.written and len(place.areas) == 1:
+        return replaced(given, place.areas[0])
+    if given.areas and not given.padded and (area := _plainly_borne_out(given.areas[0], place)):
+        return CodeVerdict(given.code, area)
     text = parts.text[: parts.lot_end] or parts.text
     where = Whereabouts(place.street, parts.aza, parts.lot, parts.plain_lot, parts.building)
-    if given.areas and given.areas[0].is_business:
+    if given.areas and given.areas[0].kind in BUSINESS_KINDS:
         if agrees := _at_business(given.areas, place, where):
             return _kept(given, agrees)
         if not given.padded:
-            unsure = doubt("business_code_elsewhere", given, text, given.areas + place.areas)
-            return unsure._replace(area=given.areas[0])
-    if not given.areas and (box := _unlisted_box(given.unrepaired, place, parts.text)):
+            unsure = doubt("business_code_elsewhere", given, text, given.areas + sorted(place.areas))
+            return replace(unsure, area=given.areas[0])
+    if given.code and not given.areas and (box := _unlisted_box(given.unrepaired, place, parts.text)):
         return box
     if place.areas:
         return _in_town(given, place.areas, where, text)
@@ -47,6 +55,20 @@ def verify(given: GivenCode, place: KnownPlace, parts: AddressParts) -> CodeVerd
     if given.areas and where.lot and not given.padded:
         return doubt("address_mismatch", given, text, given.areas + place.near)
     return doubt("address_unknown", given, text, place.near + given.areas)
+
+
+def _plainly_borne_out(coded: PostalArea, place: KnownPlace) -> PostalArea | None:
+    """The code's area, if it is the place's town, or a business in that, so that the lot does not matter."""
+    areas = place.areas
+    if coded.kind in BUSINESS_KINDS:
+        return coded if areas and areas[0][1:4] == coded[1:4] else None
+    if (
+        areas
+        and areas[0].code == coded.code
+        and (len(areas) == 1 or areas[1].kind == AreaKind.FLOOR != areas[0].kind)
+    ):
+        return areas[0]
+    return None
 
 
 def _unlisted_box(code: str, place: KnownPlace, text: str) -> CodeVerdict | None:
@@ -66,7 +88,7 @@ def _unlisted_box(code: str, place: KnownPlace, text: str) -> CodeVerdict | None
 
 def _at_business(businesses: list[PostalArea], place: KnownPlace, where: Whereabouts) -> PostalArea | None:
     """The business that lies at this place. JIGYOSYO adds 字 names to towns, so one name need only hold the other."""
-    named = place.names[2]
+    named = place.areas[0].town if place.areas else ""
     for area in businesses:
         if not (place.city and place.city.has(area)):
             continue
@@ -79,14 +101,17 @@ def _at_business(businesses: list[PostalArea], place: KnownPlace, where: Whereab
 
 
 def _in_town(given: GivenCode, areas: list[PostalArea], where: Whereabouts, text: str) -> CodeVerdict:
-    own = next((area for area in areas if area.code == given.code), None)
+    codes = list(map(_code, areas))
+    own = areas[codes.index(given.code)] if given.code in codes else None
     if len(areas) == 1:
         return _kept(given, own) if own else replaced(given, areas[0])
+    if own and own.kind != AreaKind.FLOOR and fit(own, where):
+        return _kept(given, own)
     floor = floor_area(areas, where.building)
     if own and own.kind == AreaKind.FLOOR:
         return replaced(given, floor) if floor and floor != own else _kept(given, own)
     best = best_areas(areas, where)
-    codes = {area.code for area in best}
+    codes = list(dict.fromkeys(map(_code, best)))
     if own and (own.code in codes or len(codes) > 1 or not _is_elsewhere(own, best[0], where)):
         return _kept(given, own)
     if floor or len(codes) == 1:
@@ -97,7 +122,8 @@ def _in_town(given: GivenCode, areas: list[PostalArea], where: Whereabouts, text
 
 
 def _is_elsewhere(own: PostalArea, best: PostalArea, where: Whereabouts) -> bool:
-    return rules_out(own, where) or (fit(best, where) > 1 and not fit(own, where))
+    """Whether the address lies outside an area whose note does not name it."""
+    return rules_out(own, where) or fit(best, where) > 1
 
 
 def _in_city(
@@ -122,7 +148,7 @@ def _in_city(
     if near or not catch_all:
         return unsure
     verdict = replaced(given, catch_all[0])
-    return verdict._replace(findings=(*verdict.findings, unsure.findings[0])) if where.aza else verdict
+    return replace(verdict, findings=(*verdict.findings, unsure.findings[0])) if where.aza else verdict
 
 
 def _is_catch_all(given: GivenCode, area: PostalArea) -> bool:
@@ -134,7 +160,7 @@ def _unlisted(given: GivenCode, text: str, near: list[PostalArea]) -> CodeVerdic
     """The verdict that keeps a catch-all code, as no other is sure."""
     kept, candidates = _kept(given, given.areas[0]), _candidates(near)
     finding = Finding("town_unlisted", text, _listed(candidates))
-    return kept._replace(findings=(*kept.findings, finding), candidates=candidates)
+    return replace(kept, findings=(*kept.findings, finding), candidates=candidates)
 
 
 def _listed(candidates: tuple[Candidate, ...]) -> str:

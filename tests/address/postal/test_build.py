@@ -8,13 +8,13 @@ from pluto.address.postal.store import load_index
 from pluto.findings import Level
 
 
-def codes(index):
-    return [*index.tables.simple, *index.tables.others]
+def is_simple(index, area):
+    return index.entry(area.code).count("\t") == 2
 
 
 def test_every_town_passes_with_its_code_and_a_sole_code_is_found_from_its_town(analyzer):
     index = load_index()
-    areas = [area for code in codes(index) for area in index.areas(code)]
+    areas = index.all_areas()
     towns = [area for area in areas if area.kind in (AreaKind.TOWN, AreaKind.DIRECT) and not area.note]
     assert len(towns) > 110_000
     wrong, unfound = [], []
@@ -23,16 +23,17 @@ def test_every_town_passes_with_its_code_and_a_sole_code_is_found_from_its_town(
         got = analyzer.analyze(text, area.code)
         if (got.line1, got.postal_code) != (text, area.code) or got.findings:
             wrong.append(text)
-        if area.code in index.tables.simple and analyzer.analyze(text).postal_code != area.code:
+        if is_simple(index, area) and analyzer.analyze(text).postal_code != area.code:
             unfound.append(text)
     assert (wrong, unfound) == ([], [])
 
 
 def test_the_full_analysis_finds_towns_all_over_the_country(analyzer):
-    for code, place in list(load_index().tables.simple.items())[::20]:
-        prefecture, city, town = place.split("\t")
+    index = load_index()
+    for area in [area for area in index.all_areas() if is_simple(index, area)][::20]:
+        code, prefecture, city, town = area[:4]
         got = analyzer.analyze(f"{prefecture} {city} 大字{town} 九番地")
-        assert (got.postal_code, got.lot) == (code, "9"), place
+        assert (got.postal_code, got.lot) == (code, "9"), area
         assert max(finding.level for finding in got.findings) == Level.WARNING
 
 
@@ -43,4 +44,4 @@ def test_both_editions_and_the_bundled_data_give_the_same_index(shared):
     assert tables == build_tables(narrow._replace(date=wide.date), [], installed=True)
     # The bundled data is of another month, so a few rows have really changed.
     ours, bundled = PostalIndex(tables), load_index()
-    assert sum(ours.areas(code) != bundled.areas(code) for code in codes(ours)) < 60
+    assert sum(ours.entry(area.code) != bundled.entry(area.code) for area in ours.all_areas()) < 60

@@ -1,7 +1,6 @@
 """Joins an address's columns, and takes out what is not printed: a postal code, remarks, stray punctuation."""
 
 from pluto.address.cleaning.columns import join_columns
-from pluto.address.cleaning.remarks import may_have_remark, remarks_text
 from pluto.address.cleaning.steps import CleanedText, clean, clean_building
 
-__all__ = ["CleanedText", "clean", "clean_building", "join_columns", "may_have_remark", "remarks_text"]
+__all__ = ["CleanedText", "clean", "clean_building", "join_columns"]

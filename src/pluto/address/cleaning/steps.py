@@ -1,18 +1,20 @@
 """The steps of cleaning: invisible characters, a postal code, the country, labels and remarks go."""
 
 import re
-from typing import NamedTuple
 
-from pluto.address.cleaning.remarks import take_remarks
+from msgspec import Struct
+
 from pluto.address.dates import date_for_lot
 from pluto.address.lot import is_doubtful
 from pluto.address.postal.index import PostalIndex
-from pluto.address.postal_code import GivenCode, read_code, take_code
+from pluto.address.postal_code import GivenCode, may_end_in_code, read_code, take_code
+from pluto.address.remarks import may_have_remark, take_remarks
 from pluto.address.split import AddressParts
 from pluto.findings import Finding
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"
+_is_japan = re.compile(_JAPAN).fullmatch
 _COUNTRY_FIRST = rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))"
 _COUNTRY_LAST = rf"(?:[\n、,，]\s?|(?<=\s\d{{3}}-\d{{4}})\s){_JAPAN}$"
 _COUNTRY = re.compile(f"{_COUNTRY_FIRST}|{_COUNTRY_LAST}")
@@ -25,9 +27,16 @@ _MENU = "(?:都道府県を?)?選択して(?:くだ|下)さい|未選択"
 _LEAD = re.compile(rf"(?:[\s'\"“〒]|[※★☆*＊](?=[^\s\d]+[市区町村]\S*\d)|ご?住所[:：]|{_MENU})++(?=\D)")
 _LISTED_PLACE = re.compile(r"[^\d,、，/／]+[都道府県郡市区町村][,、，/／]\D*+")  # 東京都,世田谷区,若林,
 _may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]|\d{4}[\s,.]").search
+# A text in which none of the above can be found.
+_SIGNS = r"\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff〒〶〠,、，/／日郵Jj(（以次選"
+_FALSE_SIGN = r"日(?!本)|郵(?!便番号)|[Jj](?![Aa])|[(（](?![そ次丁番])|以(?!下)|次(?!に)|選(?!択)|[,、，/／]"
+_is_clean = re.compile(
+    rf"(?!\d|ご?住所)(?=\w)[^{_SIGNS}\d]*+(?:(?![,、，/／])(?:{_FALSE_SIGN})[^{_SIGNS}\d]*+)*+"
+    rf"(?=\d|$)[^{_SIGNS}]*+(?:(?:{_FALSE_SIGN})[^{_SIGNS}]*+)*+(?<!\s)"
+).fullmatch
 
 
-class CleanedText(NamedTuple):
+class CleanedText(Struct, gc=False):
     """An address with only what is printed."""
 
     text: str
@@ -40,8 +49,10 @@ class CleanedText(NamedTuple):
 def clean(index: PostalIndex, text: str, postal_code: str, own_line2: str | None) -> CleanedText:
     """The text to print, the given code, and what was taken out. `own_line2` is a last column to keep apart."""
     findings: list[Finding] = []
-    text = _drop(_INVISIBLE, text, findings).strip()
     given = _given(index, postal_code.strip())
+    if own_line2 is None and _is_clean(text) and not (may_have_remark(text) or may_end_in_code(text)):
+        return CleanedText(text, None, given, findings)
+    text = _drop(_INVISIBLE, text, findings).strip()
     if _may_have_code_or_country(text) or text[:3].isdecimal() or text[-4:].isdecimal():
         text, inside = take_code(index, _drop(_COUNTRY, text, findings))
         if inside:
@@ -63,12 +74,12 @@ def clean(index: PostalIndex, text: str, postal_code: str, own_line2: str | None
 
 def clean_building(parts: AddressParts, findings: list[Finding]) -> str | None:
     """The text without the punctuation and remarks that cling to its building, if there are any."""
-    if parts.lot_end == len(parts.text) or date_for_lot(parts.text, parts.place_end):
+    rest = parts.text[parts.lot_end :].strip()
+    kept = "" if _is_japan(parts.building) else parts.building
+    if (rest == kept and not may_have_remark(kept)) or date_for_lot(parts.text, parts.place_end):
         return None
     if parts.lot and is_doubtful(parts.text, parts.lot_start, parts.lot_end):
         return None
-    rest = parts.text[parts.lot_end :].strip()
-    kept = "" if re.fullmatch(_JAPAN, parts.building) else parts.building
     building, remarks = take_remarks(kept)
     punctuated = rest != kept and "".join(rest.split()) != "".join(kept.split())
     text = f"{parts.text[: parts.lot_end]} {building}".strip()

@@ -3,7 +3,7 @@
 import re
 
 from pluto.address.buildings import BUILDING
-from pluto.address.characters import KATAKANA, LATIN, NUMERALS
+from pluto.address.characters import KATAKANA, LATIN, NUMERALS, OTHER_LETTER
 from pluto.address.lot import LOT
 
 # Each unit with the lengths that its names have. Numerals inside them are never lots: 三重県, 四日市市, 八丈町.
@@ -29,11 +29,18 @@ _OTHER_NAME = re.compile(r"[(（][^\d\sA-Za-zァ-ヶ()（）]{1,10}[)）]")  # �
 _LOANWORD = re.compile(rf"[^字]*?[{KATAKANA}]{{4}}")
 _ROOM = re.compile(r"\d\d?[0０][1-9１-９]号?")
 _LOT_LIKE = re.compile(r"番|丁目|地割|街区")
+# A name with no numeral, loanword or unit in it, before a number that is no part of a name.
+_plain_name = re.compile(
+    rf"(?:(?![{NUMERALS}第無番官国]){OTHER_LETTER}|[のノヶケ](?![{KATAKANA}]{{2}})){{1,20}}+"
+    r"(?=\d++(?:$|[-－]\d|番地|番\d))"
+).match
 _LONGEST_NAME = 60
 
 
 def extend(text: str, start: int) -> int:
     known = start > 0
+    if known and (name := _plain_name(text, start)) and not BUILDING.search(text, start, name.end() + 4):
+        return name.end()
     if not known and (units := _UNITS.match(text)) and not BUILDING.search(units[0]):
         start = units.end()
     lot = _first_lot(text, start)

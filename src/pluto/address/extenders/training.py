@@ -13,7 +13,7 @@ from pluto.address.buildings import HOUSES, INSTITUTIONS
 from pluto.address.extenders.learned import BUILDING, LOT, PLACE, crfsuite, features, wrap
 from pluto.address.folders import write_whole
 from pluto.address.folding import fold_name
-from pluto.address.postal.index import FIELD
+from pluto.address.postal.areas import AreaKind
 from pluto.address.postal.store import load_index
 from pluto.findings import Fault, Refusal
 from pluto.tables import read_table, unguard
@@ -56,7 +56,7 @@ def _made_up() -> Iterator[LabelledAddress]:
     """Endless made-up addresses. Other towns' names stand in for 字 names and for the names of buildings."""
     chance = random.Random(1)
     pick = chance.choice
-    places = [place.split(FIELD) for place in load_index().tables.simple.values()]
+    places = [area[1:4] for area in load_index().all_areas() if area.kind == AreaKind.TOWN and not area.note]
     while True:
         prefecture, city, town = pick(places)
         aza = pick(("", "", "字", "字", " ")) + pick(places)[2] if chance.random() < 0.5 else ""

@@ -24,6 +24,8 @@ def locate(index: PostalIndex, folded: FoldedText, given: list[PostalArea]) -> l
         for city, end in index.cities_at(folded.key, start)
         if prefecture in ("", city.prefecture)
     ]
+    if len(matches) == 1 and prefecture and not given and not _is_thin(folded, matches[0]):
+        return matches  # Nothing is left to weigh.
     if any(match.has_code(given) for match in matches):
         return best_matches(matches, given)
     # There are two 府中市. If the code says which, a town of the other does not move the address there.
@@ -41,10 +43,11 @@ def match_town(city: City, folded: FoldedText, start: int, given: list[PostalAre
     key = folded.key
     if city.name.startswith("京都市") and (match := _after_crossing(city, folded, start, given)):
         return match
-    matches = [
-        Match(city, start, start, end, city.areas(key[start:end])) for end in city.towns_at(key, start)
-    ]
-    matches = [match for match in matches if not _cuts_lot(folded, match)]
+    matches = []
+    for end in city.towns_at(key, start):
+        match = Match(city, start, start, end, city.areas(key[start:end]))
+        if not _cuts_lot(folded, match):
+            matches.append(match)
     if not matches:
         return Match(city, start, start, start)
     longest, *shorter = matches

@@ -1,12 +1,16 @@
 """A match: one way in which the start of an address names a city and a town."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
+from operator import itemgetter
 
-from pluto.address.folding import FoldedText, place_key
-from pluto.address.lot import LOT, skip_space
+from msgspec import Struct
+
+from pluto.address.folding import FoldedText
+from pluto.address.lot import lot_begins
 from pluto.address.postal.areas import PostalArea
 from pluto.address.postal.index import City
+
+_code = itemgetter(0)
 
 
 class Repair(Enum):
@@ -25,27 +29,26 @@ class Repair(Enum):
     DOUBTFUL = auto()  # Too much: the match is only a candidate.
 
 
-@dataclass(slots=True)
-class Match:
+class Match(Struct, gc=False):
     """One way to read the start of an address. The positions are in the folded key."""
 
     city: City
     city_end: int
     town_start: int
     town_end: int
-    areas: list[PostalArea] = field(default_factory=list)
+    areas: list[PostalArea] = []
     """Those of the town; none if no town was found."""
     repair: Repair = Repair.NONE
 
     def has_code(self, given: list[PostalArea]) -> bool:
-        return bool(given) and any(area.code == given[0].code for area in self.areas)
+        return bool(given) and given[0].code in map(_code, self.areas)
 
     def has_city(self, given: list[PostalArea]) -> bool:
         return any(map(self.city.has, given))
 
     def names_city(self, key: str) -> bool:
         """Whether the text has the city's own name, so that it is not merely inferred."""
-        return key.endswith(place_key(self.city.name[-2:]), 0, self.city_end)
+        return key.endswith(self.city.name_end, 0, self.city_end)
 
 
 def best_matches(matches: list[Match], given: list[PostalArea]) -> list[Match]:
@@ -61,4 +64,4 @@ def best_matches(matches: list[Match], given: list[PostalArea]) -> list[Match]:
 
 def lot_follows(folded: FoldedText, position: int) -> bool:
     """Whether a lot number begins at this position of the key."""
-    return bool(LOT.match(folded.text, skip_space(folded.text, folded.offsets[position])))
+    return lot_begins(folded.text, folded.offsets[position])

@@ -2,10 +2,12 @@
 
 import re
 
+from msgspec.structs import replace
+
 from pluto.address.buildings import BUILDING
 from pluto.address.folding import FoldedText, place_key
-from pluto.address.lot import LOT
 from pluto.address.place.known import KnownPlace, known_place
+from pluto.address.place.listed import as_listed
 from pluto.address.place.locate import locate
 from pluto.address.place.matches import Match, lot_follows
 from pluto.address.place.repair import repair
@@ -23,12 +25,12 @@ _ONLY_LOT = re.compile(r"\d(?:(?![A-Za-z]{4})[^都道府県市区町村条線])*
 def find_place(index: PostalIndex, text: str, code: GivenCode) -> KnownPlace:
     """The place that the text begins with. The code chooses among matches, but never overrules a written town."""
     given = code.areas
-    if _is_only_lot(text, code):
+    if place := as_listed(index, text, given):
+        return place
+    if text[0].isdecimal() and _is_only_lot(text, code):
         name = given[0].name
         findings = [Finding("place_from_code", text, name + text)]
         return KnownPlace(index.city_of(given[0]), given, "", 0, name, findings, [])
-    if place := _as_listed(index, text, given):
-        return place
     if note := _LEADING_NOTE.match(text):
         place = find_place(index, text[note.end() :], code)
         if place.city:
@@ -39,27 +41,17 @@ def find_place(index: PostalIndex, text: str, code: GivenCode) -> KnownPlace:
     if not _is_settled(folded, matches, given):
         matches, near = repair(index, folded, given, matches)
     if len(matches) == 1:
-        return known_place(folded, matches[0], _areas(near))
+        return known_place(folded, matches[0], _areas(near) if near else [])
     end = folded.offsets[matches[0].town_end] if matches else 0
     return KnownPlace(None, [], "", end, text[:end], [], _areas(matches) or _areas(near))
 
 
 def _after_note(note: re.Match[str], place: KnownPlace) -> KnownPlace:
     """The place that follows a note in brackets. The note is not printed, unless it names a building or a host."""
-    place = place._replace(end=note.end() + place.end)
+    place = replace(place, end=note.end() + place.end)
     if BUILDING.search(note[1]):
-        return place._replace(repaired=note[0] + place.repaired)
-    return place._replace(findings=[Finding("remark_moved", note[0].strip(), note[1]), *place.findings])
-
-
-def _as_listed(index: PostalIndex, text: str, given: list[PostalArea]) -> KnownPlace | None:
-    """The place of a town with one code, spelt as Japan Post does and followed by its lot."""
-    area = index.sole_area(text)
-    if not (area and LOT.match(text, len(area.name))):
-        return None
-    if given and not given[0].is_business and given[0].code != area.code:
-        return None
-    return KnownPlace(index.city_of(area), [area], "", len(area.name), area.name, [], [])
+        return replace(place, repaired=note[0] + place.repaired)
+    return replace(place, findings=[Finding("remark_moved", note[0].strip(), note[1]), *place.findings])
 
 
 def _is_only_lot(text: str, code: GivenCode) -> bool:

@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pluto.address.postal.rows import PostalRow
 from pluto.text import fold_width
 
 
-class AreaKind(StrEnum):
-    """What a postal code is given to."""
+class AreaKind:
+    """What a postal code is given to. These are plain strings, as every row asks and an enum is slow to answer."""
 
-    TOWN = "t"  # a town, or the part of it that the note names
-    DIRECT = "d"  # lots that follow the municipality's name: 次に番地がくる場合, 一円
-    CATCH_ALL = "c"  # 以下に掲載がない場合
-    FLOOR = "f"  # a floor of a high-rise; the note is "building:floor"
-    BUSINESS = "b"  # 大口事業所個別番号
-    PO_BOX = "p"
+    TOWN: Final = "t"  # a town, or the part of it that the note names
+    DIRECT: Final = "d"  # lots that follow the municipality's name: 次に番地がくる場合, 一円
+    CATCH_ALL: Final = "c"  # 以下に掲載がない場合
+    FLOOR: Final = "f"  # a floor of a high-rise; the note is "building:floor"
+    BUSINESS: Final = "b"  # 大口事業所個別番号
+    PO_BOX: Final = "p"
+
+
+BUSINESS_KINDS = (AreaKind.BUSINESS, AreaKind.PO_BOX)
 
 
 class PostalArea(NamedTuple):
@@ -37,7 +39,7 @@ class PostalArea(NamedTuple):
 
     @property
     def is_business(self) -> bool:
-        return self.kind in (AreaKind.BUSINESS, AreaKind.PO_BOX)
+        return self.kind in BUSINESS_KINDS
 
 
 _NOTE = re.compile(r"([^（(]*)(?:[（(](.*)[）)])?")

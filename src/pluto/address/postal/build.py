@@ -10,10 +10,11 @@ import msgspec
 from pluto.address.folding import is_number, place_key
 from pluto.address.postal.areas import AreaKind, PostalArea, business_area, town_areas, without_county
 from pluto.address.postal.estat import successors
-from pluto.address.postal.index import AREA, FIELD, FormerCity, IndexTables, PackedCity, hashed, pack
+from pluto.address.postal.index import AREA, ENTRY, FIELD, FormerCity, IndexTables, PackedCity, hashed, pack
 from pluto.address.postal.rows import MergerRow, PostalData, PostalRow
 
-_AFTER_NUMBER = "(?<=[\U000f0000-\U000ffffd])"
+_NUMBER = re.compile("[\U000f0000-\U000ffffd]")
+_AFTER_NUMBER = f"(?<={_NUMBER.pattern})"
 _COUNTED = re.compile(f"{_AFTER_NUMBER}[条番丁町]")
 _GRID = re.compile(f"{_AFTER_NUMBER}条(?=[東西南北]$)")  # 北3西 for 北3条西
 _HYPHENATED = re.compile(f"(?<=..){_AFTER_NUMBER}(?:条|番[町丁])$")  # 東光1-2-3 for 東光1条2丁目3
@@ -39,7 +40,10 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         keys = {area.town: place_key(area.town) for area in areas}
         towns = _by_key(areas, keys)
         kana = max((row.city_kana for row in own), default="")
-        cities.append(PackedCity(prefecture, city, kana, _pack_towns(towns), _pack_readings(own, keys)))
+        keyed = max(map(len, towns), default=0), _stems(towns), _irregular(towns, city)
+        cities.append(
+            PackedCity(prefecture, city, kana, False, *keyed, _pack_towns(towns), _pack_readings(own, keys))
+        )
         for name in _names(city):
             city_names.setdefault(place_key(name), []).append(number)
         town_entries += (hashed(key, number) for key in towns)
@@ -48,14 +52,15 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         self_contained.update(_self_contained(towns))
     for area in businesses:
         codes[area.code].append(area)
-    simple, others, sharing = (dict[str, str]() for _ in range(3))
+    for each in cities:
+        # Hundreds of towns are called like some 町 or 村.
+        each.stands_alone = len(city_names[place_key(each.name)]) == 1 and bool(
+            re.search("[市区郡]", each.name)
+        )
+    districts: dict[str, dict[str, str]] = defaultdict(dict)
     for code, areas in sorted(codes.items()):
-        if len(areas) == 1 and areas[0] in self_contained:
-            simple[code] = FIELD.join(areas[0][1:4])
-        else:
-            others[code] = AREA.join(FIELD.join(area[1:]) for area in areas)
-            sharing |= {area.name: FIELD.join(area[:4]) for area in areas if area in self_contained}
-    names = (hashed(place.replace(FIELD, ""), int(code.replace("-", ""))) for code, place in simple.items())
+        fields = slice(1, 4 if len(areas) == 1 and areas[0] in self_contained else None)
+        districts[code[:3]][code] = AREA.join(FIELD.join(area[fields]) for area in areas)
     return IndexTables(
         date=data.date,
         installed=installed,
@@ -67,10 +72,7 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         prefecture_kana={row.prefecture: row.prefecture_kana for row in data.towns if row.prefecture_kana},
         cities=cities,
         city_names=city_names,
-        simple=simple,
-        others=others,
-        sharing=sharing,
-        names=_sorted_array(names),
+        districts={digits: pack(entries) for digits, entries in districts.items()},
         towns=_sorted_array(town_entries),
         former=memoryview(msgspec.msgpack.encode(_former_cities(mergers, cities, city_names))),
     )
@@ -119,7 +121,7 @@ def _names(city: str) -> list[str]:
 
 def _by_key(areas: list[PostalArea], keys: dict[str, str]) -> dict[str, list[PostalArea]]:
     towns: dict[str, list[PostalArea]] = {}
-    for area in areas:
+    for area in sorted(areas, key=lambda area: area.kind == AreaKind.FLOOR):
         towns.setdefault(keys[area.town], []).append(area)
     for key in [key for key in towns if _COUNTED.search(key)]:
         for short in _other_forms(key):
@@ -139,6 +141,24 @@ def _pack_towns(towns: dict[str, list[PostalArea]]) -> memoryview:
     return pack(
         {key: AREA.join(FIELD.join((area.code, *area[3:])) for area in areas) for key, areas in towns.items()}
     )
+
+
+def _stems(towns: dict[str, list[PostalArea]]) -> str:
+    return _lines(key[: number.start()] for key in towns for number in _NUMBER.finditer(key))
+
+
+def _irregular(towns: dict[str, list[PostalArea]], city: str) -> str:
+    return _lines(
+        key
+        for key, areas in towns.items()
+        if (key and (key[-1] == "-" or is_number(key[-1]) or areas[0].town[-1] in "大小字"))
+        or areas[0].town == without_county(city)
+        or (len(areas) > 1 and len({area.town for area in areas}) > 1)
+    )
+
+
+def _lines(keys: Iterable[str]) -> str:
+    return ENTRY + "".join(key + ENTRY for key in sorted(set(keys)))
 
 
 def _pack_readings(rows: list[PostalRow], keys: dict[str, str]) -> memoryview:

@@ -1,6 +1,5 @@
 """Looks up areas by code and by name. Rows stay packed until they are asked for, so loading takes no time."""
 
-import re
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -9,12 +8,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from pluto.address.postal.areas import PostalArea
+from pluto.address.folding import place_key
+from pluto.address.postal.areas import AreaKind, PostalArea
 
 FIELD, AREA, ENTRY = "\t", "|", "\n"
 LONGEST_CITY, LONGEST_TOWN = 12, 24
 _VALUE_BITS = 0xFFFFFF
-_before_digit = re.compile("[0-9０-９]").split
+_new = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
 class PackedCity(msgspec.Struct, array_like=True, gc=False):
@@ -23,6 +23,14 @@ class PackedCity(msgspec.Struct, array_like=True, gc=False):
     prefecture: str
     name: str
     kana: str
+    stands_alone: bool
+    """Whether the name means this city even without its prefecture."""
+    longest: int
+    """The length of the longest town's key."""
+    stems: str
+    """What stands before a number in the towns' keys: 北 for 北3条西. Each has an `ENTRY` on both sides."""
+    irregular: str
+    """Likewise the keys that several names share, and those of names whose end is open to doubt."""
     towns: memoryview
     """Packed: a town's key → its areas."""
     readings: memoryview
@@ -56,14 +64,8 @@ class IndexTables(msgspec.Struct):
     cities: list[PackedCity]
     city_names: dict[str, list[int]]
     """The key of each way to name a city → places in `cities`."""
-    simple: dict[str, str]
-    """Code → prefecture, city and town, where the code and the town mean each other and nothing else."""
-    others: dict[str, str]
-    """Every other code → its areas."""
-    sharing: dict[str, str]
-    """Full name → code, prefecture, city and town, for towns that are simple but for sharing their code."""
-    names: memoryview
-    """Hashed: the full name of each simple code's town → that code."""
+    districts: dict[str, memoryview]
+    """A code's first three digits → packed: code → its entry. See `PostalIndex.entry`."""
     towns: memoryview
     """Hashed: each town's key → its places in `cities`."""
     former: memoryview
@@ -87,20 +89,30 @@ def hashed(name: str, value: int) -> int:
     return zlib.crc32(name.encode(errors="replace")) << 24 | value
 
 
-def _values(table: memoryview, name: str) -> Iterator[int]:
+def _values(table: memoryview, name: str) -> list[int]:
     """The values of a name in a sorted array of `hashed` numbers, and those of any name with the same hash."""
     least = hashed(name, 0)
-    for entry in table[bisect_left(table, least) :]:
-        if entry - least > _VALUE_BITS:
-            return
-        yield entry - least
+    at, values = bisect_left(table, least), []
+    while at < len(table) and (value := table[at] - least) <= _VALUE_BITS:
+        values.append(value)
+        at += 1
+    return values
 
 
 @lru_cache(maxsize=8192)
 def _unpack_areas(prefecture: str, city: str, packed: str) -> list[PostalArea]:
-    """The areas in a town's entry. Callers share the list, and must not change it."""
-    rows = (row.split(FIELD) for row in packed.split(AREA) if row)
-    return [PostalArea(code, prefecture, city, town, kind, note) for code, town, kind, note in rows]
+    """The areas in a town's entry, a high-rise's floors last. Callers share the list, and must not change it."""
+    areas = []
+    for row in packed.split(AREA) if packed else ():
+        code, town, kind, note = row.split(FIELD)
+        areas.append(_new(PostalArea, (code, prefecture, city, town, kind, note)))
+    return areas
+
+
+@lru_cache(maxsize=4096)
+def _unpack_shared(code: str, entry: str) -> list[PostalArea]:
+    """The areas of a code that has several. Callers share the list, and must not change it."""
+    return [_new(PostalArea, (code, *row.split(FIELD))) for row in entry.split(AREA)]
 
 
 class City:
@@ -110,6 +122,8 @@ class City:
         self.prefecture = packed.prefecture
         self.name = packed.name
         self.kana = packed.kana
+        self.stands_alone = packed.stands_alone
+        self.longest, self.stems, self.irregular = packed.longest, packed.stems, packed.irregular
         self._packed = packed
 
     def has(self, area: PostalArea) -> bool:
@@ -119,6 +133,15 @@ class City:
     def towns(self) -> dict[str, str]:
         """Key → packed areas. The empty key has the codes that belong to no town."""
         return _unpack(self._packed.towns)
+
+    @cached_property
+    def key(self) -> str:
+        return place_key(self.name)
+
+    @cached_property
+    def name_end(self) -> str:
+        """The key of the name's last two characters."""
+        return place_key(self.name[-2:])
 
     def readings(self) -> Iterator[tuple[str, str]]:
         """Each town's key with each of its readings, in katakana."""
@@ -133,9 +156,8 @@ class City:
     def towns_at(self, key: str, start: int) -> list[int]:
         """The ends of the town names that begin at `start`, the longest first."""
         towns = self.towns
-        return [
-            end for end in range(min(len(key), start + LONGEST_TOWN), start, -1) if key[start:end] in towns
-        ]
+        last = min(len(key), start + self.longest)
+        return [end for end in range(last, start, -1) if key[start:end] in towns]
 
 
 class PostalIndex:
@@ -143,29 +165,56 @@ class PostalIndex:
 
     def __init__(self, tables: IndexTables) -> None:
         self.tables = tables
-        self._names = tables.names.cast("Q")
+        self.entries: dict[str, str] = {}
+        """The entries of the districts that `entry` has unpacked so far."""
+        self._districts = dict(tables.districts)
         self._towns = tables.towns.cast("Q")
         self.cities = list(map(City, tables.cities))
         self._by_name = {(city.prefecture, city.name): city for city in self.cities}
 
+    def entry(self, code: str) -> str:
+        """A code's areas, packed; "" if it is unknown.
+
+        If the code and a town mean each other and nothing else, it is only prefecture, city and town.
+        """
+        if packed := self._districts.get(code[:3]):
+            self.entries.update(_unpack(packed))
+            self._districts.pop(code[:3], None)
+        return self.entries.get(code, "")
+
     def areas(self, code: str) -> list[PostalArea]:
         """What a code means; nothing if it is unknown."""
-        if place := self.tables.simple.get(code):
-            return [PostalArea(code, *place.split(FIELD))]
-        return [
-            PostalArea(code, *row.split(FIELD)) for row in self.tables.others.get(code, "").split(AREA) if row
-        ]
+        entry = self.entries.get(code) or self.entry(code)
+        if AREA in entry:
+            return _unpack_shared(code, entry)
+        fields = entry.split(FIELD)
+        if len(fields) == 3:
+            return [_new(PostalArea, (code, *fields, AreaKind.TOWN, ""))]
+        return [_new(PostalArea, (code, *fields))] if entry else []
 
-    def sole_area(self, text: str) -> PostalArea | None:
-        """The town with one code whose full name, in exactly Japan Post's spelling, is all before the first digit."""
-        name = _before_digit(text, 1)[0]
-        if area := self.tables.sharing.get(name):
-            return PostalArea(*area.split(FIELD))
-        for number in _values(self._names, name):
-            areas = self.areas(f"{number // 10_000:03}-{number % 10_000:04}")
-            if areas[0].name == name:
-                return areas[0]
+    def all_areas(self) -> Iterator[PostalArea]:
+        """Every area, by its code."""
+        for packed in self.tables.districts.values():
+            for code in _unpack(packed):
+                yield from self.areas(code)
+
+    def city_as_listed(self, text: str) -> tuple[City, int] | None:
+        """The city whose name begins the text just as Japan Post spells it, and where that name ends."""
+        for name, city in self._listed.get(text[:5]) or self._listed.get(text[:2]) or ():
+            if text.startswith(name):
+                return city, len(name)
         return None
+
+    @cached_property
+    def _listed(self) -> dict[str, list[tuple[str, City]]]:
+        """The first characters of a city's name → names and cities. The prefecture may go where no doubt arises."""
+        listed: dict[str, list[tuple[str, City]]] = {}
+        for city in self.cities:
+            name = city.prefecture + city.name
+            listed.setdefault(name[:5], []).append((name, city))
+            if city.stands_alone:
+                listed.setdefault(city.name[:2], []).append((city.name, city))
+        return listed
 
     def city_of(self, area: PostalArea) -> City:
         return self._by_name[area.prefecture, area.city]
@@ -185,10 +234,10 @@ class PostalIndex:
                 return [(self.cities[number], end) for number in numbers]
         return []
 
-    def cities_with(self, town: str) -> list[City]:
-        """The cities that have a town with this key."""
-        cities = [self.cities[number] for number in _values(self._towns, town)]
-        return [city for city in cities if town in city.towns]
+    def cities_with(self, town: str, prefecture: str = "") -> list[City]:
+        """The cities that have a town with this key, in this prefecture or in any."""
+        cities = map(self.cities.__getitem__, _values(self._towns, town))
+        return [city for city in cities if prefecture in ("", city.prefecture) and town in city.towns]
 
     @cached_property
     def former_cities(self) -> dict[str, list[FormerCity]]:

@@ -17,45 +17,40 @@ _UNITS = "丁目|番地|地割|以上|以降|以下|以内|[-~番号の第区線
 _NUMBERED = re.compile(rf"(\D*?)第?(\d(?:\d|{_UNITS})*)")
 _DIRECTION = re.compile("(?<=[上下入])[ケ]?ル|(?<=通)リ|通")  # On keys: 上る, 上ル and 上がる are one.
 _FLOOR = re.compile(rf"(?<![\d下])(?<!(?<!タワー)B)(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
+_BANCHI = re.compile(r"\d+番").match
 _REST = ("", "その他", "次のビルを除く")
 
 
-class Whereabouts(NamedTuple):
-    """What an address says besides its town."""
+class Whereabouts:
+    """What an address says besides its town. `street` stands before the town: in Kyoto the crossing."""
 
-    street: str
-    """What stands before the town: in Kyoto the crossing, elsewhere at most 大字."""
-    aza: str
-    lot: str
-    """As written."""
-    plain_lot: str
-    building: str
+    __slots__ = ("_keys", "aza", "building", "lot", "numbers", "sides", "street")
 
-    @property
-    def numbers(self) -> tuple[int, ...]:
-        return tuple(int(part) for part in self.plain_lot.split("-") if part.isdecimal())
+    def __init__(self, street: str, aza: str, lot: str, plain_lot: str, building: str) -> None:
+        self.street, self.aza, self.lot, self.building = street, aza, lot, building
+        self.sides = plain_lot.split("-")
+        """The lot's parts, names among them: the 南 of 7丁目南3番."""
+        self.numbers = tuple(map(int, filter(str.isdecimal, self.sides)))
+        self._keys: tuple[str, str] | None = None
 
     @property
     def has_chome(self) -> bool | None:
         """Whether the lot begins with a 丁目; None where bare numbers leave it open."""
         if "丁" in self.lot or "町目" in self.lot:
             return True
-        return None if () < self.numbers < (_MOST_CHOME,) and not re.match(r"\d+番", self.lot) else False
+        return None if () < self.numbers < (_MOST_CHOME,) and not _BANCHI(self.lot) else False
 
-
-class _NameKeys(NamedTuple):
-    """The keys of an address's names."""
-
-    street: str
-    after_town: str
-    sides: list[str]
-    """Those inside the lot: the 南 of 7丁目南3番."""
-
-    def hold(self, name: str) -> bool:
-        """Whether the name is written. A short one counts only right after the town: 原 is not in 大原."""
-        if name in self.sides or name in self.street:
+    def holds(self, name: str) -> bool:
+        """Whether this key is written. A short one counts only right after the town: 原 is not in 大原."""
+        if self._keys is None:
+            self._keys = (
+                self.street and _street_key(self.street),
+                _street_key(self.aza + self.lot + self.building),
+            )
+        street, after_town = self._keys
+        if name in self.sides or name in street:
             return True
-        return name in self.after_town if len(name) > 3 else self.after_town.startswith(name)
+        return name in after_town if len(name) > 3 else after_town.startswith(name)
 
 
 class _NoteItem(NamedTuple):
@@ -69,9 +64,9 @@ class _NoteItem(NamedTuple):
     """One that the lot must have, such as 区."""
     unless: "tuple[_NoteItem, ...]" = ()
 
-    def fit(self, names: _NameKeys, where: Whereabouts) -> int:
+    def fit(self, where: Whereabouts) -> int:
         """0 if the address is outside; otherwise the more exact the entry, the higher."""
-        if not names.hold(self.name) or any(item.fit(names, where) for item in self.unless):
+        if (self.name and not where.holds(self.name)) or (self.unless and _best_fit(self.unless, where)):
             return 0
         if not self.high:
             return 1 + 4 * len(self.name)
@@ -84,7 +79,7 @@ class _NoteItem(NamedTuple):
 
 def best_areas(areas: list[PostalArea], where: Whereabouts) -> list[PostalArea]:
     """The areas of one town that suit the address equally well. A high-rise's floors are left out."""
-    areas = [area for area in areas if area.kind != AreaKind.FLOOR]
+    areas = areas[: _first_floor(areas)]
     if len(areas) < 2:
         return areas
     fits = [fit(area, where) for area in areas]
@@ -100,9 +95,15 @@ def fit(area: PostalArea, where: Whereabouts) -> int:
     if area.note in ("丁目", "番地", "大字", "大字、番地"):
         chome = len(where.numbers) > 2 if where.has_chome is None else where.has_chome
         return int(chome == (area.note == "丁目"))
-    after_town = _street_key(where.aza + where.lot + where.building)
-    names = _NameKeys(_street_key(where.street), after_town, where.plain_lot.split("-"))
-    return max((item.fit(names, where) for item in _items(area.note)), default=0)
+    return _best_fit(_items(area.note), where)
+
+
+def _best_fit(items: tuple[_NoteItem, ...], where: Whereabouts) -> int:
+    best = 0
+    for item in items:
+        if (each := item.fit(where)) > best:
+            best = each
+    return best
 
 
 def rules_out(area: PostalArea, where: Whereabouts) -> bool:
@@ -119,7 +120,7 @@ def note_names(area: PostalArea) -> list[str]:
 
 def floor_area(areas: list[PostalArea], building: str) -> PostalArea | None:
     """The area of the high-rise floor that `building` names, if it has a code of its own."""
-    floors = [area for area in areas if area.kind == AreaKind.FLOOR]
+    floors = areas[_first_floor(areas) :]
     floor = floors and _FLOOR.search(fold_width(building).upper())
     if not floor:
         return None
@@ -131,6 +132,14 @@ def floor_area(areas: list[PostalArea], building: str) -> PostalArea | None:
         if area.note.endswith(f":{number}") and _building_key(area.note.split(":")[0]) in key
     ]
     return max(named, key=lambda area: len(area.note), default=None)
+
+
+def _first_floor(areas: list[PostalArea]) -> int:
+    """Where the floors begin among a town's areas."""
+    at = 0
+    while at < len(areas) and areas[at].kind != AreaKind.FLOOR:
+        at += 1
+    return at
 
 
 def _building_key(name: str) -> str:

@@ -78,9 +78,10 @@ def find_heads(index: PostalIndex, words: Words) -> list[Head]:
             found_at[start] = [
                 Head(start, end, ranks, cities)
                 for end in words.reach(start)
-                if words.may_end_unit(end)
+                if words.kinds[end - 1] in ("kana", "romaji") or words.may_end_unit(end)
                 for key in {words.place_key(start, end), *map(sound_key, words.sounds(range(start, end)))}
                 for ranks, cities in names.get(key, {}).items()
+                if words.may_end_unit(end)
             ]
         return found_at[start]
 
@@ -205,7 +206,12 @@ def _spans(words: Words, head: Head) -> Iterator[tuple[int, int, tuple[int, int]
         if head.start <= start < head.end or _is_in_lot(words, start):
             continue
         after = start >= head.end
-        if not (words.is_edge(start) or (after and head.ranks)):
+        if not (
+            words.is_edge(start)
+            or (after and head.ranks and words.kinds[start] == "kana")
+            or start == head.end
+            or words.written(start - 1, start) == "字"
+        ):
             continue
         if after and (gap := _gap(words, head, head.end, start)) is None:
             continue
@@ -229,9 +235,11 @@ def _gap(words: Words, head: Head, start: int, end: int) -> bool | None:
     """None if these pieces cannot stand between a head and its town; otherwise whether they are an old ward."""
     if start == end or not head.ranks or LOT_ONLY(words.written(start, end)):
         return False
-    if not any(words.kinds[at] != "kanji" for at in range(start, end)):
+    if set(words.kinds[start:end]) == {"kanji"}:
         return False if words.written(start, end) in ("大字", "字") else None
     sound = "".join(words.sounds(range(start, end))[:1])
+    if not sound:
+        return None
     if _AZA(sound) or (_CROSSING(sound) and any(city.name.startswith("京都市") for city in head.cities)):
         return False
     if (

@@ -36,6 +36,7 @@ def transcribe(index: PostalIndex, text: str, given: list[PostalArea]) -> Transc
 def _transcribe(index: PostalIndex, text: str, words: Words, given: list[PostalArea]) -> Transcription | None:
     heads = find_heads(index, words)
     towns = find_towns(index, words, heads, given)
+    towns = [each for each in towns if _is_spelt_out(words, each)]
     head = max(heads, key=lambda each: (each.names_city, each.end - each.start), default=None)
     if towns and _is_clear(words, towns):
         best = towns[0]
@@ -48,6 +49,12 @@ def _transcribe(index: PostalIndex, text: str, words: Words, given: list[PostalA
         return None  # One word is too little: Ota is also in Portugal.
     near = [area for each in towns for area in each.city.areas(each.town) if area.kind != AreaKind.FLOOR]
     return Transcription(text, KnownPlace(None, [], "", 0, "", [], near), 0)
+
+
+def _is_spelt_out(words: Words, match: TownMatch) -> bool:
+    """Whether any of the names is in romaji or kana. Kanji alone are for the other steps to judge."""
+    kinds = {*words.kinds[match.head.start : match.head.end], *words.kinds[match.start : match.end]}
+    return not kinds <= {"kanji", "number"}
 
 
 def _is_clear(words: Words, towns: list[TownMatch]) -> bool:

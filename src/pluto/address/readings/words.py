@@ -65,6 +65,8 @@ class Words:
 
     def may_end_unit(self, at: int) -> bool:
         """Whether a city's name may end here. Keys ignore the length of vowels, so し would swallow an い."""
+        if self.kinds[at - 1] == "kanji":
+            return self.text[self.starts[at - 1]] in "都道府県郡島市区町村"
         if self.kinds[at - 1] != "kana" or self.is_edge(at):
             return self.kinds[at - 1] != "number"
         earlier, last, following = (
@@ -76,9 +78,10 @@ class Words:
 
     def sounds(self, pieces: Sequence[int]) -> list[str]:
         """The ways to say these pieces; none if one is a kanji, unless it is a unit after a spelt-out name."""
-        if all(self.kinds[at] == "kanji" for at in pieces):
+        sounds = [self._sounds[at] for at in pieces]
+        if () in sounds or all(self.kinds[at] == "kanji" for at in pieces):
             return []
-        ways = islice(product(*map(self._sounds.__getitem__, pieces)), _MOST_SOUNDS)
+        ways = islice(product(*sounds), _MOST_SOUNDS)
         return [sound.replace("i<", "") for sound in map("".join, ways)]
 
     def place_key(self, start: int, end: int) -> str:
@@ -87,7 +90,7 @@ class Words:
 
     def reach(self, start: int) -> range:
         """Where a name that begins here may end."""
-        longest = 8 if self.kinds[start : start + 1] == ["romaji"] else LONGEST_NAME
+        longest = LONGEST_NAME if self.kinds[start : start + 1] == ["kana"] else 12
         return range(start + 1, min(start + longest, self.count) + 1)
 
 

@@ -1,7 +1,8 @@
 """Repairs of what stands before the town: prefecture, municipality and ward."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pluto.address.buildings import BUILDING
 from pluto.address.characters import UNREADABLE

@@ -26,11 +26,14 @@ def loose(name: str) -> str:
 
 def distance(one: str, other: str) -> int:
     """The number of mistakes between two names: 0, 1, or 2 for more. Two characters swapped count as one mistake."""
-    if abs(len(one) - len(other)) > 1:
-        return 2
-    from rapidfuzz.distance import OSA
-
-    return OSA.distance(one, other, score_cutoff=1)
+    if one == other or abs(len(one) - len(other)) > 1:
+        return 0 if one == other else 2
+    at, shorter = 0, min(len(one), len(other))
+    while at < shorter and one[at] == other[at]:
+        at += 1
+    one, other = one[at:], other[at:]
+    swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
+    return 1 if one[1:] in (other, other[1:]) or one == other[1:] or swapped else 2
 
 
 def is_slip(written: str, town: str) -> bool:

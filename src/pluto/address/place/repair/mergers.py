@@ -7,7 +7,7 @@ traces that the old name has left in the postal data.
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import chain
+from functools import lru_cache
 from typing import NamedTuple
 
 from pluto.address.buildings import BUILDING
@@ -37,11 +37,22 @@ class Evidence(IntEnum):
     LISTED = 7  # e-Stat's list
 
 
+class _Rank(NamedTuple):
+    """How good a match is: the earlier fields count most."""
+
+    listed: bool
+    has_code: bool
+    end: int
+    evidence: Evidence
+    closeness: int
+
+
 class _OldName(NamedTuple):
     """A way to read the start of the key as a municipality. The names are keys."""
 
     county: str
     name: str
+    start: int
     end: int
 
     @property
@@ -50,45 +61,59 @@ class _OldName(NamedTuple):
         return self.name[self.name.find("市", 1, -2) + 1 if self.name[-1] == "区" else 0 : -1]
 
 
+def is_listed(index: PostalIndex, folded: FoldedText) -> bool:
+    """Whether the text begins with a municipality of e-Stat's list."""
+    prefecture, start = index.prefecture_at(folded.key, 0)
+    return bool(index.former_cities) and any(
+        _heirs(index, prefecture, old) for old in _old_names(folded, start)
+    )
+
+
 def merged_towns(
     index: PostalIndex, folded: FoldedText, given: list[PostalArea]
 ) -> tuple[list[Match], Evidence]:
     """The best matches of the text as an old municipality and its town, and what speaks for them."""
     prefecture, start = index.prefecture_at(folded.key, 0)
-    ranked: dict[tuple[City, str], tuple[tuple[int, ...], Evidence, Match]] = {}
-    for old in _old_names(folded, start):
-        heirs = _heirs(index, prefecture, old)
-        ends = name_ends(folded, old.end) or [old.end] * lot_follows(folded, old.end)
-        if not old.county and _is_town_of_today(index, heirs, [folded.key[start:end] for end in ends]):
-            continue
-        # Where a 字 name follows without a mark, the town may end anywhere.
-        for end in range(old.end, max(ends, default=0) + 1):
-            for closeness, city, town in chain(
-                _towns(index, heirs, old, written := folded.key[old.end : end]),
-                _towns_of_code(index, given, old, written) if end in ends else (),
-            ):
-                if city not in heirs if heirs else prefecture not in ("", city.prefecture):
-                    continue
-                if not (heirs or old.county) and old.name.endswith(place_key(city.name)):
-                    continue  # What stands before a city of today may be anything, such as a person's name.
-                match = Match(city, old.end, old.end, end, city.areas(town), Repair.MERGED)
-                coded = match.has_code(given)
+    found = [
+        each for old in _old_names(folded, start) for each in _ranked(index, folded, given, prefecture, old)
+    ]
+    best = max((rank for rank, _ in found), default=None)
+    matches = {(match.city, match.areas[0].town): match for rank, match in found if rank == best}
+    return list(matches.values()), best.evidence if best else Evidence.NONE
+
+
+def _ranked(
+    index: PostalIndex, folded: FoldedText, given: list[PostalArea], prefecture: str, old: _OldName
+) -> Iterator[tuple[_Rank, Match]]:
+    """The matches of the towns that may follow this old name."""
+    heirs = _heirs(index, prefecture, old)
+    ends = name_ends(folded, old.end) or [old.end] * lot_follows(folded, old.end)
+    if not old.county and _is_town_of_today(index, heirs, [folded.key[old.start : end] for end in ends]):
+        return
+    # Where a 字 name follows without a mark, the town may end anywhere.
+    for end in range(old.end, max(ends, default=0) + 1):
+        written = folded.key[old.end : end]
+        towns = list(_towns(index, heirs, prefecture, old, written))
+        towns += _towns_of_code(index, given, old, written) if end in ends else ()
+        least = Evidence.NONE if end in ends else Evidence.TOWN_NAME if len(written) > 1 else Evidence.CODE
+        for closeness, city, town in towns:
+            if not (city in heirs if heirs else _may_be_heir(city, prefecture, old)):
+                continue
+            match = Match(city, old.end, old.end, end, city.areas(town), Repair.MERGED)
+            coded = match.has_code(given)
+            if heirs or coded:
+                evidence = Evidence.LISTED if heirs else Evidence.CODE
+            else:
                 evidence = (
-                    Evidence.LISTED
-                    if heirs
-                    else Evidence.CODE
-                    if coded
-                    else _guess(index, old, city, town, closeness)
+                    _guess(index, old, city, town, closeness) if closeness > 2 or not least else Evidence.NONE
                 )
-                if end not in ends and evidence < (
-                    Evidence.TOWN_NAME if end > old.end + 1 else Evidence.CODE
-                ):
-                    continue
-                rank = (bool(heirs), coded and end > old.end, end, evidence, closeness)
-                if (city, town) not in ranked or rank > ranked[city, town][0]:
-                    ranked[city, town] = rank, evidence, match
-    best = sorted(ranked.values(), key=lambda each: each[0], reverse=True)
-    return [match for rank, _, match in best if rank == best[0][0]], best[0][1] if best else Evidence.NONE
+            if evidence >= least:
+                yield _Rank(bool(heirs), coded and bool(written), end, evidence, closeness), match
+
+
+def _may_be_heir(city: City, prefecture: str, old: _OldName) -> bool:
+    """What stands before a city of today is no old name, and may be anything, such as a person's."""
+    return prefecture in ("", city.prefecture) and bool(old.county or not old.name.endswith(city.key))
 
 
 def _is_town_of_today(index: PostalIndex, heirs: list[City], names: list[str]) -> bool:
@@ -106,7 +131,7 @@ def _old_names(folded: FoldedText, start: int) -> Iterator[_OldName]:
                 continue
             if BUILDING.search(folded.text, 0, folded.offsets[end]):
                 return
-            yield _OldName(key[start:begin], name, end)
+            yield _OldName(key[start:begin], name, start, end)
 
 
 def _heirs(index: PostalIndex, prefecture: str, old: _OldName) -> list[City]:
@@ -118,11 +143,13 @@ def _heirs(index: PostalIndex, prefecture: str, old: _OldName) -> list[City]:
 
 
 def _towns(
-    index: PostalIndex, heirs: list[City], old: _OldName, written: str
+    index: PostalIndex, heirs: list[City], prefecture: str, old: _OldName, written: str
 ) -> Iterator[tuple[int, City, str]]:
     """The towns that the written one may have become, each with a number that is higher for the likelier."""
     for closeness, town in _new_names(old, written):
-        for city in [city for city in heirs if town in city.towns] if heirs else index.cities_with(town):
+        for city in (
+            [city for city in heirs if town in city.towns] if heirs else index.cities_with(town, prefecture)
+        ):
             yield closeness, city, town
     if len(written) > 1:
         spellings = {loose(written), loose(old.stem + written), loose(f"{old.stem}町{written}")}
@@ -167,16 +194,11 @@ def _guess(index: PostalIndex, old: _OldName, city: City, town: str, closeness: 
     stem, county = old.stem, old.county[:-1].lstrip("東西南北上下中")
     if closeness > 2 and (len(stem) > 1 or town.startswith(stem + "町")):
         return Evidence.TOWN_NAME
-    name = place_key(city.name)
+    name = city.key
     if (len(stem) > 1 and stem in name) or (len(county) > 1 and county in name):
         return Evidence.CITY_NAME
-    left = {
-        packed[:3]
-        for other in (index.cities if old.county else ())
-        if other.prefecture == city.prefecture and place_key(other.name).startswith(old.county)
-        for packed in other.towns.values()
-    }
-    if not left.isdisjoint(packed[:3] for packed in city.towns.values()):
+    left = _districts_of_county(index, city.prefecture, old.county) if old.county else frozenset()
+    if left and not left.isdisjoint(packed[:3] for packed in city.towns.values()):
         return Evidence.NEARBY
     if len(stem) > 1 and any(key.startswith(stem) for key in city.towns):
         return Evidence.TRACE
@@ -184,3 +206,10 @@ def _guess(index: PostalIndex, old: _OldName, city: City, town: str, closeness: 
     alone = all(other is city or other.prefecture != city.prefecture for other in namesakes)
     far = left and city.areas(town)[0].code[:2] not in {district[:2] for district in left}
     return Evidence.RARE_NAME if alone and not far and len(namesakes) <= _FEW_CITIES else Evidence.NONE
+
+
+@lru_cache(maxsize=256)
+def _districts_of_county(index: PostalIndex, prefecture: str, county: str) -> frozenset[str]:
+    """The first three digits of the codes in what is left of a county."""
+    cities = [city for city in index.cities if city.prefecture == prefecture and city.key.startswith(county)]
+    return frozenset(packed[:3] for city in cities for packed in city.towns.values())

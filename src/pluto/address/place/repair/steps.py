@@ -1,7 +1,8 @@
 """Tries the repairs, those with the best evidence first."""
 
-from dataclasses import replace
 from itertools import chain
+
+from msgspec.structs import replace
 
 from pluto.address.folding import FoldedText, place_key
 from pluto.address.place.locate import cities_of_code
@@ -14,7 +15,7 @@ from pluto.address.place.repair.cities import (
     restarted,
     wrong_prefecture,
 )
-from pluto.address.place.repair.mergers import Evidence, merged_towns
+from pluto.address.place.repair.mergers import Evidence, is_listed, merged_towns
 from pluto.address.place.repair.towns import (
     bracketed_town,
     longer_towns,
@@ -30,21 +31,16 @@ def repair(
     index: PostalIndex, folded: FoldedText, given: list[PostalArea], matches: list[Match]
 ) -> tuple[list[Match], list[Match]]:
     """Better matches than those found as written, or the same ones; and the near ones, the best first."""
-    merged, evidence = list[Match](), Evidence.NONE
-    if _may_be_old(index, folded, matches):
-        merged, evidence = merged_towns(index, folded, given)
-        merged = [each for each in merged if _outdoes(folded, each, matches, evidence)]
-    if merged and merged[0].has_city(given) and not merged[0].has_code(given) and _is_town(given):
-        # The town may have been renamed to make way for its namesake, which only the code shows.
-        evidence = Evidence.NONE
-        if not matches:
-            return [], merged
-    if merged and evidence == Evidence.LISTED:
-        return _if_single(merged)
+    old = _may_be_old(index, folded, matches)
+    if old and is_listed(index, folded):
+        merged, evidence = _merged(index, folded, given, matches)
+        if merged and evidence == Evidence.LISTED:
+            return _if_single(merged)
     if any(match.areas for match in matches):
         further = _further(index, folded, given, matches)
         if further is not matches:
             return further, []
+        merged = _merged(index, folded, given, matches)[0] if old else []
         return _if_single(merged) if merged else _unless_mistyped(folded, given, matches)
     attempts = chain(
         repeated(index, folded, given, matches),
@@ -53,10 +49,15 @@ def repair(
         town_of_code(folded, given, matches),
         wrong_prefecture(index, folded, given),
         city_of_code(index, folded, given, matches),
-        merged[: evidence == Evidence.CODE],
-        town_of_code(folded, given, [] if matches else cities_of_code(index, folded, given)),
     )
     if match := next(attempts, None):
+        return [match], []
+    merged, evidence = _merged(index, folded, given, matches) if old else ([], Evidence.NONE)
+    if len(merged) == 1 and evidence >= Evidence.CODE:
+        return merged, []
+    if not matches and (
+        match := next(town_of_code(folded, given, cities_of_code(index, folded, given)), None)
+    ):
         return [match], []
     if len(merged) == 1 and evidence >= Evidence.TOWN_NAME:
         return merged, []
@@ -70,6 +71,18 @@ def repair(
     least = Evidence.RARE_NAME if index.prefecture_at(folded.key, 0)[0] else Evidence.TRACE
     trusted = len(merged) == 1 and not _is_town(given) and evidence >= least
     return (merged, []) if trusted else (matches, merged + near)
+
+
+def _merged(
+    index: PostalIndex, folded: FoldedText, given: list[PostalArea], matches: list[Match]
+) -> tuple[list[Match], Evidence]:
+    """The matches of an old municipality that are better than those found so far."""
+    merged, evidence = merged_towns(index, folded, given)
+    merged = [each for each in merged if _outdoes(folded, each, matches, evidence)]
+    if merged and _is_town(given) and merged[0].has_city(given) and not merged[0].has_code(given):
+        # The town may have been renamed to make way for its namesake, which only the code shows.
+        return merged, Evidence.NONE
+    return merged, evidence
 
 
 def _may_be_old(index: PostalIndex, folded: FoldedText, matches: list[Match]) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, is_number, place_key
@@ -14,6 +15,7 @@ from pluto.address.postal.notes import note_names
 
 # A marked 字 name, or a mark of lots (甲12, イ12), is no part of a town's name.
 _IS_APART = re.compile(r"\s|[大小]?字|[甲乙丙丁戊ぁ-んァ-ン][\d\s字部]").match
+_KANA = re.compile("[ア-ン]")
 _BRACKETED = re.compile(r"[^(]{1,12}\((?:通称:?)?([^()]+)\)")
 
 
@@ -95,8 +97,9 @@ def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
         written = folded.key[start:end]
         if len(written) < 2:
             continue
-        for town in [town for town in city.towns if written[0] in town or written[1] in town]:
-            if loose(town) == loose(written) or _has_kanji_for_kana(written, town, city):
+        first, second, bare = written[0], written[1], loose(written)
+        for town in [town for town in city.towns if first in town or second in town]:
+            if (bare[-1:] in town and loose(town) == bare) or _has_kanji_for_kana(written, town, city):
                 repair = Repair.NONE
             elif distance(written, town) == 1:
                 repair = Repair.TOWN_CHARACTER if mendable and is_slip(written, town) else Repair.DOUBTFUL
@@ -108,4 +111,5 @@ def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
 
 
 def _has_kanji_for_kana(written: str, town: str, city: City) -> bool:
-    return 0 <= len(town) - len(written) < 3 and is_kanji_for_kana(written, city.areas(town)[0].town)
+    may_be = 0 <= len(town) - len(written) < 3 and _KANA.search(town)
+    return bool(may_be) and is_kanji_for_kana(written, city.areas(town)[0].town)

@@ -63,18 +63,16 @@ _PROSE = re.compile(r"[^\d都道府県市区]*[へにでをはがい][。、]?")
 _ADDRESS = re.compile(r"\s(?=\S{2,3}[都道府県]|[^\s\d]+[市区町村]\S*\d)")
 
 # Every remark has one of these, and few addresses do. The leading class lets the search skip the rest quickly.
-_SIGNS = (
-    r"※★☆*＊@:：/#(（【\[［〔<＜《℡☎📞時曜午夜夕週不留置配渡願要確転越退宛旧送郵投拒厳去喪未無同変玄電携連欄"
-)
+_SIGNS = "※★☆*＊@:：/#℡☎📞時曜午夜夕週不置配願要確転退宛旧送投拒厳去喪未無変玄電携欄"
 _PAIRS = (
     "平日|土日|到着|ださ|下さ|です|ます|なし|ナシ|ﾅｼ|いで|ねが|あて|ホン|チャ|"
-    "戸建|軒家|自宅|勤務|死亡|故人|着払|代引|表札|指定|ロッ|ww"
+    "戸建|軒家|自宅|勤務|死亡|故人|着払|代引|表札|指定|ロッ|ww|留守|引越|っ越|手渡|連絡|同上"
 )
 _FIRSTS = "".join(pair[0] for pair in _PAIRS.split("|"))
 _LATIN_SIGNS = "(?i:(?<=[nu])[uoain]|(?<=[tｔ])[eｅ]|(?<=[fｆ])[aａ]|(?<=p)h)"  # NULL, TEL, FAX
 may_have_remark = re.compile(
     rf"[{_SIGNS}{_FIRSTS}月日NnUuTtＴｔFfＦｆPp0０+＋{DASHES}](?:(?<=[{_SIGNS}])|(?<=\d[月日])|.(?<={_PAIRS})|{_LATIN_SIGNS}"
-    rf"|(?<=[0０+＋])(?:{_GAP}?\d){{8}}|(?<=[{DASHES}])(?<!\S.))"
+    rf"|(?<=[0０+＋])(?:{_GAP}?\d){{8}}|(?<=[{DASHES}])(?<![^\s(（【\[［〔<＜《].))"
 ).search
 
 
@@ -138,7 +136,7 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
 def remarks_text(findings: Iterable[Finding]) -> str:
     """The remarks among these findings, on one line."""
     return " ".join(
-        word for each in findings if each.code.startswith("remark_") for word in each.suggested.split()
+        [word for each in findings if each.code.startswith("remark_") for word in each.suggested.split()]
     )
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from pluto.address.cleaning.remarks import take_remarks
+from pluto.address.postal.areas import AreaKind
 from pluto.address.postal.store import load_index
+from pluto.address.remarks import take_remarks
 from pluto.findings import Level
 
 LOT = "東京都世田谷区若林1-2-3"
@@ -72,9 +73,8 @@ def test_a_mark_does_not_make_a_remark_of_the_address(analyzer, rest):
 
 
 def test_no_town_in_japan_is_a_remark():
-    tables = load_index().tables
-    places = [*tables.simple.values(), *tables.sharing.values()]
-    assert [place for place in places if take_remarks(place.replace("\t", "") + "1")[1]] == []
+    names = {area.name for area in load_index().all_areas() if area.kind == AreaKind.TOWN and not area.note}
+    assert [name for name in names if take_remarks(f"{name}1")[1]] == []
 
 
 def test_a_note_that_the_recipient_has_gone_is_a_warning(analyzer):
