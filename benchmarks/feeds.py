@@ -154,7 +154,10 @@ def measure(name: str, command: list[object], server: object, rows: int) -> floa
 def run_dlt(feeds: dict[str, Path], options: argparse.Namespace) -> list[float]:
     with new_database(options.database) as (folder, url, server):
         command = [options.dlt_python, __file__, "dlt", url, folder / "dlt"]
-        return [measure(f"dlt, {name}", [*command, feeds[name]], server, options.rows) for name in DAYS]
+        # On SQLite its merge into a table that is not empty takes many minutes, so its first load stands for both.
+        days = list(DAYS)[: 1 if options.database == "sqlite" else None]
+        seconds = [measure(f"dlt, {name}", [*command, feeds[name]], server, options.rows) for name in days]
+        return [seconds[0], seconds[-1]]
 
 
 def run_pluto(feeds: dict[str, Path], options: argparse.Namespace, few: Path | None = None) -> list[float]:

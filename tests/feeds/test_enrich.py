@@ -120,7 +120,17 @@ TAGS = [f"<{end}{name}>" for name in ("p", "b", "ul", "li", "div", "h2", "span",
 @given(
     st.lists(
         st.sampled_from(
-            [*TAGS, *'あ \n<>"', "<br>", "<br />", "<p>あ</p>", "<b>い</b>", "<ul><li>う</li></ul>"]
+            [
+                *TAGS,
+                *'あ \n<>"',
+                "<br",
+                "br>",
+                "<br>",
+                "<br />",
+                "<p>あ</p>",
+                "<b>い</b>",
+                "<ul><li>う</li></ul>",
+            ]
         )
     )
 )

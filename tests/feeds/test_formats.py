@@ -42,6 +42,7 @@ DOCUMENTS = {
         "links": [{"rel": "next", "url": "x"}],
         "response": {"count": 2, "hits": TWO},
     },
+    "types misspelt": {"@graph": [TWO[0] | {"@type": "jobposting"}, SITE, TWO[1] | {"@type": "Job"}]},
     "each wrapped": [{"job": one} for one in TWO],
 }
 

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from pluto.feeds.enrich.cities import _cities, locate, locate_city
+from pluto.feeds.enrich.several_places import _named_places, may_list
 from tests.feeds.samples import job_element, judged, posting, read, schema_org, xml
 
 OTA, SUITA = "東京都大田区蒲田5-1-1", "大阪府吹田市江坂町1-2-3"
@@ -123,6 +124,28 @@ def test_a_place_that_lacks_a_part_takes_none_from_the_next(board):
 )
 def test_each_place_is_checked_against_its_own_rate(salary, code):
     assert judged(posting(**NOWHERE, rawlocation=f"{SUITA}、{OTA}", salary=salary))[1] == code.split()
+
+
+def test_a_text_that_cannot_list_places_names_one():
+    chance = random.Random(1)
+    parts = [
+        "東京都",
+        "京都府",
+        "大阪府",
+        "府中市",
+        "吹田市",
+        "大田区",
+        "横浜市",
+        "西区",
+        "本町1-2",
+        "県道",
+        "、",
+        " ",
+        "大阪",
+    ]
+    for _ in range(2000):
+        text = "".join(chance.choices(parts, k=chance.randint(1, 5)))
+        assert may_list(text) or len(list(_named_places(text))) <= 1, text
 
 
 def test_the_shortcut_finds_the_city_that_the_analysis_would():

@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import random
+import re
 import socket
 import zipfile
 
@@ -10,7 +12,8 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from pluto.feeds.reading import FeedRecord, MalformedRecord
+from pluto.feeds import FeedSettings
+from pluto.feeds.reading import FeedRecord, FieldNames, MalformedRecord, open_feed
 from pluto.feeds.reading.xml import XmlFormat
 from pluto.findings import Refusal
 from tests.feeds.samples import job_element, json_array, json_lines, posting, postings, read, table, xml
@@ -139,6 +142,19 @@ def test_the_shortcut_reads_what_the_xml_parser_would(parts):
         return {name: value for name, value in values.items() if value}
 
     assert parsed(XmlFormat(b"", ("a", "b", "c"))) == parsed(XmlFormat(b""))
+
+
+def test_the_shortcut_cuts_the_records_that_the_general_search_would(board, monkeypatch):
+    chance = random.Random(1)
+    items = [posting(number, description="".join(chance.choices(PIECES, k=2))) for number in range(300)]
+    path = board.file(xml([chance.choice([one, one, one, "\n<!-- a -->\n", " "]) for one in items]))
+
+    def records():
+        return list(open_feed(path, FieldNames({}), FeedSettings())[1])
+
+    quick = records()
+    monkeypatch.setattr("pluto.feeds.reading.xml._USUAL_JOB_NEXT", re.compile(b"(?!)"))
+    assert quick == records()
 
 
 GOOD = job_element(posting(2))

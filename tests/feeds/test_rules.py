@@ -1,11 +1,13 @@
 """The default rules and the operator's file. The wordings are made up and model-labelled."""
 
+import random
 from datetime import date
 
 import pytest
 
 from pluto.feeds.reading import FieldNames
 from pluto.feeds.rules import Batch, Judge, read_rules
+from pluto.feeds.rules.placeholders import Placeholders, _bare
 from pluto.findings import UsageError
 from tests.feeds.samples import judged, posting
 
@@ -195,3 +197,16 @@ def test_the_operator_switches_grades_and_extends(board):
 def test_a_wrong_rules_file_names_its_fault(board, rules, message):
     with pytest.raises(UsageError, match=message):
         board.send([posting()], rules=board.file(rules))
+
+
+def test_the_quick_test_for_placeholders_misses_none():
+    chance, words = random.Random(1), read_rules(None).placeholders
+    placeholders, bare = Placeholders(words), {"", *map(_bare, words)}
+    extras = ["", "", " ", "（", "※", "です", "詳細は", "東京", "ﾀﾞﾐｰ", "タ\u3099ミー", "Ｎ／"]
+    values = [
+        "".join((chance.choice(extras), chance.choice([*words, *extras]), chance.choice(extras)))
+        for _ in range(3000)
+    ]
+    assert placeholders.among(values) == [
+        index for index, one in enumerate(values) if one and _bare(one) in bare
+    ]

@@ -1,11 +1,17 @@
 """Exceptions, job names, slang, blanks and marks. The wordings are made up and model-labelled."""
 
+import random
+import re
 from datetime import date
 
 import pytest
 
 from pluto.feeds.rules import Judge, read_rules
+from pluto.feeds.rules.blanks import find_blank
+from pluto.feeds.rules.wording import WordingRules
+from pluto.text import fold_prose
 from tests.feeds.samples import judged, posting
+from tests.feeds.test_rules import WORDINGS
 
 DESCRIPTIONS = {
     "age_limit": """
@@ -155,6 +161,22 @@ def test_an_exempt_word_excuses_only_its_own_job(title, text, code):
 @pytest.mark.parametrize(("changed", "code"), FIELDS)
 def test_fields(changed, code):
     assert judged(posting(**changed))[1] == code.split()
+
+
+def test_the_quick_search_clears_only_what_no_rule_would_find():
+    chance, wording = random.Random(1), WordingRules(read_rules(None))
+    plain = re.compile("|".join(wording.hints))
+    phrases = [
+        fold_prose(one.strip())
+        for one in re.split("[|\n]", "|".join([*DESCRIPTIONS.values(), *WORDINGS.values()]))
+    ]
+    for _ in range(3000):
+        text = "".join(
+            one[chance.randrange(3) : chance.randrange(2, 30)] for one in chance.sample(phrases, 2)
+        )
+        assert bool(wording.is_suspect(text)) == bool(plain.search(text)), text
+        if not wording.is_suspect(text):
+            assert (list(wording.check(text, "", "", None)), find_blank(text, prose=True)) == ([], None), text
 
 
 def test_a_wage_table_that_has_run_out_warns_and_still_checks():

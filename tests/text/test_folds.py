@@ -2,7 +2,7 @@
 
 import random
 
-from pluto.text import fold_prose, fold_width
+from pluto.text import fold_prose, fold_prose_each, fold_width
 
 
 def test_the_fold_for_prose_is_the_fold_of_widths():
@@ -13,3 +13,13 @@ def test_the_fold_for_prose_is_the_fold_of_widths():
         assert fold_width(fold_prose(text)) == fold_width(text)
         if "ﾞ" not in text and "ﾟ" not in text:  # which may follow a full-width kana, and then stay apart
             assert fold_prose(text) == fold_width(text)
+
+
+def test_many_texts_at_once_fold_as_each_would(monkeypatch):
+    monkeypatch.setattr("pluto.text.folds.SAMPLE_CHARACTERS", 10)
+    chance = random.Random(1)
+    letters = [*"求人ハ a１２（）～〜　￥ｶｷ\0\u200b\u3099𠮷", "ｶﾞ"]
+    for _ in range(2000):
+        some = chance.sample(letters, 6)
+        texts = ["".join(chance.choices(some, k=chance.randrange(8))) for _ in range(chance.randint(1, 5))]
+        assert fold_prose_each(texts) == list(map(fold_prose, texts))

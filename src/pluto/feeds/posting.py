@@ -44,4 +44,5 @@ class Posting(NamedTuple):
         The digest leaves out `posted_on`, which many feeds fill with the time of export.
         """
         data = _encode(self)
-        return xxh3_64_intdigest(data[: -len(_encode(self.posted_on))]) - (1 << 63), msgspec.Raw(data)
+        date_bytes = 11 if self.posted_on else 1  # as MessagePack has 2026-12-25, or nil
+        return xxh3_64_intdigest(data[:-date_bytes]) - (1 << 63), msgspec.Raw(data)

@@ -7,6 +7,9 @@ from functools import lru_cache
 VERBATIM = "verbatim"  # in `Annotated[str, VERBATIM]`: an option that is printed with the spaces at its ends
 # Runs are short, so that they can be remembered, and never end between ｶ and ﾞ.
 _OTHER_WIDTH = re.compile(r"([！-ﾟ￥〜∼〰　\xa0\u200b-\u200d\u2060\ufeff][！-ﾟ]{0,16}+(?:ﾞ|ﾟ|))")
+_ALONE = re.compile("[！-～￥〜　]")  # which fold alike whatever stands beside them
+_OUTSIDE_THE_FORMS = "〜∼〰　\xa0\u200b\u200c\u200d\u2060\ufeff\u3099\u309a"
+SAMPLE_CHARACTERS = 8000
 _AFTER_NFKC = str.maketrans("〜∼〰", "~~~", "\u200b\u200c\u200d\u2060\ufeff")
 
 
@@ -35,6 +38,25 @@ def fold_prose(text: str) -> str:
     parts = _OTHER_WIDTH.split(text)
     parts[1::2] = map(_fold_run, parts[1::2])
     return "".join(parts)
+
+
+def fold_prose_each(texts: list[str]) -> list[str]:
+    """`fold_prose` of each text. The signs and digits that the first few use are replaced in all at once."""
+    together = "\0".join(texts)
+    for character in set(_ALONE.findall(together, 0, SAMPLE_CHARACTERS)):
+        together = together.replace(character, _fold_run(character))
+    folded = together.split("\0")
+    if len(folded) != len(texts) or any(character in together for character in _OUTSIDE_THE_FORMS):
+        return list(map(fold_prose, folded if len(folded) == len(texts) else texts))
+    # The full-width and half-width forms are those whose high byte is FF.
+    highs = together.encode("utf-16-be", "surrogatepass")[::2]
+    if len(highs) != len(together):
+        return list(map(fold_prose, folded))
+    start = 0
+    for index, text in enumerate(folded if b"\xff" in highs else ()):
+        if highs.find(b"\xff", start, start := start + len(text) + 1) >= 0:
+            folded[index] = fold_prose(text)
+    return folded
 
 
 @lru_cache(4096)

@@ -4,7 +4,7 @@ Only keys and hashes are compared, and in the database, so memory does not grow 
 unchanged posting is never sent.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, NamedTuple
@@ -141,17 +141,18 @@ class Merge:
         """How many of the postings that `plan` would expire are marked as hidden."""
         return self._count(gone, gone.c.reference.in_(_HIDDEN)) if self._count(hidden, sa.true()) else 0
 
-    def write(self, rows: range, fetch: Callable[[set[int]], Iterator[tuple[int, Sequence[object]]]]) -> None:
-        """Write what differs among these rows. `fetch` gives the digest and posting of those wanted."""
-        query = sa.select(to_write.c.row, to_write.c.live.is_not(None)).where(
-            to_write.c.row.between(rows.start, rows.stop - 1)
-        )
-        planned = self._execute(query).all()
-        for table, stored in ((postings, False), (revised, True)):
-            if wanted := {row for row, is_stored in planned if is_stored == stored}:
+    def write(
+        self, rows: range, fetch: Callable[[set[int]], Iterable[tuple[int, int, Sequence[object]]]]
+    ) -> None:
+        """Write what differs among these rows. `fetch` gives the row, digest and posting of those wanted."""
+        # As one text, which is several times faster than a row for each.
+        numbers = sa.func.aggregate_strings(sa.cast(to_write.c.row, sa.Text), " ")
+        query = sa.select(numbers).where(to_write.c.row.between(rows.start, rows.stop - 1))
+        for table, which in ((postings, to_write.c.live.is_(None)), (revised, to_write.c.live.is_not(None))):
+            if wanted := set(map(int, (self._connection.scalar(query.where(which)) or "").split())):
                 source = self._run.source
                 self._copy(
-                    table, _WRITTEN, ((source, 1, digest, *posting) for digest, posting in fetch(wanted))
+                    table, _WRITTEN, ((source, 1, digest, *posting) for _, digest, posting in fetch(wanted))
                 )
 
     def finish(self, figures: MergeCounts) -> tuple[int, int]:

@@ -28,7 +28,6 @@ _MARKUP = re.compile(
     r"(?i)</[a-z]|<(?:br|hr|p|li|b|script|style|iframe)\s*/?>|<[a-z]+[\s/][^<>]*=|<!--|&#?\w+;"
 )
 _ESCAPED_TAG = re.compile(r"(?i)&lt;(?:/(?:p|li|div)|br ?/?)&gt;")
-_SHORT_TAG = re.compile(r"<([^>]{1,10}+)>")
 _IN_A_LINE = EMPHASIS | {"br"}
 _ANYWHERE = _IN_A_LINE | HEADINGS | {"p", "div", "ul", "ol"}
 # An element → the children that an HTML parser leaves where they are.
@@ -67,17 +66,23 @@ def _simple(markup: str) -> tuple[str, str] | None:
         return None
     if "/>" in markup:
         markup = markup.replace("<br />", "<br>").replace("<br/>", "<br>")
-    parts = _SHORT_TAG.split(markup)
-    if len(parts) > 2 * MOST_SIMPLE_TAGS or (gaps := _gaps(*parts[1::2])) is None:
+    parts = markup.replace("<", "\0<").replace(">", "\0").split("\0")  # text, a tag without its >, text…
+    if len(parts) > 2 * MOST_SIMPLE_TAGS or not len(parts) % 2:
+        return None
+    tags = ">".join(parts[1::2])
+    if len(tags) > 8 * MOST_SIMPLE_TAGS or (gaps := _gaps(tags)) is None or len(gaps) != len(parts) // 2:
         return None
     parts[1::2] = gaps
     text = "".join(parts)
-    return None if "<" in text or ">" in text else (markup.strip(), text.strip())
+    return None if "<" in text else (markup.strip(), text.strip())
 
 
 @lru_cache(512)
-def _gaps(*tags: str) -> list[str] | None:
-    """What stands for each tag in the text, if the tags are properly nested."""
+def _gaps(in_a_row: str) -> list[str] | None:
+    """What stands for each of the tags <p><b></b></p in the text, if they are properly nested."""
+    if in_a_row and not in_a_row.startswith("<"):
+        return None
+    tags = in_a_row[1:].split("><") if in_a_row else []
     inside = [""]
     for tag in tags:
         if tag in _CHILDREN[inside[-1]]:

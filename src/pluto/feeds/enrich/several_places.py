@@ -20,9 +20,8 @@ SEPARATOR = r"[\n、,，/／;；|｜・･&＆。①-⑳]|または|又は|お�
 LISTING = (
     r"\s、,，/／;；|｜・･&＆。①-⑳(（)）\[\]【】:：■●◆★◎○※とやかはび"  # what may stand before another place
 )
-# Searched from the third character on. A text without it names one place.
-MAY_LIST = re.compile(rf"[{LISTING}]|[都道府県](?<=....[都道府県])(?<!^神奈川県)(?<!^和歌山県)(?<!^鹿児島県)")
 
+_LISTING, _ENDS_A_PREFECTURE = re.compile(f"[{LISTING}]"), re.compile("[都道府県]")
 _SEPARATOR, _GAP = re.compile(SEPARATOR), re.compile(GAP)
 _CANDIDATE = re.compile(rf"(?:^|(?<=[{LISTING}])|(?={PREFECTURE.pattern}))[一-龥ぁ-んァ-ヶ]")
 _STANDS_ALONE = re.compile(rf"$|[{LISTING}]|内|全域|全体|各|の各|近郊|エリア|23区|２３区|ほか|他|など")
@@ -33,6 +32,11 @@ _NOT_WORKED_AT = re.compile(
 )
 _ON_THE_WAY = re.compile(r"[^\s、,，/／。(（)）]{0,8}?(?:から|より|に隣接|に近|寄り|との?県?境|方面|在住|へ)")
 _TRAILING = re.compile(rf"(?:\s|{SEPARATOR})+$")
+
+
+def may_list(text: str) -> bool:
+    """Whether another place can start after the first. False for most texts that name one."""
+    return bool(_LISTING.search(text) or (_ENDS_A_PREFECTURE.search(text, 4) and PREFECTURE.search(text, 2)))
 
 
 def read_workplaces(
@@ -136,7 +140,7 @@ def _has_town(area: tuple[str, str], street: str) -> bool:
 def _listed_in(place: Workplace) -> list[Workplace]:
     """The places that one text lists: 大阪府吹田市江坂町1-2-3、東京都大田区蒲田5-1-1."""
     text = place.text or ""
-    named = list(_named_places(text)) if MAY_LIST.search(text, 2) else []
+    named = list(_named_places(text)) if may_list(text) else []
     if not named or (len(named) == 1 and place.prefecture == named[0][1]):
         return [place]
     cuts = [0, *(_cut(text, earlier[0], later[0]) for earlier, later in pairwise(named)), len(text)]

@@ -10,7 +10,7 @@ from functools import reduce
 import msgspec
 
 from pluto.feeds.reading.fields import FieldNames
-from pluto.feeds.reading.schema_org import short_name
+from pluto.feeds.reading.schema_org import is_job_posting, short_name
 from pluto.feeds.reading.window import HEAD_BYTES, HOPELESS_BYTES, FeedRecord, FeedWindow
 from pluto.findings import Refusal
 
@@ -111,7 +111,7 @@ class DocumentWalk:
                 listed or bool(re.match(rb'[^{]*\{[^{]*JobPosting"', data))
             ) and not HOLDS_POSTINGS.search(data)
         if kind := members.get("@type"):
-            if b"JobPosting" in bytes(kind):
+            if is_job_posting(bytes(kind)[:200].decode(errors="replace")) or "hiringOrganization" in members:
                 return True
             self._keep(members.get("@id"), data)
             return False

@@ -3,6 +3,7 @@
 import re
 
 from pluto.feeds.posting import REPEAT
+from pluto.feeds.reading.fields import fold_name
 from pluto.feeds.reading.values import NamedTexts
 
 _PREFIX = re.compile(r"schema:|https?://schema\.org/")
@@ -14,6 +15,11 @@ def short_name(name: str) -> str:
     return _PREFIX.sub("", name) if ":" in name else name
 
 
+def is_job_posting(kind: str) -> bool:
+    """Whether an `@type`, or a list of them, says JobPosting."""
+    return "jobposting" in fold_name(kind)
+
+
 def normalise(values: NamedTexts) -> NamedTexts:
     for name in ("baseSalary", "baseSalary.value", "baseSalary.value.value"):
         if _FIGURES.fullmatch(exact := values.get(name, "")):
@@ -22,7 +28,7 @@ def normalise(values: NamedTexts) -> NamedTexts:
     for name in ("identifier", "identifier.value"):
         if name in values:
             values[name] = next(filter(None, values[name].split(REPEAT)), "")
-    if "JobPosting" not in values.get("@type", ""):
+    if not is_job_posting(values.get("@type", "")):
         return values
     if "name" in values and not values.get("title"):
         values["title"] = values.pop("name")

@@ -86,6 +86,20 @@ class FeedWindow:
             return FeedRecord(row, line, data[:HEAD_BYTES], True)
         return FeedRecord(row, line, data)
 
+    def records(self, pattern: re.Pattern[bytes], row: int) -> list[FeedRecord]:
+        """`record` of each match in a row, as its group 1, numbered from `row`."""
+        data, line, at, start, records = self.data, self.line, self.at, self.at, []
+        while found := pattern.match(data, at):
+            line += data.count(b"\n", start, start := found.start(1))
+            at = found.end()
+            if at - start > self.limit:
+                records.append(FeedRecord(row, line, data[start : min(at, start + HEAD_BYTES)], True))
+            else:
+                records.append(FeedRecord(row, line, found[1]))
+            row += 1
+        self.line, self.at = line + data.count(b"\n", start, at), at
+        return records
+
     def long_record(self, row: int, end: re.Pattern[bytes]) -> FeedRecord:
         """A record that runs out of the window. It is passed over, up to the end of the first match."""
         record = FeedRecord(row, self.line, self.data[self.at : self.at + HEAD_BYTES], True)

@@ -34,11 +34,12 @@ _PLACE = re.compile(r",? line \d+(?:, column \d+)?")  # counted from the record'
 
 _NAME = re.compile(rb"</([A-Za-z][A-Za-z0-9_]*+)>")
 # The text in CDATA, or bare text that has no entity.
-_VALUE = r"(?:<!\[CDATA\[)?+(?P<%s>(?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>)?+"
+_VALUE = r"(?:<!\[CDATA\[)?+((?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>)?+"
 MOST_USUAL_NAMES, SAMPLE_BYTES = 60, 100_000
 _USUAL_JOB = re.compile(
     rb"<job>(?:\s*+<(?![Jj][Oo][Bb]>)(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>)*\s*+</job>"
 )
+_USUAL_JOB_NEXT = re.compile(rb"[^<]*+(?P<record>%s)" % _USUAL_JOB.pattern.replace(rb"\1", rb"\2"))
 _FORBIDDEN = bytes(set(range(32)) - set(b"\t\n"))
 
 
@@ -84,7 +85,7 @@ class XmlFormat(AnyFormat, tag="Xml"):
         except UnicodeDecodeError:
             found = None
         if found and len(data.translate(None, _FORBIDDEN)) == len(data):
-            return found.groupdict("")
+            return dict(zip(self.usual, found.groups(""), strict=True))
         return self._any_shape(record)
 
     def without_shortcuts(self) -> Self:
@@ -115,7 +116,7 @@ class XmlFormat(AnyFormat, tag="Xml"):
 def _layout(names: tuple[str, ...]) -> re.Pattern[str]:
     space = r"[ \n\t]*+"
     return re.compile(
-        f"<job>{space}{''.join(f'(?:<{name}>{_VALUE % name}</{name}>{space}|)' for name in names)}</job>"
+        f"<job>{space}{''.join(f'(?:<{name}>{_VALUE}</{name}>{space}|)' for name in names)}</job>"
     )
 
 
@@ -153,12 +154,9 @@ def open_xml(window: FeedWindow) -> tuple[XmlFormat, Iterator[FeedRecord]]:
 def _records(window: FeedWindow, xml: XmlFormat, ending: re.Pattern[bytes]) -> Iterator[FeedRecord]:
     row, tags = 0, _tags(xml.tag)
     while window.ahead():
-        data, first = window.data, row
-        while (start := data.find(b"<", window.at)) >= 0 and (usual := _USUAL_JOB.match(data, start)):
-            window.take(start)
-            row += 1
-            yield window.record(row, usual.end())
-        if row > first:
+        if usual := window.records(_USUAL_JOB_NEXT, row + 1):
+            row += len(usual)
+            yield from usual
             continue
         if not (tag := _next_tag(tags, window.data, window.at, len(window.data))):
             break

@@ -50,8 +50,8 @@ _LIMITS = {
 # Every branch starts with a plain character, which lets a search skip ahead.
 HINTS = (
     r"代(?<=[0十]代)(?:(?![^\n。]{0,16}?活躍)|(?=[^\n。]{0,9}?[ま迄以超限み歓募優希求方不だ]))",
-    *"歳 才 若[い手者年] 生まれ 年齢 中高年 シニア 高齢者 年配 お[じば]さん".split(),
-    *"アラ[サフカ還] 十路 世代 ヤング ミドル層 U-?[1-7] アンダー[1-7]".split(),
+    *"歳 才 若[い手者年] 生まれ 年齢 中高年 シニア 高齢者 年配 おじさん おばさん".split(),
+    *"アラサ アラフ アラカ アラ還 十路 世代 ヤング ミドル層 U-?[1-7] アンダー[1-7]".split(),
 )
 _HINT = re.compile("|".join(HINTS))
 _LIMIT = re.compile(

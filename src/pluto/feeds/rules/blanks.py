@@ -45,9 +45,15 @@ _NOTATION = re.compile(r"記法|構文|テンプレート|変数")
 HINTS = (
     *r"\{ \[\[ \[o << <% <\? « \*[*|] %[%(A-Za-z7会企店職求施駅社タ勤住給金仕] #[#NRVD] __".split(),
     *"〇 ○ ◯ ●● △△ ▲▲ □□ ■■ ×× ✕✕ XX xx".split(),
-    *"ここに が入ります サンプル ダミー Lorem lorem をご?[入記]".split(),
+    *"ここに が入ります サンプル ダミー Lorem lorem を入力 を記入 をご入力 をご記入".split(),
 )
-may_have_blank = re.compile("|".join((*HINTS, r"\[", r"\$", "%s", rf"[【<(](?:{LABEL})"))).search
+may_have_blank = re.compile(
+    "|".join((*HINTS, r"\[", r"\$", "%s", *(f"{mark}(?:{LABEL})" for mark in ("【", "<", r"\("))))
+).search
+
+
+def may_have_blank_link(links: str) -> bool:
+    return "{" in links or "%7" in links or not links.isascii()
 
 
 def find_blank(text: str, *, prose: bool, link: bool = False) -> str | None:

@@ -49,6 +49,7 @@ HINTS = (
     "嬢",
     *"|".join(_WHOLE).split("|"),
 )
+_HINT, LONGEST_STEM = re.compile("|".join(HINTS)), 12
 _NAMES = [(f"(?:{before}){ending}", others) for ending, (before, others) in _ENDINGS.items()] + [
     *_WHOLE.items()
 ]
@@ -69,7 +70,8 @@ _OTHERS_BEFORE = re.compile(r"(?:元|前職[はが:]?)[ァ-ヶー]{0,8}$|お客�
 
 def gendered_job_name(text: str) -> str | None:
     """The first such name in the folded text that is the applicant's, and has no name for the other sex beside it."""
-    for found in _NAME.finditer(text):
+    hint = _HINT.search(text)
+    for found in _NAME.finditer(text, max(0, hint.start() - LONGEST_STEM)) if hint else ():
         before, after = around(found)
         if _NOT_A_WORD_START.search(before[-1:] + found[0]) or _SOMEONE_ELSE.match(after):
             continue

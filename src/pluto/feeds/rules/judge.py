@@ -1,6 +1,7 @@
 """A batch of records' fields → postings and their findings."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
@@ -12,7 +13,7 @@ from pluto.feeds.enrich.pay import Pay
 from pluto.feeds.enrich.workplace import Workplace
 from pluto.feeds.posting import LINK_FIELDS, PAY_FIELDS, PLACE_FIELDS, REFERENCE_CHARACTERS, REPEAT, Posting
 from pluto.feeds.rules.batch import Batch
-from pluto.feeds.rules.blanks import may_have_blank
+from pluto.feeds.rules.blanks import may_have_blank, may_have_blank_link
 from pluto.feeds.rules.hidden import FLAG_FIELDS, HIDDEN, hidden_postings
 from pluto.feeds.rules.placeholders import Placeholders
 from pluto.feeds.rules.rulebook import MISSING, Rulebook
@@ -27,7 +28,7 @@ from pluto.feeds.rules.values import (
 from pluto.feeds.rules.wage import BELOW, PERHAPS, UNPROTECTED, MinimumWage
 from pluto.feeds.rules.wording import WordingRules
 from pluto.findings import Finding, Lang, phrase
-from pluto.text import fold_prose
+from pluto.text import fold_prose, fold_prose_each
 
 # These have columns of their own, or are not stored. All other fields go into `details`.
 COLUMN_FIELDS = {"reference", "title", "company", "url", "description", "posted", "expires"}
@@ -67,7 +68,7 @@ class Judge:
         self._conditions = [
             (
                 field,
-                re.compile("|".join(re.escape(fold_prose(word)) for word in words)).search,
+                list(map(fold_prose, words)),
                 _label(field, lang),
             )
             for field, words in rules.conditions.items()
@@ -108,7 +109,7 @@ class Judge:
             _details(batch, several),
             map(read_date, batch["posted"]),
         )
-        return list(map(Posting._make, zip(*columns, strict=True)))
+        return list(map(partial(tuple.__new__, Posting), zip(*columns, strict=True)))
 
     def _drop_placeholders(self, batch: Batch) -> None:
         for field in self._must_be_real.intersection(batch.given()):
@@ -126,7 +127,12 @@ class Judge:
         """By index, a template's blank in a field that is not among the terms."""
         blanks: dict[int, str] = {}
         for field in (*SHORT_FIELDS, "business", "title"):
-            if any(values := batch[field]) and may_have_blank(fold_prose("\n".join(values))):
+            together = "\n".join(values := batch[field]) if any(batch[field]) else ""
+            if (
+                may_have_blank_link(together)
+                if field in LINK_FIELDS
+                else may_have_blank(fold_prose(together))
+            ):
                 for index, value in enumerate(map(fold_prose, values)):
                     prose = field == "business" or (field == "title" and "「" in value)
                     if blank := self._wording.blank_in(value, prose=prose, link=field in LINK_FIELDS):
@@ -136,7 +142,7 @@ class Judge:
     def _expiries(self, batch: Batch) -> list[date | None]:
         texts = batch["expires"]
         days = list(map(read_last_day, texts))
-        for index, day in enumerate(days):
+        for index, day in enumerate(days if any(texts) else ()):
             if day and day < self._today:
                 batch.note(index, "posting_expired", texts[index])
             elif not day and texts[index] and not _NO_END.search(texts[index]):
@@ -164,9 +170,12 @@ class Judge:
 
     def _check_conditions(self, batch: Batch, terms: list[str], employments: list[str | None]) -> None:
         unstated: dict[int, list[str]] = {}
-        for field, is_stated, label in self._conditions:
-            for index in batch.lacking(field):
-                if not is_stated(terms[index]) and employments[index] != "freelance":
+        for field, words, label in self._conditions:
+            lacking = batch.lacking(field)
+            for word in words:
+                lacking = [index for index in lacking if word not in terms[index]]
+            for index in lacking:
+                if employments[index] != "freelance":
                     unstated.setdefault(index, []).append(label)
         for index, labels in unstated.items():
             batch.note(index, "conditions_unstated", ", ".join(labels))
@@ -207,7 +216,7 @@ def _terms(batch: Batch) -> list[str]:
     sentences = {
         field: list(map(partial(_sentence, field), batch[field])) for field in SENTENCES.keys() & fields
     }
-    return list(map(fold_prose, Batch(batch.columns | sentences, batch.size).joined(fields)))
+    return fold_prose_each(Batch(batch.columns | sentences, batch.size).joined(fields))
 
 
 def _sentence(field: str, value: str) -> str:
@@ -236,7 +245,7 @@ def _check_links(batch: Batch) -> None:
     """A link that a page could not safely use is dropped."""
     for field in LINK_FIELDS:
         links = batch[field]
-        for index, link in enumerate(links if any(links) else ()):
+        for index, link in enumerate(links if any(links) and not all(map(_URL.fullmatch, links)) else ()):
             if link and not _URL.fullmatch(link):
                 if not _LINKS.fullmatch(link):
                     links[index] = ""
@@ -245,7 +254,9 @@ def _check_links(batch: Batch) -> None:
 
 
 def _check_references(batch: Batch) -> None:
-    for index, reference in enumerate(batch["reference"]):
+    references = batch["reference"]
+    any_odd = max(map(len, references)) > REFERENCE_CHARACTERS or "E+" in "".join(references)
+    for index, reference in enumerate(references if any_odd else ()):
         if not is_usable(reference):
             batch.note(index, "reference_unusable", reference)
 
@@ -258,18 +269,23 @@ def is_usable(reference: str) -> bool:
 
 
 def _details(batch: Batch, several: SeveralPlaces) -> list[str]:
-    details: list[dict[str, object]] = [{} for _ in range(batch.size)]
-    for field in sorted(set(batch.given()) - COLUMN_FIELDS):
-        for others, value in zip(details, batch[field], strict=True):
-            if value:
-                others[field] = value
+    """Each posting's other fields as JSON. Many postings have the same."""
+    fields = sorted(set(batch.given()) - COLUMN_FIELDS)
+    rows = list(zip(*(batch[field] for field in fields), strict=True)) or [()] * batch.size
+
+    def as_json(row: tuple[str, ...], **more: object) -> str:
+        return msgspec.json.encode(
+            {name: one for name, one in zip(fields, row, strict=True) if one} | more
+        ).decode()
+
+    details = list(map({row: as_json(row) for row in set(rows)}.__getitem__, rows))
     for index, places in several.items():
-        details[index]["workplaces"] = [place._asdict() for place in places]
-    return list(map(bytes.decode, map(msgspec.json.encode, details)))
+        details[index] = as_json(rows[index], workplaces=[place._asdict() for place in places])
+    return details
 
 
-def _or_none(values: list[str]) -> list[str | None]:
-    return [value or None for value in values]
+def _or_none(values: list[str]) -> Sequence[str | None]:
+    return values if all(values) else [value or None for value in values]
 
 
 def _label(field: str, lang: Lang) -> str:

@@ -1,6 +1,7 @@
 """Values that only stand in for a value: お問合せください, 未定, N/A."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 
@@ -16,21 +17,22 @@ _NO_AMOUNT = re.compile(
 
 
 class Placeholders:
+    """Finds the values that are only one of the words."""
+
     def __init__(self, words: Iterable[str]) -> None:
         self._words = {"", *map(_bare, words)}
-        # Nearly every value is cleared by its first character.
-        starts = {text[:1] for text in (*self._words, *SEE_ELSEWHERE)}
-        self._may_start = lru_cache(8192)(lambda start: _bare(start)[:1] in starts)
+        # Nearly every value is cleared by one of its first characters, which no placeholder has in any form.
+        letters = "".join((*self._words, *SEE_ELSEWHERE, "です"))
+        letters = re.escape(
+            "".join(sorted({*letters, *letters.upper(), *unicodedata.normalize("NFD", letters)}))
+        )
+        self._suspects = re.compile(rf"\0((?:[{letters}_ー！-ﾟ]|[^\w\0]){{1,{LONGEST}}}+)(?=\0)").findall
         self._is_one = lru_cache(1024)(lambda value: _bare(value) in self._words)
 
     def among(self, values: list[str]) -> list[int]:
         """The indexes of the placeholders."""
-        may_start, is_one = self._may_start, self._is_one
-        return [
-            index
-            for index, value in enumerate(values)
-            if value and len(value) <= LONGEST and may_start(value[0]) and is_one(value)
-        ]
+        found = set(filter(self._is_one, self._suspects("\0".join(("", *values, "")))))
+        return [index for index, value in enumerate(values) if value in found] if found else []
 
 
 def promises_no_pay(text: str) -> bool:
@@ -40,6 +42,5 @@ def promises_no_pay(text: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return reduce(str.removeprefix, SEE_ELSEWHERE, _NOT_WORDS.sub("", fold_prose(text)).lower()).removesuffix(
-        "です"
-    )
+    letters = _NOT_WORDS.sub("", fold_prose(text)).lower()
+    return reduce(str.removeprefix, SEE_ELSEWHERE, letters).removesuffix("です")

@@ -7,7 +7,7 @@ from pluto.feeds.enrich.currency import is_yen
 from pluto.feeds.enrich.employment import employment_type
 from pluto.feeds.enrich.markup import plain, read_html
 from pluto.feeds.enrich.pay import Pay, currency_of, pay_text, read_pay
-from pluto.feeds.enrich.several_places import MAY_LIST, read_workplaces
+from pluto.feeds.enrich.several_places import may_list, read_workplaces
 from pluto.feeds.enrich.workplace import Workplace, read_workplace
 from pluto.feeds.posting import LINK_FIELDS, PAY_FIELDS, PLACE_FIELDS, REPEAT
 from pluto.feeds.rules.batch import Batch
@@ -40,7 +40,7 @@ def read_places(batch: Batch) -> tuple[list[Workplace], SeveralPlaces]:
     for index, (place, street, whole) in enumerate(
         zip(places, batch["street"], batch["workplace"], strict=True)
     ):
-        if index in repeats or (street and whole) or (place.text and MAY_LIST.search(place.text, 2)):
+        if index in repeats or (street and whole) or (place.text and may_list(place.text)):
             each, text = read_workplaces(*(column[index].split(REPEAT) for column in columns))
             places[index] = each[0]._replace(text=text or None)
             if len(each) > 1:
@@ -64,7 +64,7 @@ def read_pays(batch: Batch) -> list[Pay | None]:
     texts, trials = batch["pay"], batch["trial_period"]
     pays = [read_pay(text[:PAY_CHARACTERS]) for text in texts]
     is_all_text = not any(any(batch[field]) for field in (*PAY_FIELDS[1:], "trial_period"))
-    for index, pay in enumerate(pays):
+    for index, pay in enumerate(() if is_all_text and all(pays) else pays):
         if not (pay and is_all_text):
             pay = _read_any_pay(batch, index, pay)
             pays[index] = _with_trial(pay, texts[index], trials[index]) if pay and trials[index] else pay

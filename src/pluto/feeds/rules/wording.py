@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from pluto.feeds.enrich.pay import has_fixed_overtime
 from pluto.feeds.rules import age, blanks, gender, job_names
+from pluto.feeds.rules.hints import any_hint
 from pluto.feeds.rules.rulebook import CustomRule, Rulebook
 from pluto.findings import Finding
 from pluto.text import fold_prose
@@ -17,12 +18,15 @@ class WordingRules:
     """Checks folded text against the rules about wording."""
 
     def __init__(self, rules: Rulebook) -> None:
-        banned = _any_of(rules.banned_words)
-        self._banned, self._allowed = re.compile(banned), re.compile(_any_of(rules.allowed_phrases))
+        banned = _branches(rules.banned_words)
+        self._banned, self._allowed = (
+            re.compile("|".join(banned)),
+            re.compile("|".join(_branches(rules.allowed_phrases))),
+        )
         overtime = [start + _OVERTIME_HINT for start in ("固定", "みなし", "見込み?", "定額")]
-        hints = [banned, *overtime, *age.HINTS, *gender.HINTS, *gender.HINTS_OF_TERMS, *job_names.HINTS]
-        # One search clears most postings. It skips ahead because every branch starts with a plain character.
-        self.is_suspect = re.compile("|".join([*hints, *blanks.HINTS])).search
+        self.hints = [*banned, *overtime, *age.HINTS, *gender.HINTS, *gender.HINTS_OF_TERMS, *job_names.HINTS]
+        self.hints += blanks.HINTS
+        self.is_suspect = any_hint(self.hints).search  # which clears most postings
         self.has_banned_word = self._banned.search
 
     def check(self, terms: str, names: str, title: str, employment: str | None) -> Iterator[Finding]:
@@ -51,8 +55,8 @@ class WordingRules:
                 yield index, Finding(rule.code, match[0])
 
 
-def _any_of(words: Iterable[str]) -> str:
-    """Matches any word in folded text, whatever its case."""
+def _branches(words: Iterable[str]) -> list[str]:
+    """Patterns that match the words in folded text, whatever its case."""
     branches = []
     for word in sorted(
         {fold_prose(word).strip() for word in words} - {""}, key=lambda word: (-len(word), word)
@@ -60,6 +64,8 @@ def _any_of(words: Iterable[str]) -> str:
         # A Latin word must stand alone: AV is not in JAVA.
         start = "(?<![A-Za-z].)" if word[0].isascii() and word[0].isalpha() else ""
         end = "(?![A-Za-z])" if word[-1].isascii() and word[-1].isalpha() else ""
-        for first in sorted({word[0].lower(), word[0].upper()}):
-            branches.append(f"{re.escape(first)}{start}(?i:{re.escape(word[1:])}){end}")
-    return "|".join(branches)
+        rest = re.escape(word[1:]) if word.lower() == word.upper() else f"(?i:{re.escape(word[1:])})"
+        branches += [
+            f"{re.escape(first)}{start}{rest}{end}" for first in sorted({word[0].lower(), word[0].upper()})
+        ]
+    return branches

@@ -10,7 +10,7 @@ import msgspec
 from pluto.feeds.job import FeedsJob
 from pluto.feeds.processing.after import Publication, run_after_step
 from pluto.feeds.reading import FeedRecord
-from pluto.feeds.stages.files import JudgedCounts, JudgingSetup, PostingKey, RecordBlock, Staged
+from pluto.feeds.stages.files import JudgedCounts, JudgingSetup, PostingKey, RecordBlock
 from pluto.feeds.stages.judging import judge_of
 from pluto.feeds.stages.report import (
     after_step_fault,
@@ -76,11 +76,10 @@ def _keys(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[list[PostingKey]
     return (load(job.work, f"keys/{block.name}", list[PostingKey]) for block in blocks)
 
 
-def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> Iterator[tuple[int, list[Any]]]:
-    """The digest and the posting of each of these rows."""
-    staged = [one for one in load(job.work, f"postings/{block.name}", list[Staged]) if one[0] in rows]
-    for _, digest, posting in staged:
-        yield digest, msgspec.msgpack.decode(posting)
+def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[tuple[int, int, list[Any]]]:
+    """The number, digest and posting of each of these rows."""
+    staged = load(job.work, f"postings/{block.name}", list[tuple[int, int, list[Any]]])
+    staged = [one for one in staged if one[0] in rows]
     if len(staged) < len(
         rows
     ):  # their verdicts were remembered, but another feed has changed the postings since
@@ -88,10 +87,13 @@ def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> Iterator[tup
         records = [
             one for one in load(job.work, f"records/{block.name}", list[FeedRecord]) if one.row in rest
         ]
-        for verdict, packed in judging.judge(records, judging.field_names()):
+        for record, (verdict, packed) in zip(
+            records, judging.judge(records, judging.field_names()), strict=True
+        ):
             if packed is None or verdict.digest is None:  # only if this process is of another version
                 raise Fault("work_format", key=f"keys/{block.name}")
-            yield verdict.digest, msgspec.msgpack.decode(packed)
+            staged.append((record.row, verdict.digest, msgspec.msgpack.decode(packed)))
+    return staged
 
 
 def _verdicts(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[tuple[int, bytes]]:
