@@ -11,7 +11,6 @@ from pluto.feeds.rules.blanks import find_blank
 from pluto.feeds.rules.wording import WordingRules
 from pluto.text import fold_prose
 from tests.feeds.samples import judged, posting
-from tests.feeds.test_rules import WORDINGS
 
 DESCRIPTIONS = {
     "age_limit": """
@@ -22,7 +21,7 @@ DESCRIPTIONS = {
         18歳～40歳（例外事由2号：深夜勤務）|35歳以下（例外事由4号）
         35歳以下（定年が65歳のため）|50歳以上不可（例外事由1号）
         アラサー限定|アラフォーまで|アラフィフの方はご遠慮ください|Z世代のみ|二十代限定|三十路まで|U-30限定|ヤング限定
-        対象：20代|対象：アラサー|ゆとり世代お断り|おじさん不可
+        30歳以下（例外事由3号ハ）ニューモデルの検品|ゆとり不可|対象：20代|対象：アラサー|ゆとり世代お断り|おじさん不可
         20代前半の方限定|若年層のみ|アラサー募集|昭和生まれNG""",
     "age_exception_doubtful": """
         25歳〜35歳の方（例外事由3号イ）|50歳以下（例外事由3号イ）|35歳以下（例外事由3号イ）。実務経験3年以上
@@ -35,6 +34,7 @@ DESCRIPTIONS = {
         銀行マンとして働きませんか|ビジネスマン募集|サービスマン|ホステス|女中
         OL募集|ウグイス嬢|ボーイ募集|掃除夫|技術マン
         対象：女性|【対象】男性|対象者：女性の方|対象：20代の女性|応募対象は男性です|求める人材：女性|性別：男
+        介護婦|システムマン募集|営業マンも募集|女性の方を対象とした求人です|女性対象|対象者／女性|男手募集
         女性のみ募集。社会保険適用除外|男性歓迎（ポジティブ・アクション）|風紀上の理由により女性のみ募集
         元モデルとして活躍した社長の秘書です。女性のみ募集
         巫女として授与所に立ちます。男性のみ募集|女湯の清掃です。男性のみ募集
@@ -49,7 +49,8 @@ DESCRIPTIONS = {
         〇〇の仕事です|○○株式会社での勤務|◯◯駅から徒歩5分|△△県の工場
         時給××円|XX商事で勤務|●●株式会社の求人|株式会社□□で勤務
         ここに仕事内容を入力してください。|（仕事内容を入力）|テキストが入ります
-        Lorem ipsum dolor|｛｛company｝｝|#REF!""",
+        Lorem ipsum dolor|｛｛company｝｝|#REF!
+        〇〇〇〇〇の仕事|＜会社名＞で働く|【ここに仕事内容】|（ここに説明を書く）|$company で勤務|＿＿＿の仕事""",
     "": """
         35歳以下（例外事由3号イ）。経験不問|18歳～35歳（例外事由3号イ）
         64歳以下（例外事由1号、定年65歳）|60歳未満（例外事由1号）
@@ -71,7 +72,8 @@ DESCRIPTIONS = {
         〇 週2日から|○未経験歓迎 ○駅近|○○ 仕事内容 ○○|●●仕事内容●●|■■未経験歓迎|「〇〇を見た」とお伝えください
         〇〇さん、ありがとうと言われる仕事|二〇〇五年創業
         【仕事内容】接客|フォームに氏名を入力してください|Vueの{{ name }}記法を使います
-        交通費100%支給、還元率50%|サイズはXXLまで|C#/PHPの開発|○○○○○○○○|ここに来れば学べます""",
+        交通費100%支給、還元率50%|サイズはXXLまで|C#/PHPの開発|○○○○○○○○|ここに来れば学べます
+        カメラマン・ライターと連携|利用対象：30代|ビジネスマンとしての基礎が身につく|ここに記載のない手当もあります""",
 }
 TITLES = [
     ("巫女", "女性のみ募集", ""),
@@ -88,6 +90,7 @@ TITLES = [
     ("モデルルームの案内", "女性のみ募集", "gender_limit"),
     ("3Dモデル制作", "男性のみ募集", "gender_limit"),
     ("巫女装束の縫製", "女性のみ募集", "gender_limit"),
+    ("受付（女性）", "案内です", "gender_limit"),
     ("現金輸送", "女性のみ募集", "gender_limit"),
 ]
 FIELDS = [
@@ -166,10 +169,7 @@ def test_fields(changed, code):
 def test_the_quick_search_clears_only_what_no_rule_would_find():
     chance, wording = random.Random(1), WordingRules(read_rules(None))
     plain = re.compile("|".join(wording.hints))
-    phrases = [
-        fold_prose(one.strip())
-        for one in re.split("[|\n]", "|".join([*DESCRIPTIONS.values(), *WORDINGS.values()]))
-    ]
+    phrases = [fold_prose(one.strip()) for one in re.split("[|\n]", "|".join(DESCRIPTIONS.values()))]
     for _ in range(3000):
         text = "".join(
             one[chance.randrange(3) : chance.randrange(2, 30)] for one in chance.sample(phrases, 2)

@@ -51,20 +51,23 @@ def read_workplaces(
     given = [one for one in dict.fromkeys(given) if one.text] or given[:1]
     places = [part for one in given for part in _listed_in(one)]
     lines = [one.text for one in given if one.text]
-    for whole in filter(None, wholes):
-        if not any(whole in line for line in lines):  # it may name more places than the separate fields do
-            known = {place[:2] for place in places} | {(place.prefecture, None) for place in places}
-            listed = _listed_in(read_workplace("", "", "", whole, ""))
-            more = [one for one in listed if one.prefecture and not _is_among(one, known)]
-            places += more
-            lines += [one.text for one in more if one.text]
+    known = {place[:2] for place in places}
+    for whole in dict.fromkeys(filter(None, wholes)):
+        if not any(
+            whole in line for line in lines[:MOST_PAIRED]
+        ):  # it may name more than the separate fields do
+            for one in _listed_in(read_workplace("", "", "", whole, "")):
+                if one.prefecture and not _is_among(one, known):
+                    known.add(one[:2])
+                    places.append(one)
+                    lines.append(one.text or "")
     return list(dict.fromkeys(places)), "\n".join(lines)
 
 
 def _is_among(place: Workplace, known: set[tuple[str | None, str | None]]) -> bool:
     """大阪市 and 大阪市北区 are taken for one place."""
     own = place.city or ""
-    return any(
+    return place[:2] in known or any(
         prefecture == place.prefecture and (not own or (city and (city in own or own in city)))
         for prefecture, city in known
     )

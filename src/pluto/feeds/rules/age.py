@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from pluto.feeds.enrich.pay import kanji_number
 from pluto.feeds.rules.age_exceptions import AgeRange, Fit, best_fit, exceptions_in_words, numbered_exceptions
@@ -35,7 +36,7 @@ _UPPER = (
     rf"(?:~ ?|上限[:は ]*|年齢制限(?:あり)?[ (:]*){AGE}{YEARS}",  # ~35歳
     r"(?:昭和|平成)?(?:\d{1,4}|元)年(?:\d\d?月\d\d?日)?(?:以降に?生まれ|生まれ以降)",  # 1990年以降生まれ
     rf"(?:{AGE}{YEARS}|{DECADE})(?:以上|以降|超|を超え[るた]方?){UNWANTED}",
-    rf"(?:中高年|シニア|高齢者|年配|おじさん|おばさん|{DECADE}){UNWANTED}",
+    rf"(?:中高年|シニア|高齢者|年配|ゆとり(?:の方)?|おじさん|おばさん|{DECADE}){UNWANTED}",
     rf"(?:(?<![A-Za-z])U-?|アンダー){AGE}(?:{ONLY}|の方)",  # U-30限定
 )
 _LIMITS = {
@@ -43,14 +44,15 @@ _LIMITS = {
     "upper": "|".join(_UPPER),
     "lower": rf"{AGE}{YEARS} ?(?:以上|~(?!\d))",
     "group": rf"(?:{DECADE}|{AGE}{YEARS}|若い方|若い人|若手|若い子|若者|平成生まれ){ONLY}"
-    rf"|(?:(?<=対象[:】])|(?<=年齢[:】])) ?{DECADE}(?:[~・、]{DECADE})?(?:の方)?(?=[\s(。]|$)",  # 20代限定
+    rf"|(?:(?<=対象[:】])(?<![用客売診講]対象.)|(?<=年齢[:】]))"
+    rf" ?{DECADE}(?:[~・、]{DECADE})?(?:の方)?(?=[\s(。]|$)",  # 20代限定
     "wish": rf"(?:{DECADE}|若い方|若い人|若者)(?:の方)?を?大?(?:歓迎|募集|優遇|希望|求む)"
     rf"|(?:{DECADE}|{AGE}{YEARS}){ROUGHLY}の方(?!も)",  # 30歳前後の方
 }
 # Every branch starts with a plain character, which lets a search skip ahead.
 HINTS = (
     r"代(?<=[0十]代)(?:(?![^\n。]{0,16}?活躍)|(?=[^\n。]{0,9}?[ま迄以超限み歓募優希求方不だ]))",
-    *"歳 才 若[い手者年] 生まれ 年齢 中高年 シニア 高齢者 年配 おじさん おばさん".split(),
+    *"歳 才 若[い手者年] 生まれ 年齢 中高年 シニア 高齢者 年配 おじさん おばさん ゆとり".split(),
     *"アラサ アラフ アラカ アラ還 十路 世代 ヤング ミドル層 U-?[1-7] アンダー[1-7]".split(),
 )
 _HINT = re.compile("|".join(HINTS))
@@ -83,12 +85,13 @@ _AN_AGE = re.compile(rf"({AGE})(?!\d)(?:[歳才]?(代))?|{'|'.join(SLANG)}")
 _CODES = {Fit.NOT_AT_ALL: "age_limit", Fit.DOUBTFULLY: "age_exception_doubtful", Fit.WELL: None}
 _WORKING_AGE = re.compile(r"1[5-8]|[67]\d")  # other laws set 18, and 3号ニ allows 60 and over
 REASON_REACH = 60
+MOST_LIMITS = 100  # each is compared with the whole text
 
 
 def check_age(text: str, employment: str | None) -> Finding | None:
     """The gravest finding about age in the folded text."""
     lesser, numbered = None, None
-    for found in _limits(text):
+    for found in islice(_limits(text), MOST_LIMITS):
         if numbered is None:
             numbered = numbered_exceptions(text)
         code = _judged(found, numbered, employment)

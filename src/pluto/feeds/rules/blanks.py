@@ -10,18 +10,22 @@ _VARIABLE = (
     r"\{% ?\w[^{}\n]{0,60}%\}|<%=?[^<>\n]{1,60}%>|<\?(?:php|=)",
     rf"\{{\$?(?:{NAME}|\d|{LABEL})\}}",  # {company}, {0}
     rf"\[\[(?:{NAME}|{LABEL})\]\]|<<(?:{NAME})>>|«(?:{NAME})»|\*\|{NAME}\|\*",  # mail merges
-    rf"%%?(?:[A-Za-z][A-Za-z_]{{3,40}}|{LABEL})%|%\({NAME}\)s|##[A-Za-z_]{{3,40}}##|__[A-Z][A-Z_]{{2,40}}__",
+    r"<(?:会社|企業|店舗|職種)名>(?=[でのはが])|\$[a-z]+_[a-z_]+|\$(?:company|title|name)\b",
+    rf"(?<!\d)%%?(?:[A-Za-z][A-Za-z_]{{3,40}}|{LABEL})%|%\({NAME}\)s|##[A-Za-z_]{{3,40}}##|__[A-Z][A-Z_]{{2,40}}__",
     r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!)|\[object Object\]",  # a formula or a script that failed
 )
 _PROMPT = (
-    r"ここに[^\n。]{0,20}?(?:(?:入力|記入|記載|挿入)(?:して(?:ください|下さい)|します|する)?"
+    rf"ここに(?:{LABEL}|本文|説明|テキスト)(?=[)\]】>]|$)|(?<![A-Za-z])TODO:",
+    r"ここに[^\n。]{0,20}?(?:(?:入力|記入|挿入|記載(?=して|します)|書く|書いてください)(?:して(?:ください|下さい)|します|する)?"
     r"(?=[\s。)\]】]|$)|が入ります)",
     rf"(?:テキスト|文章|本文|説明文?|{LABEL})が入ります|(?:サンプル|ダミー)(?:テキスト|文章)|[Ll]orem ipsum",
     rf"(?<![^\s。(\[【※])(?:{LABEL})を(?:ここに)?ご?(?:入力|記入)"
     r"(?:(?:して)?(?:ください|下さい)|(?=[)\]】]|$))",
 )
-CIRCLES = r"[〇○◯]{2,4}"
-SHAPES = r"●{2,4}|△{2,4}|▲{2,4}|□{2,4}|■{2,4}|×{2,4}|✕{2,4}|\*{2,4}|X{2,4}|x{2,4}|[〇○◯]△[□×]?|[〇○◯]×△"
+CIRCLES = r"[〇○◯]{2,4}|[〇○◯]{5,8}(?=[^\W〇])"
+SHAPES = (
+    r"●{2,4}|△{2,4}|▲{2,4}|□{2,4}|■{2,4}|×{2,4}|✕{2,4}|\*{2,4}|_{2,8}|X{2,4}|x{2,4}|[〇○◯]△[□×]?|[〇○◯]×△"
+)
 # Shapes also decorate, so they are a blank only as part of a name or an amount.
 _NAMED = r"(?:株式|有限|合同)会社|商事|商店|工業|[都道府県市区町駅店円](?![舗滑内民近チ前])"
 _NAMED += r"|万円|スタッフ(?![募大])|のお?仕事"
@@ -34,7 +38,7 @@ _SURE = re.compile("|".join((*_VARIABLE, *_PROMPT)))
 _TRACKING = re.compile(r"[?&]utm_[^&\s]*")  # an ad network fills in its braces at the click
 _IN_A_LINK = re.compile(r"(?i)(?:\$?\{\{?|%7B%7B|%24%7B)[\w. ]{1,40}(?:\}\}?|%7D)|[〇○◯]{2}")
 _IN_A_NAME = re.compile(
-    rf"^[\[【<(](?:{LABEL})[\]】>)]$|\[(?:{LABEL})\]|^\$[A-Za-z_]{{3,}}$|^%s$", re.MULTILINE
+    rf"^[\[【<(](?:{LABEL})[\]】>)]$|\[\w{{1,2}}名\]|^\$[A-Za-z_]{{3,}}$|^%s$", re.MULTILINE
 )
 # Prose may say 「〇〇さん、ありがとう」 or 例：〇〇.
 _SAID = re.compile(r"[「『“][^」』”\n]*$|(?:例えば|たとえば|例[:)】]|記入例)[^\n。]*$")
@@ -43,7 +47,8 @@ _NOTATION = re.compile(r"記法|構文|テンプレート|変数")
 
 # Folded text without one of these has no blank. Every branch starts with a plain character.
 HINTS = (
-    *r"\{ \[\[ \[o << <% <\? « \*[*|] %[%(A-Za-z7会企店職求施駅社タ勤住給金仕] #[#NRVD] __".split(),
+    *r"\{ \[\[ \[o << <[会企店職] <% <\? « \*[*|]".split(),
+    *r"%[%(A-Za-z7会企店職求施駅社タ勤住給金仕] #[#NRVD] __ \$[a-z] TODO".split(),
     *"〇 ○ ◯ ●● △△ ▲▲ □□ ■■ ×× ✕✕ XX xx".split(),
     *"ここに が入ります サンプル ダミー Lorem lorem を入力 を記入 をご入力 をご記入".split(),
 )

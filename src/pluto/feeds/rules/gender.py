@@ -7,7 +7,7 @@ from pluto.feeds.rules.gender_exceptions import MEN, WOMEN, is_exempt, may_be_ex
 from pluto.feeds.rules.job_names import gendered_job_name
 from pluto.findings import Finding
 
-SEX = r"(?:女性|男性|女子|男子|女の子|男の子|主婦|主夫|ママ|パパ|メンズ(?=スタッフ)|婦人(?=[募歓]))"
+SEX = r"(?:女性|男性|女子|男子|女の子|男の子|主婦|主夫|ママ|パパ|メンズ(?=スタッフ)|(?:婦人|[男女]手)(?=[募歓]))"
 WORKERS = (
     r"スタッフ|ドライバー|エンジニア|インストラクター|オペレーター|ヘルパー|パート|アルバイト|事務|営業|秘書"
 )
@@ -19,13 +19,13 @@ WANTED = (
 )
 IN_A_LIST = r"主[婦夫](?:さん)?(?:[・、/][^・、/\s]{2,6}?){1,3}大?歓迎"  # 主婦・学生歓迎
 AS_A_TERM = (  # 性別:女性, 対象:20代の女性
-    r"(?:性別|資格|条件|対象者?|求める人[材物]像?)[:】\]> は\n]+"
+    r"(?:性別|資格|条件|対象者?|求める人[材物]像?)[:】\]>/ は\n]+"
     r"(?:[^\s。、男女]{1,10}の|\d0代)?[男女][性子]?(?:の方)?(?=[\s(。]|です|$)"
     r"(?! ?[・/、(]? ?[男女])"
 )
 AS_AN_ITEM = r"(?<=[\n・])[男女]性の方(?=\n|$)"
 OWN_TERMS = r"は(?:未婚|独身|自宅通勤)|[:は][時日月]給[^\n。]{1,20}[男女]性[:は][時日月]給"  # 女性は未婚者
-SUITED = r"(?:向[けき]|専用)の?(?:お?仕事|求人|職種)"
+SUITED = r"(?:向[けき]|専用|が?対象|を対象[とに]した)の?(?:お?仕事|求人|職種|募集)|対象(?=[\n。]|$)"
 HEAD_COUNT = r"(?P<count> ?\d+[名人])"  # 男性2名
 # Every branch starts with a plain character, which lets a search skip ahead.
 HINTS = (
@@ -37,12 +37,15 @@ HINTS = (
     "性別",
     "メンズス",
     "婦人[募歓]",
+    "男手",
+    "女手",
 )
-HINTS_OF_TERMS = (r"女(?<=[:】\] は]女)", r"男(?<=[:】\] は]男)")
+HINTS_OF_TERMS = (r"女(?<=[:】\]>/ は\n代の]女)", r"男(?<=[:】\]>/ は\n代の]男)")
 _HINT = re.compile("|".join((*HINTS, "資格|条件|対象|求める")))
 _LIMIT = re.compile(
     rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{OWN_TERMS}|{HEAD_COUNT})|{IN_A_LIST}|(?P<term>{AS_A_TERM})|{AS_AN_ITEM}"
 )
+_IN_A_TITLE = re.compile(rf"[(\[【][男女][性子][)\]】]$|^[男女][性子](?:{WORKERS})$")  # 受付(女性)
 _A_WOMAN = re.compile("女|婦|ママ|母|嬢|ウーマン|ガール|レディ|レス|デス|テス|OL")
 _OTHER_SEX = {
     "女": "男[性子]?",
@@ -68,14 +71,18 @@ _HIRING = re.compile(r"募集|採用|求む")
 
 def check_gender(text: str, title: str) -> Finding | None:
     """The gravest finding about a limit to one sex in the folded text."""
-    lesser = None
+    lesser, excused = None, set()
     for hint in _HINT.finditer(text):
         if (found := _LIMIT.match(text, hint.start())) and _is_limit(found):
             is_for_women = bool(_A_WOMAN.search(found[0])) != bool(re.search(UNWANTED, found[0]))
-            finding = _unless_exempt(found[0], WOMEN if is_for_women else MEN, title, text)
-            if finding and finding.code == "gender_limit":
-                return finding
-            lesser = lesser or finding
+            if is_for_women not in excused:
+                finding = _unless_exempt(found[0], WOMEN if is_for_women else MEN, title, text)
+                if finding and finding.code == "gender_limit":
+                    return finding
+                lesser = lesser or finding
+                excused.add(is_for_women)
+    if found := _IN_A_TITLE.search(title):
+        return _unless_exempt(found[0], WOMEN if "女" in found[0] else MEN, title, text)
     return lesser
 
 
