@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pluto.address import Address, Analyzer
+from pluto.address import Address, AddressOptions, Analyzer
 from pluto.findings import Finding, Level, UsageError
 from pluto.layout import Addressee, Composer, Piece
 from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
+from pluto.mail.lists.marks import is_marked
 from pluto.text import fold_tight
 
 Table = Sequence[list[str]]
+NO_ADDRESS = ("address_missing", "address_too_long", "lot_is_date")  # nobody can vouch for these
 
 
 class Status(IntEnum):
@@ -42,6 +45,9 @@ class RowSetter:
     ) -> None:
         self._mapping, self._analyzer, self._composer = mapping, analyzer, composer
         self._read = recipient_reader(mapping, options)
+        self._vouching = column_named(name, mapping.header) if (name := options.as_written_column) else None
+        if name and self._vouching is None:
+            raise UsageError("column_not_found", column=name, columns=", ".join(mapping.header))
         self._columns = [column_named(name, mapping.header) for name in composer.columns]
 
     def require_columns(self) -> None:
@@ -68,6 +74,10 @@ class RowSetter:
         for cells in table:
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
+        if (vouching := self._vouching) is not None:
+            for at, cells in enumerate(table):
+                if is_marked(cells[vouching]):
+                    addresses[at] = self._as_written(recipients[at])
         if mapping.remarks is not None:  # the list is a cleaned.csv
             addresses = [
                 replace(address, remarks=f"{cells[mapping.remarks]} {address.remarks}".strip())
@@ -89,6 +99,16 @@ class RowSetter:
             )
             for cells, who, to in zip(table, recipients, addresses, strict=True)
         ]  # fmt: skip
+
+    def _as_written(self, recipient: Recipient) -> Address:
+        """For an address that someone has vouched for: the postal data does not know every place."""
+        address = self._unrepairing.analyze_lines(recipient.address, recipient.postal_code)
+        kept = [finding for finding in address.findings if finding.code in NO_ADDRESS]
+        return replace(address, findings=tuple(kept) or (Finding("address_as_written"),))
+
+    @cached_property
+    def _unrepairing(self) -> Analyzer:
+        return Analyzer(AddressOptions(repair="suggest"))
 
 
 def judge(

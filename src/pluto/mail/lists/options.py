@@ -22,6 +22,10 @@ class ListOptions(BaseModel):
     honorific: Literal["様", "さま", "殿", "先生", "御中", "行", "宛", "none"] = Field(
         default="様", description="The honorific for people whose row gives none."
     )
+    as_written_column: str = Field(
+        default="",
+        description="A column in which any mark prints that row's address unrepaired, and not held.",
+    )
     omit_company: bool = Field(
         default=False, description="Leave company, department and title off wherever a person is named."
     )
