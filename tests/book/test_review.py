@@ -92,3 +92,18 @@ def test_an_opt_out_list_leaves_people_out_until_it_is_removed(sample, listed):
     assert standing(sample, 1) == "opted_out"
     sample.optouts.remove("停止.csv")
     assert standing(sample, 1) == "printed"
+
+
+def test_an_address_prints_as_written_until_it_is_edited(sample):
+    sample.review.vouch([14])
+    assert codes(sample, 14) == ["address_as_written"]
+    assert sample.search.listed([14])[14].postal_code == "150-0001"
+    edit(sample, 14, 住所="東京都世田谷区三軒茶屋2-3-4")
+    assert sample.search.listed([14])[14].postal_code == "154-0024"
+
+
+def test_a_slipped_column_of_codes_is_noticed(sample):
+    assert sample.review.first_slipped() is None
+    for person in (7, 8, 9):
+        edit(sample, person, 郵便番号=cells(sample, person + 1)["郵便番号"])
+    assert sample.review.first_slipped() == 7

@@ -35,7 +35,10 @@ def test_keys_that_are_not_the_books_are_passed_over(sample):
     plant(sample, {"paper": "naga3", "extender_model": "a.toml", "workers": 200})
     sample.settings.set("options", {"corrections": "a.xlsx", "presort": True})
 
-    assert sample.tickets.for_job().keys() - {"column", "adjust_column"} == {"paper", "presort"}
+    assert sample.tickets.for_job().keys() - {"column", "adjust_column", "as_written_column"} == {
+        "paper",
+        "presort",
+    }
 
 
 def test_a_picture_is_laid_out_under_a_safe_name(sample):

@@ -7,6 +7,7 @@ from datetime import date
 from itertools import count
 from urllib.parse import urlsplit
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -133,3 +134,32 @@ def compose(page, reading, text):
     ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
     ime.send("Input.insertText", {"text": text})
     ime.detach()
+
+
+def go(page, name):
+    page.get_by_role("navigation").first.get_by_role("button", name=name).click()
+
+
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def field(page, label):
+    return page.get_by_role("textbox", name=label, exact=True)
+
+
+def row(page, name):
+    return page.get_by_role("gridcell", name=name, exact=True).first
+
+
+def fetched(page, link):
+    """What a link that opens in a new tab leads to."""
+    origin = f"http://{urlsplit(page.url).netloc}"
+    return page.request.get(origin + page.get_by_role("link", name=link).get_attribute("href")).body()
+
+
+def pages_of(pdf):
+    """The text of each page, without spaces."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        return ["".join(page.get_textpage().get_text_range().split()) for page in document]

@@ -52,8 +52,10 @@ class Book:
         self.tickets = Tickets(
             journal, settings, designs, self.printers, self.files, Path(self._scratch.name)
         )
-        self.checks = Checks(database, settings, people, designs, self.tickets, self.files, self.optouts)
-        self.search = Search(database, settings)
+        self.checks = Checks(
+            database, journal, settings, people, designs, self.tickets, self.files, self.optouts
+        )
+        self.search = Search(database, journal, settings)
         self.review = Review(database, journal, settings, people, self.history, self.checks)
 
     @property

@@ -1,30 +1,34 @@
 """Keeps what the engine makes of each person up to date: status, findings, duplicates, and the text to search."""
 
 import tempfile
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
-from pluto.address import Analyzer, address_key, postal_status
-from pluto.book.columns import Columns
+from pluto.address import postal_status
 from pluto.book.database import IN_LIST, Database, from_json, to_json
 from pluto.book.designs import Designs
 from pluto.book.engine import Engine
 from pluto.book.files import Files, safe_name
 from pluto.book.keys import only
-from pluto.book.people import BATCH, Entry, People, seen_key
-from pluto.book.search import fold_for_search
+from pluto.book.people import BATCH, People, seen_key
 from pluto.book.settings import Settings
 from pluto.book.tickets import Tickets
-from pluto.findings import Finding, Level, Problem
-from pluto.mail.row import SetRow
-from pluto.mail.selection import Decision, Identity, OptOuts, Unit, identify, read_stop_list, select
+from pluto.book.undo import Journal
+from pluto.book.verdicts import Batch, Verdicts, second_process, submit, verdicts_of
+from pluto.findings import Finding, Problem
+from pluto.mail.selection import Decision, Identity, OptOuts, Unit, read_stop_list, select
+from pluto.pipeline.local import usable_cores
 
-Standing = Literal["printed", "held", "off", "opted_out", "returned"]
 Progress = Callable[[int, int], None]  # done, and of how many; it may raise to stop the work
 
+WORTH_A_PROCESS = 20_000  # people
 _PLAIN_DESIGN = ("paper", "direction")
 
 
@@ -42,6 +46,7 @@ class Checks:
     def __init__(
         self,
         database: Database,
+        journal: Journal,
         settings: Settings,
         people: People,
         designs: Designs,
@@ -51,6 +56,7 @@ class Checks:
     ) -> None:
         self._database, self._settings, self._people, self._designs = database, settings, people, designs
         self._tickets, self._files, self._optouts = tickets, files, optouts
+        self._journal = journal
         self._tools: Tools | None = None
         self._version = version("pluto-atena")
 
@@ -65,17 +71,20 @@ class Checks:
         Each batch is saved by itself, so an interrupted check goes on where it stopped.
         """
         database, done, total = self._database, 0, self.pending()
-        while self.pending() or database.value("SELECT 1 FROM stale_lots"):
+
+        def count(people: int) -> None:
+            nonlocal done
+            progress(done := done + people, max(done, total))
+
+        if total >= WORTH_A_PROCESS and usable_cores() > 1:
+            self._check_on_two_cores(count)
+        while self.pending() or database.value("SELECT 1 FROM stale_lots LIMIT 1"):
             with database.transaction():
-                tools = self.tools()
-                if self._checked_with() != tools.stamp:
-                    database.run("INSERT OR IGNORE INTO stale_people SELECT id FROM people")
-                    database.run("UPDATE state SET value = ? WHERE id = 'checked_with'", tools.stamp)
-                if ids := database.column("SELECT id FROM stale_people ORDER BY id LIMIT ?", 2 * BATCH):
-                    self._check(ids, tools)
-                if len(ids) < 2 * BATCH:
+                tools, ids = self._stale(BATCH)
+                self._store(verdicts_of(self._batch(ids, tools), tools.engine, tools.optouts))
+                if len(ids) < BATCH:
                     self._compare_neighbours()
-            progress(done := done + len(ids), max(done, total))
+            count(len(ids))
 
     def tools(self) -> Tools:
         with self._database.lock:
@@ -125,19 +134,42 @@ class Checks:
     def _checked_with(self) -> str:
         return str(self._database.value("SELECT value FROM state WHERE id = 'checked_with'"))
 
-    def _check(self, ids: list[int], tools: Tools) -> None:
-        database, listed, columns = self._database, to_json(ids), self._settings.columns
-        adjustments = self._designs.adjustments(tools.design, ids)
-        returns = {
-            row[0]: row[1:] for row in database.rows(f"SELECT * FROM returns WHERE id {IN_LIST}", listed)
-        }
-        checks, findings = [], []
-        for entry in self._people.each(ids):
-            outcome = tools.engine.check(entry, adjustments.get(entry.id))
-            came_back = entry.id in returns and _is_at(outcome, tools.engine.analyzer, *returns[entry.id])
-            standing, found = _judge(entry, outcome, tools, came_back)
-            checks.append(_check_row(entry, outcome, standing, columns))
-            findings += [(entry.id, *one, one.level, seen_key(one) in entry.seen, None) for one in found]
+    def _stale(self, most: int = -1) -> tuple[Tools, list[int]]:
+        database = self._database
+        with database.transaction():
+            tools = self.tools()
+            if self._checked_with() != tools.stamp:
+                database.run("INSERT OR IGNORE INTO stale_people SELECT id FROM people")
+                database.run("UPDATE state SET value = ? WHERE id = 'checked_with'", tools.stamp)
+            return tools, database.column("SELECT id FROM stale_people ORDER BY id LIMIT ?", most)
+
+    def _check_on_two_cores(self, count: Callable[[int], None]) -> None:
+        """It gives up if the book changes or the other process dies; `refresh` then does the rest."""
+        with self._database.transaction():
+            (tools, ids), revision = self._stale(), self._journal.revision
+        waiting = deque(ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+        sent: deque[Future[Verdicts]] = deque()
+        with suppress(BrokenProcessPool), second_process(tools.engine, tools.optouts) as process:
+            while waiting or sent:
+                while waiting and len(sent) < 3:
+                    sent.append(submit(process, self._batch(waiting.popleft(), tools)))
+                if sent[0].done() or not waiting:
+                    verdicts = sent.popleft().result()
+                else:
+                    verdicts = verdicts_of(self._batch(waiting.popleft(), tools), tools.engine, tools.optouts)
+                with self._database.transaction():
+                    if self._journal.revision != revision:
+                        return
+                    self._store(verdicts)
+                count(len(verdicts.ids))
+
+    def _batch(self, ids: list[int], tools: Tools) -> Batch:
+        rows = self._database.rows(f"SELECT * FROM returns WHERE id {IN_LIST}", to_json(ids))
+        returns = {person: (postal_code, address) for person, postal_code, address in rows}
+        return Batch(ids, list(self._people.each(ids)), self._designs.adjustments(tools.design, ids), returns)
+
+    def _store(self, verdicts: Verdicts) -> None:
+        database, listed, (_, checks, findings) = self._database, to_json(verdicts.ids), verdicts
         note_lots = (
             f"INSERT OR IGNORE INTO stale_lots SELECT lot FROM checks WHERE id {IN_LIST} AND lot NOT NULL"
         )
@@ -156,69 +188,21 @@ class Checks:
         database.run(f"DELETE FROM findings WHERE other NOT NULL AND person IN ({neighbours})")
         database.run("UPDATE checks SET status = own_status WHERE lot IN stale_lots AND status != own_status")
         rows = database.rows(
-            "SELECT lot, identity, seen FROM checks JOIN people USING (id) WHERE lot IN"
+            "SELECT lot, identity FROM checks WHERE lot IN"
             " (SELECT lot FROM checks WHERE lot IN stale_lots GROUP BY lot HAVING count(*) > 1) ORDER BY lot, id"
         )
-        findings, left_out = [], []
+        decisions: dict[int, Decision] = {}
         for _, group in groupby(rows, lambda row: row[0]):
-            identities = {_identity(identity): seen for _, identity, seen in group}
-            seen = {one.row: text for one, text in identities.items()}
-            for person, decision in select(list(identities)).items():
-                accepted = from_json(seen[person])
-                findings += [
-                    (person, *one, one.level, seen_key(one) in accepted, _other(one))
-                    for one in decision.findings
-                ]
-                left_out += [(person,)] * decision.left_out
+            decisions |= select([_identity(identity) for _, identity in group])
+        findings = [
+            (entry.id, *one, one.level, seen_key(one) in entry.seen, _other(one))
+            for entry in self._people.each(list(decisions))
+            for one in decisions[entry.id].findings
+        ]
+        left_out = [(person,) for person, decision in decisions.items() if decision.left_out]
         database.run_many("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", findings)
         database.run_many("UPDATE checks SET status = 'opted_out' WHERE id = ?", left_out)
         database.run("DELETE FROM stale_lots")
-
-
-def _judge(entry: Entry, outcome: SetRow, tools: Tools, came_back: bool) -> tuple[Standing, list[Finding]]:
-    """Whoever is left out anyway needs nobody's time, and has only the findings that say why."""
-    if entry.off:
-        return "off", [note for note in entry.notes if note.level < Level.WARNING]
-    if came_back:
-        return "returned", []
-    notes = [note for note in entry.notes if note.level >= Level.WARNING and seen_key(note) not in entry.seen]
-    found = list(dict.fromkeys((*notes, *outcome.findings))) if notes or outcome.findings else []
-    if tools.optouts:
-        cells = dict(zip(tools.engine.header, entry.cells, strict=False))
-        if stop := tools.optouts.match(outcome.recipient, outcome.address, cells):
-            if stop.level < Level.WARNING:
-                return "opted_out", [stop]
-            found.append(stop)
-    return "held" if any(one.level >= Level.ERROR for one in found) else "printed", found
-
-
-def _is_at(outcome: SetRow, analyzer: Analyzer, postal_code: str, address: str) -> bool:
-    return address_key(outcome.address) == address_key(analyzer.analyze(address, postal_code))
-
-
-def _check_row(entry: Entry, outcome: SetRow, standing: Standing, columns: Columns) -> tuple[Any, ...]:
-    recipient, to = outcome.recipient, outcome.address
-    identity = identify(entry.id, recipient, to, held=standing != "printed")
-    name = recipient.name or recipient.company or recipient.department
-    address = f"{to.line1} {to.line2}" if to.line2 else to.line1
-    written = "\0".join(filter(None, entry.cells))
-    checked = f"{to.postal_code}\0{to.postal_code.replace('-', '')}\0{'' if to.line1 in written else address}"
-    reading = columns.text(entry.cells, "reading")
-    haystack = fold_for_search(f"{reading or name}\0{name}\0{checked}\0{written}").replace("\0", "\n")
-    lot = identity.lot >> 1 or None  # SQLite's integers are signed
-    order = haystack[: haystack.index("\n")]
-    return (
-        entry.id,
-        standing,
-        name,
-        order,
-        to.postal_code,
-        address,
-        bool(to.barcode),
-        lot,
-        to_json(identity),
-        haystack,
-    )
 
 
 def _identity(text: str) -> Identity:

@@ -16,6 +16,11 @@ _DATA = tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"
 NAMES: dict[str, str] = _DATA["names"]
 WORDS: dict[str, str] = _DATA["words"]
 MARK_NAMES: dict[str, str] = _DATA["marks"]
+JOB_COLUMNS = (
+    WORDS["number"],
+    WORDS["as_written"],
+    WORDS["adjustment"],
+)  # what a job's list has beyond the book's
 ROLES = tuple(NAMES)
 STREET = ("address", *LOT)
 ADDRESS = (*REGION, *STREET, *PREMISES)
@@ -59,7 +64,7 @@ class Columns:
 
     def with_column(self, name: str, role: str = "", *, own: bool = False) -> "Columns":
         """With one more column. A name that is taken gets a number."""
-        taken = {fold_tight(name) for name in (*self.names, WORDS["number"], WORDS["adjustment"])}
+        taken = {fold_tight(name) for name in (*self.names, *JOB_COLUMNS)}
         names = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
         return Columns(
             (*self.all, Column(next(one for one in names if fold_tight(one) not in taken), role, own))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pluto.book.columns import WORDS, Columns
+from pluto.book.columns import ADDRESS, JOB_COLUMNS, Columns
 from pluto.book.database import to_json
 from pluto.book.keys import Keys
 from pluto.book.people import Entry
@@ -17,18 +17,24 @@ from pluto.mail.row import SetRow
 
 
 def job_header(columns: Columns) -> list[str]:
-    return [*columns.names, WORDS["number"], WORDS["adjustment"]]
+    return [*columns.names, *JOB_COLUMNS]
 
 
-def job_row(entry: Entry, adjustment: Keys | None) -> list[str]:
-    return [*entry.cells, str(entry.id), to_json(adjustment) if adjustment else ""]
+def job_row(columns: Columns, entry: Entry, adjustment: Keys | None) -> list[str]:
+    vouched = "○" if entry.seen and vouching_key(columns, entry) in entry.seen else ""
+    return [*entry.cells, str(entry.id), vouched, to_json(adjustment) if adjustment else ""]
+
+
+def vouching_key(columns: Columns, entry: Entry) -> str:
+    """Stands in `seen` while the user wants this very address printed as it is written."""
+    return f"as_written:{columns.text(entry.cells, 'postal_code', *ADDRESS)}"
 
 
 class Engine:
     """One design, loaded. Threads can share it. Raises a `Problem` for a design that cannot work."""
 
     def __init__(self, ticket: Ticket, folder: Path, columns: Columns) -> None:
-        self.ticket, self.header = ticket, job_header(columns)
+        self.ticket, self.folder, self.columns, self.header = ticket, folder, columns, job_header(columns)
         self._maker, self._lock = CardMaker(ticket, folder), threading.Lock()
         self.analyzer, self.composer = self._maker.analyzer, self._maker.composer
         self._setter = self._maker.row_setter(map_columns(self.header, (), ticket)[0])
@@ -37,7 +43,7 @@ class Engine:
     def check(self, entry: Entry, adjustment: Keys | None = None) -> SetRow:
         """The status is the cells' own: someone who is switched off still has a card to look at."""
         with self._lock:
-            row = self._setter.set(job_row(entry, adjustment))
+            row = self._setter.set(job_row(self.columns, entry, adjustment))
         if entry.off or entry.notes:
             who = row.recipient
             return row._replace(

@@ -148,10 +148,10 @@ def _job_keys(book: Book) -> Keys:
 
 def _rows(book: Book, ids: Sequence[int], progress: Progress) -> Iterator[list[str]]:
     adjustments = book.designs.adjustments(book.designs.current().id)
-    yield job_header(book.settings.columns)
+    yield job_header(columns := book.settings.columns)
     for entry in book.people.each(ids):
         progress(0, 0)  # a chance to stop
-        yield job_row(entry, adjustments.get(entry.id))
+        yield job_row(columns, entry, adjustments.get(entry.id))
 
 
 def _write_csv(path: Path, rows: Iterable[list[str]]) -> bool:

@@ -50,7 +50,7 @@ class People:
                 "SELECT people.* FROM json_each(?) each CROSS JOIN people ON people.id = each.value",
                 to_json(ids[start : start + BATCH]),
             ):
-                findings = [Finding(*note) for note in from_json(notes)]
+                findings = [] if notes == "[]" else [Finding(*note) for note in from_json(notes)]
                 yield Entry(person, padded(from_json(cells)), bool(off), from_json(seen), findings)
 
     def save(self, entries: Iterable[Entry], label: str, run: str | None = None) -> None:

@@ -1,5 +1,6 @@
 """All that needs a look, by cause, and what can be done about it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,13 +9,15 @@ from pluto.book.checking import Checks, Progress
 from pluto.book.columns import BETWEEN_PEOPLE
 from pluto.book.corrections import Corrector
 from pluto.book.database import IN_LIST, Conflict, Database, to_json
+from pluto.book.engine import vouching_key
 from pluto.book.history import MARKS, History, token
 from pluto.book.people import BATCH, Entry, People, seen_key
 from pluto.book.settings import Settings
 from pluto.book.undo import Journal
 from pluto.findings import Finding, Level, catalogue
-from pluto.mail.row import SetRow
+from pluto.mail.row import NO_ADDRESS, SetRow
 from pluto.mail.selection.identity import full_names
+from pluto.mail.slippage import RUN, first_slip, written_code
 
 _OPEN = f"NOT seen AND (level >= {Level.NOTICE:d} OR other)"  # one household is no fault, but can be joined
 
@@ -48,6 +51,15 @@ class Case(NamedTuple):
         return self.finding.level < Level.ERROR and bool(parts) and all(part in printed for part in parts)
 
     @property
+    def can_vouch(self) -> bool:
+        """Whether printing the address as it is written would differ from accepting the finding."""
+        finding = self.finding
+        is_in_the_way = finding.level >= Level.ERROR or (self.has_repair and finding.level >= Level.WARNING)
+        return (
+            is_in_the_way and catalogue()[finding.code].topic == "address" and finding.code not in NO_ADDRESS
+        )
+
+    @property
     def can_accept(self) -> bool:
         """What holds a person back must be mended, unless it is only a doubt about the imported file."""
         return self.has_repair or self.finding.level < Level.ERROR or self.finding in self.entry.notes
@@ -79,11 +91,23 @@ class Review:
         sql = f"SELECT count(DISTINCT person) FROM findings WHERE NOT seen AND level >= {Level.WARNING:d}"
         return int(self._database.value(sql))
 
+    def first_slipped(self) -> int | None:
+        """The person from whom on postal codes are those of the next or the last row's address, if any."""
+        rows = self._database.rows(
+            "SELECT person, found FROM findings WHERE code = 'postal_code_mismatch' ORDER BY 1"
+        )
+        if len(rows) < RUN:
+            return None
+        ids, codes = zip(*self._database.rows("SELECT id, postal_code FROM checks ORDER BY id"), strict=True)
+        replaced = [(bisect_left(ids, person), written_code(found)) for person, found in rows]
+        position = first_slip(replaced, list(map(written_code, codes)))
+        return None if position is None else ids[position]
+
     def count_opted_out(self) -> int:
         return int(self._database.value("SELECT count(*) FROM checks WHERE own_status = 'opted_out'"))
 
     def has_accepted(self) -> bool:
-        return bool(self._database.value("SELECT 1 FROM findings WHERE seen LIMIT 1"))
+        return bool(self._database.value("SELECT 1 FROM people WHERE seen != '[]' LIMIT 1"))
 
     def people_with(self, code: str) -> list[int]:
         return self._database.column(
@@ -129,6 +153,15 @@ class Review:
                 count += len(cases)
                 progress(min(start + BATCH, len(ids)), len(ids))
         return count
+
+    def vouch(self, ids: Sequence[int], on: bool = True) -> None:
+        """Print these people's addresses as they are written, until they are edited."""
+        with self._journal.change("vouch"):
+            entries, columns = list(self._people.each(ids)), self._settings.columns
+            for entry in entries:
+                key = vouching_key(columns, entry)
+                entry.seen = [other for other in entry.seen if other != key] + [key] * on
+            self._people.save(entries, "vouch")
 
     def reopen(self) -> None:
         """Show again everything that was accepted as it stood."""
@@ -191,7 +224,8 @@ class Review:
             *(name if " " in name else f"{surname} {name}".strip() for name, _ in second.joint),
         ]
         known = full_names(first.name, first.joint)
-        return [name for name in written if full_names(name, ())[0] not in known]
+        family = first.name.split()[0] + " "
+        return [name.removeprefix(family) for name in written if full_names(name, ())[0] not in known]
 
     def _add_joint(self, cells: list[str], kept: Entry, dropped: Entry) -> None:
         joint = self._settings.columns.having("joint")

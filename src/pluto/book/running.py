@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -45,7 +46,7 @@ def _work(job: Path, result: Path, lang: str, pipe: Any) -> None:
     from pluto.mail.ticket import load_ticket
     from pluto.results import MailSummary
 
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     try:
         source, ticket = (
             next(path for path in (job / "list.csv", job / "list.xlsx") if path.exists()),
@@ -67,7 +68,13 @@ def _work(job: Path, result: Path, lang: str, pipe: Any) -> None:
         pipe.send(("done",))
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def end_with_parent() -> None:
+    """For a child process: leave Ctrl-C to the studio, and end when that does, even if it is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -4,6 +4,7 @@ A search scans one folded text for each person. A trigram index could not find a
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -11,6 +12,7 @@ from typing import Literal, NamedTuple
 from pluto.address import fold_name
 from pluto.book.database import IN_LIST, Database, to_json
 from pluto.book.settings import Settings
+from pluto.book.undo import Journal
 from pluto.findings import Level
 
 Show = Literal["all", "ticked", "look", "held", "left_out"]
@@ -23,11 +25,12 @@ _SHOWN: dict[Show, str] = {
     "held": "status = 'held'",
     "left_out": "status NOT IN ('printed', 'held')",
 }
-_ORDERS = {"name": "name_order", "postal_code": "postal_code", "address": "postal_code || address"}
+_ORDERS = {"name": "name_order", "postal_code": "postal_code", "address": "postal_code, address"}
 _ALIKE = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)} | dict.fromkeys(
     map(ord, "‐‑–—―−ー"), ord("-")
 )
 _BETWEEN_GROUPS = re.compile(r"\s*(?:[,、，;；\n]|:::)\s*")
+_NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 MOST_WORDS = 12
 
 
@@ -48,7 +51,7 @@ class Listed(NamedTuple):
     """What a list shows of one person, beside their cells."""
 
     id: int
-    status: str  # a `checking.Standing`
+    status: str  # a `verdicts.Standing`
     name: str
     postal_code: str
     address: str
@@ -57,38 +60,49 @@ class Listed(NamedTuple):
     to_look: bool
 
 
+class _Folds(dict[int, str]):
+    """A table for `str.translate` that learns each character once."""
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, fold_name(chr(code)).translate(_ALIKE))
+
+
+_FOLDS = _Folds()
+
+
 def fold_for_search(text: str) -> str:
     """Without differences of width, case, kana, dashes, spaces and variant kanji."""
-    return fold_name(text).translate(_ALIKE)
+    return unicodedata.normalize("NFC", text.translate(_FOLDS))  # half-width kana have their marks apart
 
 
 class Search:
-    def __init__(self, database: Database, settings: Settings) -> None:
-        self._database, self._settings = database, settings
+    def __init__(self, database: Database, journal: Journal, settings: Settings) -> None:
+        self._database, self._journal, self._settings = database, journal, settings
+        self._last_read: tuple[object, dict[int, str]] = None, {}
 
     def ids(self, query: Query) -> list[int]:
         terms: list[tuple[str, object]] = [
             ("instr(haystack, ?)", fold_for_search(word.lstrip("〒")))
             for word in query.text.split()[:MOST_WORDS]
         ]
-        if query.column is not None:
-            split = self._splitter(query.column)
-            cells = [cell for cell in self._cells(query.column) if query.value in split(cell)]
-            terms.append((f"{_cell(query.column)} {IN_LIST}", to_json(cells)))
         for test, marks in (("IN", query.marks), ("NOT IN", query.without_marks)):
             if marks:
                 marked = "SELECT history.id FROM history, json_each(?) each WHERE instr(marks, each.value)"
                 terms.append((f"checks.id {test} ({marked})", to_json(marks)))
-        by_cell = isinstance(query.order, int)
-        order = _cell(query.order) if isinstance(query.order, int) else _ORDERS.get(query.order, "checks.id")
-        join = "CROSS JOIN people USING (id)" if by_cell or query.column is not None else ""
         where = " AND ".join([_SHOWN[query.show], *(term for term, _ in terms)])
-        # Numbers go by their value, and empty cells come last.
-        keys = [f"iif({order} GLOB '[0-9]*', CAST({order} AS REAL), 9e999)", order] if by_cell else [order]
-        blanks = [] if order == "checks.id" else [f"{order} = ''"]
-        keys = blanks + [f"{key} DESC" if query.descending else key for key in keys]
-        sql = f"SELECT checks.id FROM checks {join} WHERE {where} ORDER BY {', '.join(keys)}"
-        return self._database.column(sql, *(value for _, value in terms))
+        values = [value for _, value in terms]
+        if isinstance(query.order, int) or query.order not in _ORDERS:
+            ids = self._database.column(f"SELECT id FROM checks WHERE {where} ORDER BY id", *values)
+        else:
+            order = _ORDERS[query.order]
+            ids = self._database.column(f"SELECT id FROM checks WHERE {where} ORDER BY {order}", *values)
+        if query.column is not None:
+            cells, split = self._cells(query.column), self._splitter(query.column)
+            wanted = {cell for cell in set(cells.values()) if query.value in split(cell)}
+            ids = [person for person in ids if cells.get(person) in wanted]
+        if isinstance(query.order, int):
+            return _by_cell(ids, self._cells(query.order), query.descending)
+        return ids[::-1] if query.descending else ids
 
     def listed(self, ids: Sequence[int]) -> dict[int, Listed]:
         rows = self._database.rows(
@@ -102,7 +116,7 @@ class Search:
     def values(self, column: int, most: int = 200) -> list[tuple[str, int]]:
         """The commonest values of a column, each with its number of people."""
         counts, split = Counter[str](), self._splitter(column)
-        for cell, count in self._cells(column).items():
+        for cell, count in Counter(self._cells(column).values()).items():
             counts.update(dict.fromkeys(split(cell), count))
         return counts.most_common(most)
 
@@ -128,14 +142,28 @@ class Search:
         )
         return list(dict.fromkeys(ids))
 
-    def _cells(self, column: int) -> dict[str, int]:
-        return Counter(self._database.column(f"SELECT {_cell(column)} FROM people"))
+    def _cells(self, column: int) -> dict[int, str]:
+        """One column, by person. The last one is kept, as a search goes on in the same order and group."""
+        asked = column, self._journal.revision
+        if self._last_read[0] != asked:
+            self._last_read = asked, dict(self._database.rows(f"SELECT id, {_cell(column)} FROM people"))
+        return self._last_read[1]
 
     def _splitter(self, column: int) -> Callable[[str], list[str]]:
         """Gives the values in a cell: a person can be in several groups."""
         if column in self._settings.columns.having("group"):
             return lambda cell: _BETWEEN_GROUPS.split(cell.strip())
         return lambda cell: [cell.strip()]
+
+
+def _by_cell(ids: list[int], cells: dict[int, str], descending: bool) -> list[int]:
+    """A column of numbers goes by their value. Empty cells come last either way."""
+    filled = [person for person in ids if cells.get(person)]
+    if all(_NUMBER.fullmatch(cells[person]) for person in filled):
+        filled.sort(key=lambda person: float(cells[person].replace(",", "")), reverse=descending)
+    else:
+        filled.sort(key=cells.__getitem__, reverse=descending)
+    return filled + [person for person in ids if not cells.get(person)]
 
 
 def _cell(column: int) -> str:

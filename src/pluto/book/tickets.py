@@ -55,7 +55,7 @@ class Tickets:
         keys = self._designs.current().keys if design is None else only(design_keys(), design)
         reading = only(_READING_KEYS, self.options())
         own = {"column": self._settings.columns.overrides(), "adjust_column": WORDS["adjustment"]}
-        return keys | reading | own
+        return keys | reading | own | {"as_written_column": WORDS["as_written"]}
 
     def for_job(self) -> Keys:
         printer = self._printers.all().get(self._settings.get("printer"), {})

@@ -19,7 +19,7 @@ from starlette.requests import ClientDisconnect
 
 from pluto.findings import Lang, Problem, Refusal, as_problem
 from pluto.studio.guard import Guard
-from pluto.studio.shell import book_page, start_page
+from pluto.studio.shell import book_page, failure_page, start_page
 from pluto.studio.studio import Studio
 from pluto.studio.wording import explain
 
@@ -77,6 +77,7 @@ def _add_pages(studio: Studio) -> None:
     async def book(key: str, screen: str) -> None:
         await book_page(studio, key, screen)
 
+    app.on_page_exception(lambda error: failure_page(studio, error))
     app.add_static_files("/static", HERE / "static", max_cache_age=0)
     app.add_static_files("/guide", HERE / "guide", max_cache_age=0)
     for name, file in FONTS.items():

@@ -26,6 +26,11 @@ class Cancelled(Problem):
     """The user stopped some work. It needs no more than a word."""
 
 
+def _leaves_unsaved(error: Exception) -> bool:
+    problem = as_problem(error)
+    return isinstance(problem, Fault) or problem.code == "book_cell_too_long"
+
+
 class Screen(Protocol):
     """A screen is built by its constructor, which takes the session, in the place where it is shown."""
 
@@ -158,7 +163,7 @@ class Session(Visit):
         except Exception as error:
             # The screen may show what the book has refused.
             self._behind |= isinstance(error, Conflict)
-            self.on_saved("failed" if isinstance(error, Fault) else "saved")
+            self.on_saved("failed" if _leaves_unsaved(error) else "saved")
             raise
         self._revision = journal.revision
         if self.screen and self.screen.needs_checks and self.book.checks.pending() <= QUICK_CHECKS:
@@ -168,12 +173,13 @@ class Session(Visit):
 
     async def change(self, task: Callable[[Progress], T], title: str = "", *, stoppable: bool = False) -> T:
         """Make a change of any size in a thread, and then refresh the screen."""
+        if self.working:
+            raise Cancelled("studio_busy")
         try:
             with self.saving():
                 result = await self.work(title or self.say("shell.saving"), task, stoppable=stoppable)
         finally:
-            if not self.working:
-                await self.refresh()
+            await self.refresh()
         return result
 
     async def check(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from nicegui import ui
 
 from pluto.book.undo import Step
-from pluto.findings import Problem
+from pluto.findings import Problem, Refusal, as_problem
 from pluto.studio.book_menu import book_menu_items, studio_menu_items
 from pluto.studio.design import DesignScreen
 from pluto.studio.history import HistoryScreen
@@ -45,13 +45,19 @@ async def book_page(studio: Studio, key: str, screen: str) -> None:
         path = studio.path_of(key)
         book = await asyncio.to_thread(studio.open, path)
         await asyncio.to_thread(book.checks.pending)
-    except Problem as problem:
+    except Exception as error:  # whatever a book holds, the user gets a way on
+        problem = error if isinstance(error, Problem) else Refusal("book_damaged", name=path and path.name)
         _start_screen(Visit(studio)).cannot_open(path, problem)
         return
     shell = Shell(Session(studio, book))
     if book.checks.pending():
         await shell.session.client.connected(timeout=60)
     await shell.show(screen if screen in SCREENS else "people")
+
+
+def failure_page(studio: Studio, error: Exception) -> None:
+    """In place of a page that could not be made."""
+    _start_screen(Visit(studio)).cannot_open(None, as_problem(error))
 
 
 def _start_screen(visit: Visit) -> StartScreen:
@@ -63,7 +69,7 @@ def _start_screen(visit: Visit) -> StartScreen:
                 text("Pluto", "book-name")
             box("grow")
             _bar_end(visit, lambda: studio_menu_items(visit))
-        with box("screen", "main"):
+        with box("screen"):
             return StartScreen(visit)
 
 
@@ -105,6 +111,7 @@ class Shell:
     def __init__(self, session: Session) -> None:
         self.session, self._name = session, ""
         self._steps: tuple[Step | None, Step | None] = None, None
+        self._crossing = asyncio.Lock()  # quick presses of undo wait their turn
         say = session.say
         _dress(session, f"{session.book.name} - Pluto")
         with box("frame"):
@@ -124,7 +131,7 @@ class Shell:
                 self._undo = icon_button("o_undo", say("shell.undo"), self.undo)
                 self._redo = icon_button("o_redo", say("shell.redo"), self.redo)
                 _bar_end(session, lambda: book_menu_items(session))
-            self._main = box("screen", "main")
+            self._main = box("screen")
         session.on_saved, session.go = self._update, self.show
         self._update("saved")
         ui.on("undo", self.undo)
@@ -145,10 +152,12 @@ class Shell:
                 ui.navigate.history.replace(f"/books/{key_of(session.book.path)}/{name}")
 
     async def undo(self) -> None:
-        await self._cross(self._steps[0], self.session.book.journal.undo, "shell.undone")
+        async with self._crossing:
+            await self._cross(self._steps[0], self.session.book.journal.undo, "shell.undone")
 
     async def redo(self) -> None:
-        await self._cross(self._steps[1], self.session.book.journal.redo, "shell.redone")
+        async with self._crossing:
+            await self._cross(self._steps[1], self.session.book.journal.redo, "shell.redone")
 
     async def _cross(self, step: Step | None, cross: Callable[[Step], object], done: str) -> None:
         """Only the step that this tab shows is crossed, and a single person whom it changes comes into view."""

@@ -64,7 +64,7 @@ class PeopleScreen:
         )
         if not stays:
             session.person = next(iter(grid.ids), None)
-        grid.choose(session.person, reveal=keep_place)
+        grid.choose(session.person, reveal=keep_place and session.person != self._pane.person)
         self._pane.show(session.person)
         self._count()
         self._say_if_empty()
@@ -135,6 +135,7 @@ class PeopleScreen:
 
     async def _pressed(self, event: GenericEventArguments) -> None:
         if event.args["key"] == "Enter":
+            self._choose(event.args["id"])
             self._pane.focus()
         elif event.args["key"] == "Delete":
             await self._delete(event.args["id"])

@@ -10,7 +10,7 @@ from pluto.address import Candidate
 from pluto.book import Conflict, Entry
 from pluto.book.columns import ADDRESS, Columns
 from pluto.studio.session import Session
-from pluto.studio.widgets import box, button, text, text_field
+from pluto.studio.widgets import box, button, fold_away, text, text_field
 
 # Fields that share a line, where both are there.
 NEIGHBOURS = [
@@ -19,6 +19,7 @@ NEIGHBOURS = [
 ]  # fmt: skip
 HINTS = ("honorific", "joint", "postal_code", "group")
 MOST_PLACES = 8
+MOST_EMPTY_FIELDS = 6  # more unprinted ones than this are folded away
 
 
 class Form:
@@ -35,12 +36,8 @@ class Form:
     def focus(self) -> None:
         next(iter(self._fields.values())).run_method("focus")
 
-    def show(self, entry: Entry) -> None:
-        """The same person after a change from elsewhere. The field in use keeps its focus."""
-        self._fill(entry)
-        self._session.client.run_javascript("markSaved(null)")
-
-    def _fill(self, entry: Entry) -> None:
+    def fill(self, entry: Entry) -> None:
+        """Show the same person after a change. The field in use keeps its focus."""
         self.entry, self._showing = entry, True
         for at, field in self._fields.items():
             field.value = entry.cells[at]
@@ -48,6 +45,9 @@ class Form:
 
     def _lay_out(self, columns: Columns) -> None:
         order, roles = columns.in_form_order(), [column.role for column in columns.all]
+        idle = [at for at in order if not (roles[at] or self.entry.cells[at] or columns.all[at].own)]
+        idle = idle if len(idle) > MOST_EMPTY_FIELDS else []
+        order = [at for at in order if at not in idle]
         while order:
             at, following = order.pop(0), roles[order[0]] if order else None
             if roles[at] == "postal_code":
@@ -59,6 +59,10 @@ class Form:
                     self._field(order.pop(0))
             else:
                 self._field(at)
+        if idle:
+            with fold_away(self._session.say("person.empty_fields", count=len(idle))):
+                for at in idle:
+                    self._field(at)
 
     def _code_line(self, columns: list[int]) -> None:
         say = self._session.say
@@ -113,7 +117,7 @@ class Form:
             self._book.people.edit(self.entry.id, unsaved | texts, dict(enumerate(seen)), run)
             if (entry := self._book.people.get(self.entry.id)) is None:
                 raise Conflict("book_person_gone")
-        self._fill(entry)
+        self.fill(entry)
         self._on_saved()
 
     def put(self, cells: list[str]) -> None:

@@ -27,10 +27,14 @@ class PersonPane:
                 self._card = CardView(session.say("person.card"))
                 self._verdict = box("verdict stack scrolls").props("aria-live=polite")
 
+    @property
+    def person(self) -> int | None:
+        return self._form.entry.id if self._form else None
+
     def show(self, person: int | None) -> None:
         entry, form = self._book.people.get(person) if person else None, self._form
         if entry and form and (form.entry.id, form.columns) == (entry.id, self._book.settings.columns):
-            form.show(entry)
+            form.fill(entry)
             self._off.value = entry.off
         else:
             self._form = None
@@ -38,6 +42,7 @@ class PersonPane:
                 if entry:
                     self._build(entry)
             self._fields.visible = entry is not None
+        self._session.client.run_javascript("markSaved(null)")
         self._draw()
 
     def focus(self) -> None:
@@ -88,6 +93,14 @@ class PersonPane:
                 text(say("person.design_fault", cause=session.explain(tools.fault)), "note warns")
             if listed and listed.status not in ("printed", "held"):
                 text(say(f"person.is_{listed.status}"), "calm")
+            elif any(one.code == "address_as_written" for one in row.findings):
+                with box("line calm"):
+                    text(say("person.as_written"))
+                    button(
+                        say("person.check_again"),
+                        partial(self._apply, partial(self._book.review.vouch, [entry.id], False)),
+                        "inline",
+                    )
             elif not findings:
                 text(say("person.fine"), "calm")
             for finding in findings if listed and listed.status in ("printed", "held") else ():

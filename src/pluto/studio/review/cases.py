@@ -59,6 +59,8 @@ class CaseView:
                 say("review.edit"), partial(self._edit, entry.id), "plain" if case.can_accept else "primary"
             )
             edit.props["data-key"] = "e" if case.can_accept else "enter"
+            if case.can_vouch:
+                self._button(say("review.vouch"), partial(review.vouch, [entry.id]), "w")
             if finding.level >= Level.WARNING:
                 self._button(
                     say("review.leave_out"),

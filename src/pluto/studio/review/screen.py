@@ -96,6 +96,8 @@ class ReviewScreen:
             with box("grow"):
                 heading(title)
                 text(advice, "soft")
+                if cause.code == "postal_code_mismatch" and (slipped := self._review.first_slipped()):
+                    text(say("review.slipped", number=slipped), "note warns accent").props("role=alert")
             self._whole_cause(cause, cases, ids)
         with box("cases scrolls"):
             views = [

@@ -40,7 +40,9 @@ def stock_of(places: Places) -> dict[str, Any]:
     return {
         "code": list(map(list, code)),
         "sender": list(map(list, sender)),
-        "stamp": list(places.postmark) if places.postmark and "postage" not in places.parts else None,
+        "stamp": list(places.postmark)
+        if places.postmark and not ("postage" in places.parts or places.keep_clear)
+        else None,
         "printed": list(map(list, places.keep_clear)),
         "window": list(places.window) if places.window else None,
         "folded": places.paper.folded,

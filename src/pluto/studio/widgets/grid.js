@@ -54,7 +54,9 @@ export default {
       onModelUpdated: this.highlight,
       onViewportChanged: this.highlight,
     });
+    this.current = this.chosen?.id;
     this.restart();
+    this.reveal();
   },
   unmounted() {
     this.api.destroy();
@@ -69,7 +71,7 @@ export default {
       this.api.refreshInfiniteCache();
     },
     chosen(now, before) {
-      if (JSON.stringify(now) === JSON.stringify(before)) return;
+      if (now.turn === before?.turn) return;
       this.current = now.id;
       this.reveal();
       this.highlight();
@@ -77,11 +79,9 @@ export default {
   },
   methods: {
     restart() {
-      this.current = this.chosen?.id;
       this.api.setGridOption("datasource", { getRows: this.request });
       this.api.setRowCount(this.listing?.count ?? 0, true);
       if (this.listing?.count) this.api.ensureIndexVisible(0);
-      this.reveal();
     },
     reveal() {
       const at = this.chosen?.reveal;

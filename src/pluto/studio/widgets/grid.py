@@ -1,6 +1,7 @@
 """A list of people of any length. The browser asks for the rows that come into view."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 from nicegui import ui
@@ -29,13 +30,15 @@ class PeopleGrid(ui.element, component="grid.js"):
         self._session, self._cells, self._on_ticks = session, cells, on_ticks
         self.ids: list[int] = []
         self._order: tuple[str | int, bool] = session.query.order, session.query.descending
-        self._query = Query()
+        self._query, self._turns = Query(), count()
         words = ("tick", "tick_all", "look", "held", "off", "opted_out", "returned")
         self.props.update(
             words={word: session.say(f"people.grid_{word}") for word in words}, columns=[], edition=0
         )
         self.on("wants", self._deliver)
-        self.on("chosen", lambda event: on_choice(event.args["id"]))
+        self.on(
+            "chosen", lambda event: on_choice(event.args["id"]), throttle=0.1
+        )  # an arrow key may be held down
         self.on("sorted", self._sort)
         self.on("ticked", self._tick)
 
@@ -53,7 +56,7 @@ class PeopleGrid(ui.element, component="grid.js"):
     def choose(self, person: int | None, *, reveal: bool = False) -> None:
         """Show this person as the chosen one."""
         at = self.ids.index(person) if reveal and person in self.ids else None
-        self.props["chosen"] = {"id": person, "reveal": at}
+        self.props["chosen"] = {"id": person, "reveal": at, "turn": next(self._turns)}
 
     def redraw(self, ids: Sequence[int]) -> None:
         self.run_method("patch", self._rows(ids))

@@ -1,0 +1,69 @@
+from playwright.sync_api import expect
+
+from tests.book.conftest import cells
+from tests.studio.conftest import compose, field, press, row, saved
+
+PASTE = """text => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
+
+
+def test_typing_a_new_person_with_an_ime(screen, book):
+    page = screen("people")
+    press(page, "追加")
+    expect(field(page, "氏名")).to_have_value("")
+    expect(field(page, "氏名")).to_be_focused()
+
+    compose(page, "かくう", "架空")
+    compose(page, "じろう", "次郎")
+    expect(field(page, "氏名")).to_be_focused()  # the Enter that ends a conversion is not the form's
+    expect(row(page, "架空次郎")).to_be_visible()
+    card = page.locator(".card img")
+    before = card.get_attribute("src")
+    page.keyboard.press("Enter")
+    expect(field(page, "ふりがな")).to_be_focused()
+
+    field(page, "郵便番号").fill("５３０ー０００１")
+    expect(field(page, "住所")).to_have_value("大阪府大阪市北区梅田")
+    field(page, "住所").press("End")
+    page.keyboard.type("1-2-3")
+    expect(row(page, "大阪府大阪市北区梅田1-2-3")).to_be_visible()
+    expect(card).not_to_have_attribute("src", before)
+    saved(page)
+    assert cells(book, 25) == {
+        "氏名": "架空次郎",
+        "郵便番号": "530-0001",
+        "住所": "大阪府大阪市北区梅田1-2-3",
+    }
+
+    page.keyboard.press("Control+z")
+    expect(field(page, "住所")).to_have_value("大阪府大阪市北区梅田")
+    field(page, "郵便番号").fill("")
+    field(page, "住所").fill("世田谷区若林4-5-6")
+    page.keyboard.press("Tab")
+    expect(field(page, "郵便番号")).to_have_value("154-0023")
+
+
+def test_finding_ticking_deleting_and_pasting(screen, book):
+    page = screen("people")
+    page.get_by_role("columnheader", name="郵便番号").click()
+    expect(page.locator("[row-index='0'] [col-id=postal_code]")).to_have_text("060-0001")
+    page.get_by_role("searchbox").fill("ｼｻｸ")
+    expect(page.get_by_text("24 件中 2 件")).to_be_visible()
+    row(page, "試作 美咲").click()
+    page.keyboard.press("ArrowDown")
+    expect(field(page, "氏名")).to_have_value("試作 隆")
+
+    press(page, "すべてチェック")
+    press(page, "チェックした 2 件を")
+    page.get_by_text("削除する").click()
+    expect(page.get_by_text("当てはまる宛先がありません")).to_be_visible()
+    press(page, "元に戻す")
+    expect(row(page, "試作 隆")).to_be_visible()
+
+    page.evaluate(PASTE, "貼付 一子\t154-0023\t東京都世田谷区若林7-8-9\n")
+    press(page, "この住所録に加える")
+    expect(field(page, "氏名")).to_have_value("貼付 一子")
+    assert len(book.people) == 25
