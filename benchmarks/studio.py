@@ -22,9 +22,11 @@ WATCH = """selector => {
     const read = () => [...document.querySelectorAll(selector)].map(one => one.src ?? one.textContent).join("");
     const before = read();
     let start;
-    for (const type of ["input", "click"]) addEventListener(type, () => start = performance.now(), { capture: true, once: true });
+    const begin = () => start = performance.now();
+    for (const type of ["input", "click"]) addEventListener(type, begin, { capture: true, once: true });
     window.waited = new Promise(resolve => {
-        const look = () => read() && read() !== before ? resolve(performance.now() - start) : requestAnimationFrame(look);
+        const look = () =>
+            read() && read() !== before ? resolve(performance.now() - start) : requestAnimationFrame(look);
         look();
     });
 }"""

@@ -104,6 +104,6 @@ def test_an_address_prints_as_written_until_it_is_edited(sample):
 
 def test_a_slipped_column_of_codes_is_noticed(sample):
     assert sample.review.first_slipped() is None
-    for person in (7, 8, 9):
+    for person in (1, 2, 3):
         edit(sample, person, 郵便番号=cells(sample, person + 1)["郵便番号"])
-    assert sample.review.first_slipped() == 7
+    assert sample.review.first_slipped() == 1

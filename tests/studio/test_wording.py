@@ -14,7 +14,7 @@ OF_A_BOOK = ("address", "list", "layout", "mail")
 
 
 def fields(text):
-    return {name.partition(".")[0] for _, name, _, _ in string.Formatter().parse(text) if name}
+    return {re.sub(r"\..*|_ja$|_en$", "", name) for _, name, _, _ in string.Formatter().parse(text) if name}
 
 
 @pytest.mark.parametrize("topic", TOPICS)
