@@ -1,6 +1,7 @@
 import pytest
 
 from pluto.address import address_key, fold_name
+from pluto.address.folding import place_key
 
 TOWN = "東京都世田谷区若林"
 GROUPS = [
@@ -39,3 +40,7 @@ def test_names_fold():
     assert fold_name("髙﨑　𠮷郎") == fold_name("高崎\U000e0100 吉郎") == "高崎吉郎"
     assert fold_name("ｶｸｳｶﾞｽ ＡＢＣ") == fold_name("カクウガス abc")
     assert fold_name("齋藤") == fold_name("斎藤") != fold_name("佐藤")
+
+
+def test_a_place_has_one_key_however_its_ke_is_written():
+    assert len({place_key(f"鶴{ke}峰") for ke in "ケヶヵがカ力箇"}) == 1
