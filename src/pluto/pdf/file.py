@@ -23,7 +23,7 @@ def stream(entries: str, data: bytes, compress: bool = False) -> bytes:
     return b"<<%b%b/Length %d>>stream\n%b\nendstream" % (entries.encode(), _FLATE * compress, len(data), data)
 
 
-class Identity(NamedTuple):
+class FileIdentity(NamedTuple):
     """Further entries for a file's catalog, its information dictionary and its trailer."""
 
     catalog: str = ""
@@ -103,10 +103,10 @@ class File:
         resources: int,
         rotate: int = 0,
         catalog: str = "",
-        identity: Identity | None = None,
+        identity: FileIdentity | None = None,
     ) -> None:
         """All pages inherit their size, in millimetres, and their resources."""
-        root, identity = self.reserve(), identity or Identity()
+        root, identity = self.reserve(), identity or FileIdentity()
         catalog += identity.catalog
         for node, pages in self._nodes:
             kids = b"%d 0 R " * len(pages) % tuple(pages)

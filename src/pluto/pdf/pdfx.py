@@ -10,7 +10,7 @@ from uuid import UUID
 from pluto.findings import Refusal
 from pluto.layout import Design
 from pluto.layout.piece import Ink
-from pluto.pdf.file import File, Identity, stream
+from pluto.pdf.file import File, FileIdentity, stream
 from pluto.pdf.srgb import srgb_profile
 
 PDFX_VERSION = "1.6"
@@ -70,7 +70,7 @@ class OutputIntent:
         pixel = Image.frombytes("RGB", (1, 1), bytes(round(share * 255) for share in ink))
         return tuple(byte / 255 for byte in self._from_rgb.apply(pixel).tobytes())
 
-    def identify(self, file: File) -> Identity:
+    def identify(self, file: File) -> FileIdentity:
         """Writes the profile and the metadata. The file's id comes from its content, so a job repeats exactly."""
         title, day = _NOT_XML.sub(" ", self._design.press_title), self._design.press_date
         profile = file.add(self._packed)
@@ -82,7 +82,7 @@ class OutputIntent:
             f"/OutputConditionIdentifier{_text(self._design.output_condition or self._name)}>>"
         )
         time = f"(D:{day.replace('-', '')}000000Z)"
-        return Identity(
+        return FileIdentity(
             catalog=f"/OutputIntents[{intent} 0 R]/Metadata {metadata} 0 R",
             info=f"/Title{_text(title)}/CreationDate{time}/ModDate{time}/Trapped/False/GTS_PDFXVersion(PDF/X-4)",
             trailer=f"/ID[<{digest.hex()}><{digest.hex()}>]",

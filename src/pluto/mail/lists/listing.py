@@ -206,7 +206,7 @@ def _most_telling(problems: list[Problem]) -> Problem:
 
 def _filled_rows(sheet: Worksheet) -> Iterator[Row]:
     for row in enumerate(sheet.rows(), 0 if sheet.of_cards else 1):
-        if "".join(row[1]).strip():
+        if (cells := row[1]) and (cells[0].strip() or "".join(cells).strip()):
             yield row
 
 

@@ -108,9 +108,9 @@ def every_spelling(name: str, joint: Joint) -> list[str]:
 
 def full_names(name: str, joint: Joint) -> list[str]:
     """Everyone on a piece, folded. A joint given name takes the first person's surname."""
-    (first, _), *others = *people_in(name), *joint
-    names = [fold_name(first)]
-    for other, _ in others:
+    people = people_in(name)
+    names = [fold_name(first := people[0][0])]
+    for other, _ in (*people[1:], *joint):
         surname, folded = surnames(first)[0], fold_name(other)
         names.append(folded if " " in other or folded[:-1].startswith(surname) else surname + folded)
     return names

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from pluto.findings import Finding
 from pluto.mail.lists import shapes, words
@@ -49,6 +50,8 @@ class PlaceReader:
         self._code = place.postal_code[0] if len(place.postal_code) == 1 else None
         self._has_more = place.country is not None or place.formatted is not None
         self._is_clean = clean_address_test(len(fields))
+        stay_apart = 1 < len(fields) == len(self._items) and not self._has_more
+        self._pick = itemgetter(*self.columns) if stay_apart else None
         self._only = self.columns[0] if len(fields) == 1 and not (self._repairs or self._has_more) else None
 
     def is_filled(self, cells: list[str]) -> bool:
@@ -74,9 +77,11 @@ class PlaceReader:
             line = cells[self._only].replace("\u3000", " ")
             if self._is_clean(f"{code}\t{line}"):
                 return code, (line,)
+        elif self._pick and self._is_clean(
+            line := "\t".join((code, *self._pick(cells))).replace("\u3000", " ")
+        ):
+            return code, tuple(self._items_of(line.split("\t")[1:], findings))
         code, texts = self._texts(code.strip(), cells, findings)
-        if len(texts) == len(self.columns) and self._is_clean("\t".join([code, *texts])):
-            return code, tuple(texts)
         return clean_code(code), tuple([text and clean_part(text, damaged) for text in texts])
 
     def _joined_code(self, cells: list[str]) -> str:
@@ -97,17 +102,19 @@ class PlaceReader:
             findings.append(Finding("address_several", " ".join([code, *texts]).strip()))
             country = ""
         if not is_formatted:
-            for at, repair in self._repairs:
-                if texts[at]:
-                    texts[at] = repair(texts[at])
-            if len(texts) > 1:
-                self._drop_repeats(texts)
-            if len(self._items) < len(texts):
-                texts = self._merge(texts, findings)
+            texts = self._items_of(texts, findings)
         if country and _is_abroad(country, code, "".join(texts)):
             findings.append(Finding("address_abroad", country))
             texts[-1] = f"{texts[-1]} {country}".strip()
         return code, texts
+
+    def _items_of(self, texts: list[str], findings: list[Finding]) -> list[str]:
+        for at, repair in self._repairs:
+            if texts[at]:
+                texts[at] = repair(texts[at])
+        if len(texts) > 1:
+            self._drop_repeats(texts)
+        return self._merge(texts, findings) if len(self._items) < len(texts) else texts
 
     def _drop_repeats(self, texts: list[str]) -> None:
         """Empties what 住所 repeats: people type everything there although 都道府県 and 建物名 have columns."""
