@@ -149,6 +149,15 @@ def test_a_refused_list_comes_back_with_a_report(rig):
     assert rig.stored(folder.name) == []
 
 
+def test_a_job_folder_may_name_several_lists(rig):
+    rig.drop(
+        "joined", {"job.toml": "file = ['b.csv', 'A.csv']\nestimate = true", "a.csv": LIST, "b.csv": LIST}
+    )
+    summary, _ = rig.result("joined")
+    printed = summary["estimate"]["pieces"]
+    assert [(one["name"], one["printed"]) for one in summary["lists"]] == [("b.csv", printed), ("a.csv", 0)]
+
+
 def test_mail_comes_out_as_from_the_command(rig, tmp_path):
     files = {"job.toml": "barcode = true\npages_per_file = 8\nsuppress = 'no.csv'", "list.csv": LIST}
     files["no.csv"] = "".join(LIST.splitlines(keepends=True)[:2])

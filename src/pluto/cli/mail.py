@@ -10,25 +10,30 @@ from pluto.api.job import ticket_from
 from pluto.api.mail import typeset_or_raise
 from pluto.cli.options import job_options
 from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
-from pluto.findings import phrase
+from pluto.findings import Finding, phrase
 from pluto.mail import Ticket
 from pluto.mail.postage import describe_estimate, note_line
 from pluto.results import MailSummary
 
-list_argument = click.argument("source", metavar="LIST", type=click.Path(path_type=Path, allow_dash=True))
+list_argument = click.argument(
+    "source", metavar="LIST...", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True)
+)
 
 
 @click.command()
 @list_argument
 @job_options(Ticket)
-def typeset(source: Path, out: Path, **options: Any) -> None:
+def typeset(source: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Check the addresses of LIST, and make print-ready PDFs. LIST is a CSV file, a workbook, or - for a pipe.
+
+    Several lists make one mailing, in which the earlier list wins a duplicate.
 
     \b
     Examples:
       pluto typeset list.csv -o cards
       pluto typeset list.xlsx -o cards --paper nenga --suppress mochu.csv
       pluto typeset list.csv -o mailing --paper naga3 --barcode --presort --dedupe
+      pluto typeset members.csv shop.xlsx -o dm --barcode --presort --postage 料金別納 --discount kubun
       pluto typeset list.csv -o cards-2 --corrections cards/review.xlsx
     """
     _run(source, out, options)
@@ -37,7 +42,7 @@ def typeset(source: Path, out: Path, **options: Any) -> None:
 @click.command()
 @list_argument
 @job_options(Ticket)
-def check(source: Path, out: Path, **options: Any) -> None:
+def check(source: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Check and clean the addresses of LIST: all that typeset does, without the PDFs.
 
     \b
@@ -48,7 +53,7 @@ def check(source: Path, out: Path, **options: Any) -> None:
     _run(source, out, options | {"pdf": False})
 
 
-def _run(source: Path, out: Path, options: dict[str, Any]) -> None:
+def _run(source: tuple[Path, ...], out: Path, options: dict[str, Any]) -> None:
     screen_lang(options.get("lang"))
     ticket, files = ticket_from(Ticket, options)
     screen_lang(ticket.lang)
@@ -61,9 +66,16 @@ def _run(source: Path, out: Path, options: dict[str, Any]) -> None:
 
 def _closing_lines(summary: MailSummary, out: Path, pdf: bool) -> list[str]:
     lang = screen_lang()
-    columns = ", ".join(f"{field}={names}" for field, names in summary.columns.items())
-    lines = [f"{phrase('mail.columns', lang)}: {columns}"]
-    lines += [f"{phrase('report.warning', lang)}: {one.message(lang)}" for one in summary.list_warnings]
+    lines, told = list[str](), set[Finding]()
+    for one in summary.lists or ():
+        overlaps = [
+            phrase("lists.overlap", lang, name=name, count=count) for name, count in one.overlaps.items()
+        ]
+        lines.append(" / ".join([phrase("lists.totals", lang, **one.model_dump()), *overlaps]))
+        lines += [f"  {line}" for line in (_columns_line(one.columns), *map(_warning_line, one.warnings))]
+        told.update(one.warnings)
+    lines = lines or [_columns_line(summary.columns)]
+    lines += [_warning_line(one) for one in summary.list_warnings if one not in told]
     lines.append(phrase("mail.totals" if pdf else "mail.totals_checked", lang, **summary.model_dump()))
     if summary.estimate:
         total, *lots = describe_estimate(summary.estimate, lang)
@@ -79,3 +91,12 @@ def _closing_lines(summary: MailSummary, out: Path, pdf: bool) -> list[str]:
     if summary.back_files:
         lines.append(phrase("mail.print_backs", lang, files=out / summary.back_files[0]))
     return [*lines, phrase("mail.report", lang, file=out / "report.html")]
+
+
+def _columns_line(columns: dict[str, str]) -> str:
+    fields = ", ".join(f"{field}={names}" for field, names in columns.items())
+    return f"{phrase('mail.columns', screen_lang())}: {fields}"
+
+
+def _warning_line(finding: Finding) -> str:
+    return f"{phrase('report.warning', screen_lang())}: {finding.message(screen_lang())}"

@@ -48,13 +48,14 @@ class Exclusions:
         self._shared = shared_hashes(
             [array("Q", load(job.work, f"keys/{block}", Keys).sorted_lots) for block in source.blocks]
         )
-        mapping = load(job.work, "setup", Setup).mapping
+        setup = load(job.work, "setup", Setup)
+        has_flags = any(mapping.flags for mapping in setup.mappings)
         self._number_columns = [
             (name, column)
-            for column, name in enumerate(mapping.other_names, len(LINE_COLUMNS))
-            if mapping.flags and identifies_person(column_key(name))
+            for column, name in enumerate(setup.other_names, len(LINE_COLUMNS))
+            if has_flags and identifies_person(column_key(name))
         ]
-        self._flagged = FlaggedRows(self._flagged_rows(source.blocks) if mapping.flags else ())
+        self._flagged = FlaggedRows(self._flagged_rows(source.blocks) if has_flags else ())
         self._selector = Selector(self.dedupe, self._flagged)
 
     def judge(self, block: str, keys: Keys) -> tuple[bytearray, list[tuple[int, Finding]]]:

@@ -11,6 +11,7 @@ from pluto.mail.lists import Mapping
 from pluto.mail.picture_files import in_store
 from pluto.mail.postage.districts import Districts
 from pluto.mail.row import RowSetter
+from pluto.mail.row_ids import ListNames, name_lists
 from pluto.mail.ticket import Ticket
 from pluto.pdf import Press
 from pluto.pdf.pictures import Locate
@@ -57,6 +58,11 @@ def press(job: MailJob) -> Press:
 @lru_cache(JOBS_KEPT)
 def districts(job: MailJob) -> Districts:
     return Districts(job.ticket.districts and job.inputs.path(str(job.ticket.districts)))
+
+
+@lru_cache(JOBS_KEPT)
+def list_names(job: MailJob) -> ListNames:
+    return name_lists([job.source, *map(str, job.ticket.more_lists)])
 
 
 def composer(job: MailJob) -> Composer:

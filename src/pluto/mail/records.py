@@ -1,7 +1,7 @@
 """What the mail stages leave for each other in the work store. Each record's docstring gives its key.
 
-A row's *index* counts from 0 in its block; its *position* counts from 0 in the whole list.
-Long runs of numbers are the bytes of an `array`.
+A row's *index* counts from 0 in its block; its *position* counts from 0 in the whole mailing.
+Where a record has a row, that is its id: see `row_ids`. Long runs of numbers are the bytes of an `array`.
 """
 
 import csv
@@ -23,20 +23,23 @@ Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its 
 
 
 class Setup(Struct):
-    """`setup`: what every block needs to know about the list."""
+    """`setup`: what every block needs to know about the lists."""
 
-    mapping: Mapping
+    mappings: list[Mapping]
+    other_names: list[str]  # the headers that `cleaned.csv` has after its own
+    others: list[list[int | None]]  # each list's column under each of them
     suppressing: bool
     stop_columns: list[list[str]]  # see `OptOuts.columns`
 
 
 class Source(Struct):
-    """`source`: the list as a whole, once it is read."""
+    """`source`: the lists as a whole, once they are read."""
 
     blocks: list[str]
     optout_blocks: list[str]
     stop_sheets: list[StopSheet]
-    findings: list[Finding]
+    list_findings: list[list[Finding]]  # about each list
+    findings: list[Finding]  # about the stop lists and the design
     postal_data: str
 
 
@@ -110,18 +113,33 @@ class FilePlan(Struct):
     glyphs: list[int]  # those of the whole job, or none if the file has to find its own
 
 
+class ListOutcome(Struct):
+    """One list's share of the outcome."""
+
+    name: str
+    counts: dict[str, int]  # rows by status
+    overlaps: dict[str, int]  # rows whose recipient an earlier list has too, by its name
+    findings: list[Finding]  # about the whole of this list
+
+
 class Outcome(Struct):
     """`outcome`: the job in figures, for the reports."""
 
     counts: dict[str, int]  # rows by status
     files: list[str]
     first_pieces: list[int]
-    findings: list[Finding]  # about the whole list
+    lists: list[ListOutcome]
+    job_findings: list[Finding]  # about neither a row nor one list
     tally: Tally
     samples: list[Sample]
     bundles: list[Bundle]
     to_review: dict[str, list[int]]  # indexes by block
     districts: list[tuple[str, bool, int]] = []  # the items of `by_district`, if the postage needs them
+
+    @property
+    def findings(self) -> list[Finding]:
+        """All that are not about a row."""
+        return [finding for one in self.lists for finding in one.findings] + self.job_findings
 
     @property
     def by_district(self) -> Counts:

@@ -20,7 +20,12 @@ from pluto.pipeline.ticket import NO_FLAG
 class Ticket(JobTicket, AddressOptions, ListOptions, PostageOptions):
     """The options of each part, and those of the job as a whole."""
 
-    dedupe: bool = Field(False, description="Leave duplicates out. Without it they are only reported.")
+    more_lists: tuple[Path, ...] = Field(
+        (),
+        description="Further lists of the same mailing. An earlier one wins a duplicate.",
+        json_schema_extra=NO_FLAG,
+    )
+    dedupe: bool = Field(False, description="Leave duplicates out. Unset, only those of an earlier list are.")
     dedupe_by: Unit = Field("person", description="Who gets one piece under --dedupe.")
     suppress: tuple[Path, ...] = Field(
         (), description="A list of people to leave out: opt-outs, 喪中, returns."

@@ -5,7 +5,15 @@ from pluto.results.findings_file import FINDING_COLUMNS, finding_line, write_csv
 from pluto.results.folder import OutputFolder
 from pluto.results.html import render_page
 from pluto.results.stopped import stopped_report
-from pluto.results.summary import REPORT, SUMMARY, DocumentsSummary, FeedsSummary, MailSummary, Summary
+from pluto.results.summary import (
+    REPORT,
+    SUMMARY,
+    DocumentsSummary,
+    FeedsSummary,
+    ListSummary,
+    MailSummary,
+    Summary,
+)
 from pluto.results.tally import Cause, Example, Tally
 
 __all__ = [
@@ -19,6 +27,7 @@ __all__ = [
     "EstimateNote",
     "Example",
     "FeedsSummary",
+    "ListSummary",
     "MailSummary",
     "NoteKind",
     "OutputFolder",

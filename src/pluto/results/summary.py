@@ -33,6 +33,21 @@ class Summary(BaseModel):
         return self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
 
 
+class ListSummary(BaseModel):
+    """One of the several lists of a mail job."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    name: str
+    rows: int
+    printed: int
+    held: int
+    excluded: int
+    overlaps: dict[str, int]  # rows whose recipient an earlier list has too, by its name
+    columns: dict[str, str]
+    warnings: list[Finding]
+
+
 class MailSummary(Summary):
     """The summary of a mail job: rows = printed + held + excluded."""
 
@@ -49,6 +64,7 @@ class MailSummary(Summary):
     findings: dict[str, int] = {}  # by level
     to_review: int = 0  # rows in review.xlsx
     list_warnings: list[Finding] = []  # about the list as a whole, each as [code, found, suggested]
+    lists: list[ListSummary] | None = None  # if there are several; `columns` is then the first one's
     estimate: Estimate | None = None
 
 

@@ -54,7 +54,7 @@ def write_report(job: MailJob, outcome: Outcome) -> None:
         entries=entries,
         causes={cause.code: cause for cause in causes},
         groups={name.lower(): int(group) for name, group in Group.__members__.items()},
-        columns=load(job.work, "setup", Setup).mapping.describe(),
+        columns=load(job.work, "setup", Setup).mappings[0].describe(),
         data=data,
         is_packed=is_packed,
         script=script,

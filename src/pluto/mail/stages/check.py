@@ -10,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 from pluto.address import Address, lot_key
 from pluto.findings import Finding, Level, catalogue
 from pluto.mail import samples
-from pluto.mail.job import MailJob, analyzer, composer, press, row_setter
+from pluto.mail.job import MailJob, analyzer, composer, list_names, press, row_setter
 from pluto.mail.lists import Recipient
 from pluto.mail.postage.presort import sort_key
 from pluto.mail.records import Joint, Keys, Lines, Row, Setup
@@ -32,25 +32,28 @@ def check(job: MailJob, part: str) -> None:
     if part.startswith(OPTOUT_PART):
         _check_optouts(job, part, rows)
         return
-    block = _Block(job)
-    while batch := list(islice(rows, BATCH)):
+    batch = list(islice(rows, BATCH))
+    block = _Block(job, list_names(job).number_of(batch[0][0]))
+    while batch:
         block.check(batch)
+        batch = list(islice(rows, BATCH))
     block.save(part)
 
 
 class _Block:
     """The results of checking one block of rows."""
 
-    def __init__(self, job: MailJob) -> None:
+    def __init__(self, job: MailJob, list_number: int) -> None:
         self.job, self.setup = job, load(job.work, "setup", Setup)
-        self.setter, self.corrections = row_setter(job, self.setup.mapping), Corrections(job)
+        self.mapping, self.others = self.setup.mappings[list_number], self.setup.others[list_number]
+        self.setter, self.corrections = row_setter(job, self.mapping), Corrections(job)
         self.rows, self.lots, self.codes, self.lengths = array("I"), array("Q"), array("I"), array("I")
         self.statuses, self.fingerprint = bytearray(), 0
         self.rooms: dict[int, tuple[str, str]] = {}
         self.extremes = samples.Extremes(job)
         self.fragments: list[bytes] = []  # each batch's, joined
         self.lines: list[bytes] = []
-        self.stop_keys = RowKeys(self.setup.stop_columns, self.setup.mapping.header)
+        self.stop_keys = RowKeys(self.setup.stop_columns, self.mapping.header)
         self.optout_keys: list[list[int]] = []
         self.joint: dict[int, Joint] = {}
         self.findings: list[tuple[int, Finding]] = []
@@ -101,7 +104,7 @@ class _Block:
 
         An opt-out is matched both before and after its correction.
         """
-        mapping, suppressing, printed_cells = self.setup.mapping, self.setup.suppressing, table.copy()
+        mapping, suppressing, printed_cells = self.mapping, self.setup.suppressing, table.copy()
         if suppressing:
             self.optout_keys += map(self.stop_keys, recipients, addresses, table)
         for at, row in enumerate(self.rows[start:] if self.corrections.fixes else ()):
@@ -125,7 +128,13 @@ class _Block:
             )
             for who, to in zip(recipients, addresses, strict=True)
         ]  # fmt: skip
-        if others := self.setup.mapping.others:
+        others = [at for at in self.others if at is not None]
+        if len(others) < len(self.others):  # another list has columns that this one lacks
+            lines = [
+                (*line, *["" if at is None else cells[at] for at in self.others])
+                for line, cells in zip(lines, table, strict=True)
+            ]
+        elif others:
             lines = [
                 (*line, *map(cells.__getitem__, others)) for line, cells in zip(lines, table, strict=True)
             ]

@@ -3,26 +3,34 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from pluto.findings import Level
 from pluto.mail.job import MailJob
-from pluto.mail.lists.mapping import CLEANED_COLUMNS
-from pluto.mail.records import Outcome, Setup, Source, file_name
+from pluto.mail.lists.mapping import CLEANED_COLUMNS, Mapping
+from pluto.mail.records import ListOutcome, Outcome, Setup, Source, file_name
+from pluto.mail.several_lists import LIST_COLUMN
 from pluto.mail.stages.hand_in import estimate_of
 from pluto.pipeline import load
-from pluto.results import FINDING_COLUMNS, SUMMARY, MailSummary, finding_line, write_csv
+from pluto.results import FINDING_COLUMNS, SUMMARY, ListSummary, MailSummary, finding_line, write_csv
 
 
 def finish(job: MailJob) -> Iterable[str]:
     source, outcome = load(job.work, "source", Source), load(job.work, "outcome", Outcome)
-    mapping = load(job.work, "setup", Setup).mapping
+    setup, several = load(job.work, "setup", Setup), len(outcome.lists) > 1
+    before_row = [LIST_COLUMN] * several
 
     def parts(folder: str) -> Iterable[bytes]:
         return (job.work.read(f"{folder}/{block}") for block in source.blocks)
 
     with job.result.create("cleaned.csv") as file:
-        write_csv(file, [*CLEANED_COLUMNS, *mapping.other_names], parts("cleaned"))
+        write_csv(file, [*before_row, *CLEANED_COLUMNS, *setup.other_names], parts("cleaned"))
     with job.result.create("findings.csv") as file:
-        whole = (finding_line([""], finding, job.ticket.file_lang).encode() for finding in outcome.findings)
-        write_csv(file, ["row", *FINDING_COLUMNS], chain(whole, parts("findings")))
+        about = [*((one.name, one.findings) for one in outcome.lists), ("", outcome.job_findings)]
+        whole = (
+            finding_line([*[name] * several, ""], finding, job.ticket.file_lang).encode()
+            for name, findings in about
+            for finding in findings
+        )
+        write_csv(file, [*before_row, "row", *FINDING_COLUMNS], chain(whole, parts("findings")))
     summary = MailSummary(
         rows=sum(outcome.counts.values()),
         printed=outcome.counts["printed"],
@@ -34,7 +42,8 @@ def finish(job: MailJob) -> Iterable[str]:
         else None,
         first_pieces=outcome.first_pieces,
         postal_data=source.postal_data,
-        columns=dict(mapping.describe()),
+        columns=dict(setup.mappings[0].describe()),
+        lists=list(map(_summary_of, outcome.lists, setup.mappings)) if several else None,
         findings=outcome.tally.by_level(),
         to_review=outcome.review_rows,
         list_warnings=outcome.list_warnings,
@@ -43,3 +52,14 @@ def finish(job: MailJob) -> Iterable[str]:
     with job.result.create(SUMMARY) as file:
         file.write(summary.to_bytes())
     return ()
+
+
+def _summary_of(one: ListOutcome, mapping: Mapping) -> ListSummary:
+    return ListSummary(
+        name=one.name,
+        rows=sum(one.counts.values()),
+        **one.counts,
+        overlaps=one.overlaps,
+        columns=dict(mapping.describe()),
+        warnings=[finding for finding in one.findings if finding.level >= Level.WARNING],
+    )

@@ -3,22 +3,20 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import chain, compress
 
 from pluto.findings import Finding, Level, Refusal
 from pluto.mail import samples
 from pluto.mail.exclusions import Exclusions
-from pluto.mail.job import MailJob, districts, press
+from pluto.mail.job import MailJob, districts, list_names, press
+from pluto.mail.list_totals import ListTotals
 from pluto.mail.postage.presort import Bundle, count_keys, presort
 from pluto.mail.records import FilePlan, Keys, Outcome, Sample, Source, Verdicts, file_name
 from pluto.mail.review import MAX_REVIEW_ROWS, Carried
 from pluto.mail.row import Status
-from pluto.mail.slippage import first_slip
 from pluto.mail.stages.hand_in import postage_findings
 from pluto.pipeline import load, save
 from pluto.results import Tally
-
-FEW_ROWS = 4  # in a list this short, "most rows" says nothing
 
 
 def order(job: MailJob) -> Iterator[str]:
@@ -43,13 +41,13 @@ def order(job: MailJob) -> Iterator[str]:
     counts = {str(status): whole.statuses.count(status) for status in Status}
     to_review, findings = whole.to_review(), source.findings + whole.findings
     tally = Tally()
-    for finding in findings:
+    for finding in chain(*(one.findings for one in whole.lists), findings):
         tally.add(0, finding.level, *finding)
     tally.merge(whole.tally)
     chosen = whole.samples
     for sample in chosen:
         sample.piece = whole.pieces[bisect_left(whole.rows, sample.row)]
-    outcome = Outcome(counts, files, first_pieces, findings, tally, chosen, bundles, to_review)
+    outcome = Outcome(counts, files, first_pieces, whole.lists, findings, tally, chosen, bundles, to_review)
     outcome.districts = [(*key, count) for key, count in by_district.items()]
     save(job.work, "outcome", outcome)
     for number, block in enumerate(source.blocks):
@@ -83,10 +81,15 @@ class _WholeList:
     def _join(self, source: Source) -> None:
         carried = load(self.job.work, "carried", Carried)
         exclusions = Exclusions(self.job, source, carried)
-        replaced_codes, failing, fingerprint = list[tuple[int, int]](), 0, 0
+        earlier_wins = "dedupe" not in self.job.ticket.model_fields_set
+        totals, fingerprint = (
+            ListTotals(list_names(self.job), source.list_findings, earlier_wins=earlier_wins),
+            0,
+        )
         for number, block in enumerate(self.blocks):
             keys, start = load(self.job.work, f"keys/{block}", Keys), len(self.statuses)
             statuses, added = exclusions.judge(block, keys)
+            totals.count(keys, start, statuses, added)
             self.statuses += statuses
             for name in ("rows", "codes", "starts", "lengths"):
                 getattr(self, name).frombytes(getattr(keys, name))
@@ -105,8 +108,6 @@ class _WholeList:
             self.samples = samples.choose(
                 self.samples + [one for one in keys.samples if not statuses[one.index]]
             )
-            replaced_codes += [(start + index, code) for index, code in keys.replaced_codes]
-            failing += keys.failing
             fingerprint ^= keys.fingerprint
 
         if self.job.ticket.corrections and fingerprint != carried.fingerprint:
@@ -117,10 +118,7 @@ class _WholeList:
             Carried(fingerprint, exclusions.dedupe, exclusions.optouts, carried.fixes),
         )
         self.findings += exclusions.doubts()
-        if (position := first_slip(replaced_codes, self.codes)) is not None:
-            self.findings.append(Finding("postal_codes_slipped", str(self.rows[position])))
-        if 2 * failing > len(self.rows) >= FEW_ROWS:
-            self.findings.append(Finding("most_rows_fail", f"{failing:,} / {len(self.rows):,}"))
+        self.lists = totals.outcomes(self.rows, self.codes)
 
     def plan_files(self, printed: "array[int]", bundles: Sequence[Bundle]) -> Iterator[tuple[int, int]]:
         """Store each file's plan, and yield its number and its first piece's. A slip takes a piece's place."""

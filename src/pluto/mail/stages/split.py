@@ -1,4 +1,4 @@
-"""Once: read the list and the opt-out lists, and cut them into blocks."""
+"""Once: read the lists and the opt-out lists, and cut them into blocks. A block has rows of one list."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,11 +7,12 @@ from msgspec import Raw, msgpack
 
 from pluto.findings import Finding, Refusal
 from pluto.mail.artwork import convert_artwork
-from pluto.mail.job import MailJob, analyzer, press, row_setter
-from pluto.mail.lists import open_list, open_optouts
+from pluto.mail.job import MailJob, analyzer, list_names, press
+from pluto.mail.lists import open_optouts
 from pluto.mail.records import Setup, Source, block_name
 from pluto.mail.review import Carried, read_review
 from pluto.mail.selection.stop_lists import StopSheet
+from pluto.mail.several_lists import open_lists, other_columns, rows_with_ids
 from pluto.mail.stages.hand_in import check_postage
 from pluto.pipeline import in_blocks, save
 
@@ -29,28 +30,34 @@ def split(job: MailJob) -> Iterator[str]:
     save(job.work, "carried", carried)
     save(job.work, "fixes", carried.fixes)
 
-    listing = open_list(job.inputs.path(job.source), ticket)
-    row_setter(job, listing.mapping).require_columns()
+    listings = open_lists(job)
+    mappings = [listing.mapping for listing in listings]
+    headers = mappings[0].header + [
+        name for one in mappings[1:] for name in one.header if name not in mappings[0].header
+    ]
 
     optout_blocks, sheets, unread = [], list[StopSheet](), list[Finding]()
     for number, path in enumerate(ticket.suppress):
-        for part in _split_optouts(job, number, path, listing.mapping.header, sheets, unread):
+        for part in _split_optouts(job, number, path, headers, sheets, unread):
             optout_blocks.append(part)
             yield part
     suppressing = bool(ticket.suppress or carried.optouts.origins)
     stop_columns = [sheet.columns for sheet in sheets] + carried.optouts.columns
-    save(job.work, "setup", Setup(listing.mapping, suppressing, stop_columns))
+    save(job.work, "setup", Setup(mappings, *other_columns(mappings), suppressing, stop_columns))
 
-    blocks, count = list[str](), 0
-    for rows in _packed_blocks(listing.rows(), ticket.block_rows):
-        count += len(rows)
-        if job.context.max_rows is not None and count > job.context.max_rows:
-            raise Refusal("rows_over_plan", limit=f"{job.context.max_rows:,}")
-        blocks.append(block_name(len(blocks)))
-        save(job.work, f"rows/{blocks[-1]}", rows)
-        yield blocks[-1]
-    findings = listing.findings + unread + press(job).artwork_findings()
-    save(job.work, "source", Source(blocks, optout_blocks, sheets, findings, postal_data))
+    blocks, count, list_findings = list[str](), 0, list[list[Finding]]()
+    for number in range(len(listings)):
+        listing = listings.pop(0)  # a workbook that has been read gives its memory back
+        for rows in _packed_blocks(rows_with_ids(listing, number, list_names(job)), ticket.block_rows):
+            count += len(rows)
+            if job.context.max_rows is not None and count > job.context.max_rows:
+                raise Refusal("rows_over_plan", limit=f"{job.context.max_rows:,}")
+            blocks.append(block_name(len(blocks)))
+            save(job.work, f"rows/{blocks[-1]}", rows)
+            yield blocks[-1]
+        list_findings.append(listing.findings)
+    findings = unread + press(job).artwork_findings()
+    save(job.work, "source", Source(blocks, optout_blocks, sheets, list_findings, findings, postal_data))
 
 
 def _packed_blocks(rows: Iterable[object], size: int) -> Iterator[list[Raw]]:

@@ -5,13 +5,14 @@ from itertools import count
 
 from pluto.findings import phrase
 from pluto.mail import report, review
-from pluto.mail.job import MailJob, press
+from pluto.mail.job import MailJob, list_names, press
 from pluto.mail.records import FilePlan, Lines, Outcome, Sample, Verdicts, all_findings, block_name, file_name
 from pluto.mail.row import Status
 from pluto.mail.stages.hand_in import in_bundles, write_papers
 from pluto.pdf import Item
 from pluto.pipeline import load
 from pluto.results import finding_line
+from pluto.tables import csv_line
 
 
 def write(job: MailJob, part: str) -> None:
@@ -66,7 +67,9 @@ def _write_rows(job: MailJob, block: str) -> None:
     )
     statuses = [str(status).encode() for status in Status]
     names = {number: file_name(number).encode() for number in set(files)}
-    columns = zip(lines.rows, verdicts.statuses, pieces, files, pages, lines.lines, strict=True)
+    lists = list_names(job)
+    rows = list(map(lists.row_of, lines.rows)) if lists.several else lines.rows
+    columns = zip(rows, verdicts.statuses, pieces, files, pages, lines.lines, strict=True)
     with_pdf = job.ticket.pdf
     cleaned = [
         b"%d,%b,,,,%b\r\n" % (row, statuses[status], line)
@@ -77,10 +80,12 @@ def _write_rows(job: MailJob, block: str) -> None:
         for row, status, piece, file, page, line in columns
     ]
     with job.work.create(f"cleaned/{block}") as part:
-        part.write(b"".join(cleaned))
+        list_cell = csv_line([*lists.cells(lines.rows[0])[:-1], ""]).encode()
+        part.write(list_cell + list_cell.join(cleaned))
     lang = job.ticket.file_lang
     findings = [
-        finding_line([str(lines.rows[at])], finding, lang) for at, finding in all_findings(lines, verdicts)
+        finding_line(lists.cells(lines.rows[at]), finding, lang)
+        for at, finding in all_findings(lines, verdicts)
     ]
     with job.work.create(f"findings/{block}") as part:
         part.write("".join(findings).encode())
@@ -93,7 +98,12 @@ def _write_proof(job: MailJob, outcome: Outcome) -> None:
     pieces = []
     for row, samples in by_row.items():
         reasons = ", ".join(phrase(f"proof.{sample.kind}", lang) for sample in samples[:3])
-        caption = phrase("proof.caption", lang, place=phrase("proof.row", lang, row=row), reasons=reasons)
+        caption = phrase(
+            "proof.caption",
+            lang,
+            place=phrase("proof.row", lang, row=list_names(job).label(row)),
+            reasons=reasons,
+        )
         pieces.append((Item(samples[0].fragment, samples[0].piece), caption))
     with job.result.create("proof.pdf") as file:
         press(job).write_proof(file, pieces)

@@ -32,6 +32,7 @@ T = TypeVar("T")
 Digest = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern="^[0-9a-fA-F]{64}$")]
 TICKET = "job.toml"
 NOTEPADS_TICKET = "job.toml.txt"  # Windows adds the ending, and then hides it
+MORE_LISTS = "more_lists"
 OPERATORS_KEYS = ("workers", "block_rows")
 NAME_BYTES = 255  # of a stored name, in UTF-8; the same name in Shift_JIS takes two thirds of that
 MOST_IGNORED = 1000  # that a summary lists
@@ -143,7 +144,7 @@ class _JobFolder:
         if temporary := [name for name in self.files if _is_unfinished(name)]:
             raise IncompleteUpload("upload_temporary", file=temporary[0])
         ticket_file, written = self.ticket()
-        manifest = _take_manifest(written)
+        manifest = _take_manifest(written, pipeline)
         ticket = _ticket(pipeline, written).with_files(lambda path: Path(self._find(str(path))))
         named = set(map(str, ticket.files()))
         patterns = pipeline.load().named_by_cells(ticket)
@@ -217,12 +218,18 @@ class _JobFolder:
             return read_toml(copy)
 
 
-def _take_manifest(written: dict[str, Any]) -> UploadManifest:
+def _take_manifest(written: dict[str, Any], pipeline: ServedPipeline) -> UploadManifest:
+    """In a mail job `file` may name several lists, of which all but the first go to the ticket."""
     values: dict[str, Any] = {}
     for key in [key for key in written if _folded_key(key) in UploadManifest.model_fields]:
         if _folded_key(key) in values:
             raise UsageError("option_repeated", key=_folded_key(key))
         values[_folded_key(key)] = written.pop(key)
+    files = values.get("file")
+    if files and isinstance(files, list) and MORE_LISTS in pipeline.load().ticket.model_fields:
+        if MORE_LISTS in map(_folded_key, written):
+            raise UsageError("option_repeated", key=MORE_LISTS)
+        values["file"], *written[MORE_LISTS] = files
     try:
         return UploadManifest.model_validate(values)
     except ValidationError as error:
