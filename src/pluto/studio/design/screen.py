@@ -43,9 +43,16 @@ class DesignScreen:
         self._side: Side = "front"
         self._selected: str | None = None
         self._adjusting = False
+        self._designs: list[object] = []  # what the chooser shows
         self._form: PartForm | None = None
         with box("design-settings"):
-            self._head = box("stack design-head")
+            with box("stack design-head"):
+                self._chooser = box()
+                with box("design-tabs").props("role=tablist"):
+                    self._tabs = {
+                        name: button(self._say(f"design.panel_{name}"), partial(self._open, name), "tab")
+                        for name in PANELS
+                    }
             self._settings = box("stack scrolls saves design-panel")
         with box("design-desk desk"):
             self._tools = box("line design-tools")
@@ -136,12 +143,13 @@ class DesignScreen:
             button(self._say("design.take_off", part=part_name(editor, role)), partial(self._remove, role))
 
     def _build_settings(self) -> None:
-        with self._head.clear():
-            design_chooser(self._editor)
-            with box("design-tabs").props("role=tablist"):
-                for name in PANELS:
-                    tab = button(self._say(f"design.panel_{name}"), partial(self._open, name), "tab")
-                    tab.props.update({"role": "tab", "aria-selected": str(name == self._panel).lower()})
+        editor = self._editor
+        if (designs := [editor.design.id, *(one[:2] for one in editor.book.designs.all())]) != self._designs:
+            self._designs = designs
+            with self._chooser.clear():
+                design_chooser(editor)
+        for name, tab in self._tabs.items():
+            tab.props.update({"role": "tab", "aria-selected": str(name == self._panel).lower()})
         with self._settings.clear():
             PANELS[self._panel](self._editor)
 

@@ -18,10 +18,11 @@ document.addEventListener("keydown", (event) => {
       event.preventDefault();
       emitEvent(key === "y" || event.shiftKey ? "redo" : "undo");
     }
-  } else if (key === "enter" && event.target.matches?.(".saves input, .saves .one-line textarea")) {
+  } else if (key === "enter" && event.target.matches?.(".saves input:not(.q-select *), .saves .one-line textarea")) {
     const fields = [...event.target.closest(".saves").querySelectorAll("input:not([type=checkbox]), textarea")];
     event.preventDefault();
     fields[fields.indexOf(event.target) + (event.shiftKey ? -1 : 1)]?.focus();
+    if (document.activeElement === event.target) event.target.dispatchEvent(new Event("change")); // as leaving it does
   } else if (!event.altKey && !isTextField(event.target)) {
     stepThroughCases(event, key);
   }
