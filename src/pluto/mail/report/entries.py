@@ -16,14 +16,14 @@ from pluto.mail.row import Status
 from pluto.pipeline import load
 
 MOST_ENTRIES = 20_000
-MOST_BYTES = 4_000_000  # of their JSON
+MOST_BYTES = 5_000_000  # of their JSON
 FIRST_OF_A_CAUSE = 100  # are kept before all others, so that one common cause hides no rare one
 EVERYONE_UP_TO = 5_000  # in a list this short, anyone's page can be looked up
 _LONGEST_TEXT = 200
 
 
 class Group(IntFlag):
-    """The filters of the page, and the order in which rows are given up when there are too many, last first."""
+    """The filters of the page."""
 
     HELD = 1
     LOOK = 2
@@ -33,6 +33,9 @@ class Group(IntFlag):
 
 
 _HELD, _LOOK, _CHANGED, _EXCLUDED, _NOTED = map(int, Group)  # plain numbers are much faster
+_EARLY, _NAME_CHANGED = -1, -2
+# Where there are too many rows, the last ranks are given up. A row ranks as its first group; 0 has no finding.
+_RANKS = (_EARLY, _HELD, _LOOK, _CHANGED, _EXCLUDED, _NAME_CHANGED, _NOTED, 0)
 
 
 class Note(Struct, array_like=True, gc=False):
@@ -109,8 +112,10 @@ class _Chooser:
             for code, effect in self._effects.items()
         }
         self.by_cause = dict.fromkeys(codes, 0)
-        # By rank: the first of each cause, then each group, then rows without a finding.
-        self._ranked: dict[int, list[_Candidate]] = {rank: [] for rank in (-1, *map(int, Group), 0)}
+        self._of_addresses = {
+            code for code in codes if self._groups[code] & _CHANGED and catalogue()[code].topic != "list"
+        }
+        self._ranked: dict[int, list[_Candidate]] = {rank: [] for rank in _RANKS}
         self.rows: Counter[int] = Counter()  # by their groups
 
     def offer(self, lines: Lines, verdicts: Verdicts) -> None:
@@ -121,13 +126,18 @@ class _Chooser:
         by_status = {Status.HELD.value: _HELD, Status.EXCLUDED.value: _EXCLUDED}
         for index in sorted(by_row):
             findings, groups, is_early = by_row[index], 0, False
-            for code in {finding.code for finding in findings}:
+            for code in (codes := {finding.code for finding in findings}):
                 groups |= self._groups[code]
                 self.by_cause[code] += 1
                 is_early |= self.by_cause[code] <= FIRST_OF_A_CAUSE
             groups = by_status.get(verdicts.statuses[index]) or groups or (_NOTED if findings else 0)
             self.rows[groups] += 1
-            kept = self._ranked[-1 if is_early else groups & -groups]
+            rank = (
+                _NAME_CHANGED
+                if groups == _CHANGED and codes.isdisjoint(self._of_addresses)
+                else groups & -groups
+            )
+            kept = self._ranked[_EARLY if is_early else rank]
             if len(kept) < MOST_ENTRIES:
                 place = (files[index], pages[index]) if self._with_pdf else (0, 0)
                 entry = Entry(lines.rows[index], groups, pieces[index], *place, "", "", "", [])

@@ -94,7 +94,9 @@ function rowOf([row, groups, piece, file, page, who, code, address, notes]) {
 
 const { rows, messages } = await readData();
 const [query, cause] = [byId("query"), byId("cause")];
-let texts, matches, isGroupChosen = false;
+const texts = [];
+const textOf = (at) => texts[at] ??= searchedText(rows[at]);
+let matches, isGroupChosen = false;
 
 // The row as it prints and as the list had it, with postal codes also as seven digits.
 function searchedText([, , , , , who, code, address, notes]) {
@@ -107,11 +109,10 @@ function searchedText([, , , , , who, code, address, notes]) {
 function search() {
   const group = Number(document.querySelector("[name=group]:checked").value);
   const wanted = query.value.split(/\s+/).map(fold).filter(Boolean);
-  if (wanted.length) texts ??= rows.map(searchedText);
   const number = wanted.length === 1 ? Number(wanted[0].replace(/行目?$/, "")) : NaN;
   matches = rows.filter((row, at) => (!group || row[1] & group)
     && (!cause.value || row[8].some(([code]) => code === cause.value))
-    && (row[0] === number || wanted.every((word) => texts[at].includes(word))));
+    && (row[0] === number || wanted.every((word) => textOf(at).includes(word))));
   if (number) matches.sort((one, other) => (other[0] === number) - (one[0] === number));
   byId("found").replaceChildren();
   showMore(STEP);
@@ -147,6 +148,12 @@ for (const link of document.querySelectorAll("[data-group], [data-cause]")) {
 }
 (byId("group-changed") ?? byId("group-look") ?? byId("group-all")).checked = true;
 search();
+
+// Fold the rows a few at a time, so that the first search need not wait for all of them.
+(function prepare(at = 0) {
+  for (const end = Math.min(at + 500, rows.length); at < end; at++) textOf(at);
+  if (at < rows.length) setTimeout(prepare, 0, at);
+})();
 
 const zoom = byId("zoom");
 for (const button of document.querySelectorAll(".enlarge")) {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from pluto.findings import Finding, Lang, Level
-from pluto.mail.job import MailJob, press
+from pluto.mail.job import MailJob
 from pluto.mail.records import Outcome, Setup, Source
 from pluto.mail.report.effects import Effect, effect_of
 from pluto.mail.report.entries import Entries, Group, choose_entries
@@ -49,7 +49,6 @@ def write_report(job: MailJob, outcome: Outcome) -> None:
         with_pdf=job.ticket.pdf,
         with_proof=job.ticket.proof and bool(outcome.samples),
         printing=printing_of(job, outcome),
-        piece=press(job).composer.places.page,
         pictures=pictures_of(job, outcome.samples),
         entries=entries,
         causes={cause.code: cause for cause in causes},
