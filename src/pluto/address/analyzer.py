@@ -73,7 +73,7 @@ class Analyzer:
         from pluto.address.readings import transcribe
 
         given = cleaned.given
-        found = transcribe(self._index, cleaned.text, given.areas)
+        found = transcribe(self._index, cleaned.text, given.areas, mended)
         if not found or (mended.areas and mended.end and not found.sure):
             return None
         text, place, lot_start, _ = found

@@ -1,6 +1,6 @@
 """Words that mark a building, an institution or a host, rather than a place or a remark."""
 
-import re
+from pluto.address.patterns import compile_late
 
 HOUSES = (
     *(
@@ -50,4 +50,4 @@ INSTITUTIONS = (
 _HALF_WIDTH = ("ﾋﾞﾙ", "ﾊｲﾂ", "ﾊｲﾑ", "ｺｰﾎﾟ", "ﾏﾝｼｮﾝ", "ｱﾊﾟｰﾄ", "ﾒｿﾞﾝ", "ﾊｳｽ")
 _OTHERS = (r"荘(?=[\d\s]|$)", "号[室棟館]", "構内", "私書箱", "様方", "気付")
 
-BUILDING = re.compile("|".join((*HOUSES, *INSTITUTIONS, *_HALF_WIDTH, *_OTHERS)))
+BUILDING = compile_late("|".join((*HOUSES, *INSTITUTIONS, *_HALF_WIDTH, *_OTHERS)))

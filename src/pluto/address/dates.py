@@ -3,6 +3,7 @@
 import datetime
 import re
 
+from pluto.address.patterns import compile_late
 from pluto.findings import Finding
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -23,15 +24,15 @@ DATE_FORMS = (
     rf"\d\d?-{MONTH_NAME}(?:-\d{{2,4}})?(?![a-z])",  # 2-Jan
     rf"(?<![a-z]){MONTH_NAME}-\d\d",  # Jan-35
 )
-_DATE = re.compile(rf"(?<!\d)(?:{'|'.join(DATE_FORMS)})(?!\d){TIME}", re.IGNORECASE)
+_DATE = compile_late(rf"(?<!\d)(?:{'|'.join(DATE_FORMS)})(?!\d){TIME}", re.IGNORECASE)
 # These are dates only as a whole cell.
-_BARE_DATE = re.compile(rf"{YEAR}-1[0-2]-[1-3]\d{TIME}|{MONTH}/{DAY}|\d{{5}}")
+_BARE_DATE = compile_late(rf"{YEAR}-1[0-2]-[1-3]\d{TIME}|{MONTH}/{DAY}|\d{{5}}")
 # What is left of any of them once the address has been analysed and written to cleaned.csv.
-_DATE_TRACE = re.compile(
+_DATE_TRACE = compile_late(
     rf"(?<![\d-])(?:{YEAR}-{MONTH}-{DAY}|{MONTH}/{DAY}|\d{{5}})(?![\d-])|\d\d?{MONTH_NAME}(?![a-z])",
     re.IGNORECASE,
 )
-_AT_LOT = re.compile(rf"\s*({_DATE.pattern}|\d{{5}}(?=(?:\.0)?(?:\s|$)))", re.IGNORECASE)
+_AT_LOT = compile_late(rf"\s*({_DATE.pattern}|\d{{5}}(?=(?:\.0)?(?:\s|$)))", re.IGNORECASE)
 _NARROW = str.maketrans("０１２３４５６７８９／－．：", "0123456789/-.:")
 _EPOCH = datetime.date(1899, 12, 30)
 # 1-1-1 to 29-12-31 become these serial numbers. Real lots of five digits lie mostly below them.

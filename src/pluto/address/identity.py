@@ -4,12 +4,15 @@ import re
 
 from pluto.address.characters import DASHES, NUMERALS, arabic
 from pluto.address.folding import fold_name, place_key
+from pluto.address.patterns import compile_late
 from pluto.address.result import Address
 
-_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=[階号棟番])|(?<=第)[{NUMERALS}]{{1,8}}")
-_BETWEEN_NUMBERS = re.compile(rf"(?<=\d)[\s{DASHES}]+(?=\d)")
-_FILLER = re.compile(rf"[{DASHES}・.'()]|号室|(?<=\d)[号室]$")
-_LOT_PROPER = re.compile(r"^([^-]*(?:-[^-]{1,2}(?![^-])){0,2})")  # up to a fourth number, or a long later one
+_NUMERAL = compile_late(rf"[{NUMERALS}]{{1,8}}(?=[階号棟番])|(?<=第)[{NUMERALS}]{{1,8}}")
+_BETWEEN_NUMBERS = compile_late(rf"(?<=\d)[\s{DASHES}]+(?=\d)")
+_FILLER = compile_late(rf"[{DASHES}・.'()]|号室|(?<=\d)[号室]$")
+_LOT_PROPER = compile_late(
+    r"^([^-]*(?:-[^-]{1,2}(?![^-])){0,2})"
+)  # up to a fourth number, or a long later one
 _PLAIN = re.compile(rf"[^\s\d{NUMERALS}]++\d*+(?:号室)?").fullmatch  # 架空ハイツ203
 
 

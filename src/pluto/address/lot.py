@@ -12,6 +12,7 @@ from pluto.address.characters import (
     UNREADABLE,
     arabic,
 )
+from pluto.address.patterns import compile_late
 from pluto.text import fold_width
 
 _END = r"(?=[\s(（]|$)"
@@ -70,27 +71,27 @@ _SPACED = rf"\d\d?[\s,，]\d\d?[\s,，{DASHES}]\d\d?{_END}"  # 丁目, 番 and �
 _SECTION = r"\d\d?号(?=\d++(?![\d号室棟階FＦ]))"  # A 号 that comes first is a district: 安原下第2号1645
 _BARE_CHOME = rf"\d\d?[東西南北](?=\d++(?:[{DASHES}]\d|番(?![館街])))"  # 南郷通1南9-9
 
-LOT = re.compile(
+LOT = compile_late(
     rf"{_SPACED}|(?:{_ORDINAL})?(?:{_SECTION}|{_BARE_CHOME})?{_NUMBER}(?:{_STEP})*+(?:{_LAST_UNIT})?|{_NO_NUMBER}"
 )
 
-_ODD_LOT = re.compile(
+_ODD_LOT = compile_late(
     rf"""^[0０{DASHES}]+$  # 0-0-0, to get past a form
       | 丁目\s*\d+丁目  # from two columns
     """,
     re.VERBOSE,
 )
-_ODD_SEQUEL = re.compile(
+_ODD_SEQUEL = compile_late(
     rf"""(?<=\d)[一_＿=＝→]\d  # 1一2一3: something else typed for a dash
       | [{DASHES}][○×✕]++(?!\w)  # 1-2-×
     """,
     re.VERBOSE,
 )
-_CUT_SHORT = re.compile(rf"\d+(?:(?:丁目|[{DASHES}])\d+)?[{DASHES}]")  # 1-2-
+_CUT_SHORT = compile_late(rf"\d+(?:(?:丁目|[{DASHES}])\d+)?[{DASHES}]")  # 1-2-
 _PLAINLY_BEGINS = re.compile(r"\d++(?:[-－]\d|丁目|番地|番\d|$)").match
 _MAY_BEGIN = re.compile(rf"[\s\d{NUMERALS}ニ第官国無番]").match
-_NUMERALS = re.compile(_NUMERAL)
-_PARTS = re.compile(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
+_NUMERALS = compile_late(_NUMERAL)
+_PARTS = compile_late(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
 
 
 def skip_space(text: str, start: int) -> int:

@@ -5,16 +5,17 @@ import re
 from msgspec import Struct
 
 from pluto.address.characters import DASHES
+from pluto.address.patterns import compile_late
 from pluto.address.postal.areas import PostalArea
 from pluto.address.postal.index import PostalIndex
 from pluto.text import fold_width
 
 _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"
-_IN_TEXT = re.compile(rf"{_MARK}{_SEVEN}|^{_SEVEN}(?![番号])|(?<=\s)(?P<last>\d{{3}}[{DASHES}]\d{{4}})$")
-_AFTER_WORD = re.compile(rf"(?<=[\s,])\d{{3}}[{DASHES}]?\d{{4}}(?=[\s,.]|$)")
-_UNIT = re.compile("[市区町村]")
-_NOISE = re.compile(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
+_IN_TEXT = compile_late(rf"{_MARK}{_SEVEN}|^{_SEVEN}(?![番号])|(?<=\s)(?P<last>\d{{3}}[{DASHES}]\d{{4}})$")
+_AFTER_WORD = compile_late(rf"(?<=[\s,])\d{{3}}[{DASHES}]?\d{{4}}(?=[\s,.]|$)")
+_UNIT = compile_late("[市区町村]")
+_NOISE = compile_late(rf"{_MARK}|^['=T]|\.0+$|[\s\"',.・_\u200b\ufeff{DASHES}]")
 
 
 class GivenCode(Struct, gc=False):

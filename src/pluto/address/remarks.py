@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from pluto.address.buildings import BUILDING
 from pluto.address.characters import DASHES, KANJI, LATIN
+from pluto.address.patterns import compile_late
 from pluto.findings import Finding
 
 _GAP = rf"[{DASHES}()（） .]"
@@ -22,7 +23,7 @@ _PHONE = rf"(?:{_LABELLED}|(?<![\d{DASHES}]){_DIALLED}|{_MOBILE}){_EXTENSION}"
 _MAILBOX = r"[A-Za-z0-9._%+\-]"
 _AFTER_LOT = r"(?:(?<![A-Za-z0-9._%+\-])(?![0-9\-]++[A-Za-z])|(?<=[0-9])(?=[A-Za-z]))"  # 1-2-3kakuu@…
 _EMAIL = rf"(?:(?:メール|(?i:e-?mail))[:：]\s?)?{_AFTER_LOT}{_MAILBOX}{{1,64}}+@[\w\-]++\.[A-Za-z0-9.\-]+"
-_CONTACT = re.compile(rf"[(（]?(?:{_PHONE}|{_EMAIL}|(?:https?://|www\.)[!-~]+)(?:[)）](?!\S))?")
+_CONTACT = compile_late(rf"[(（]?(?:{_PHONE}|{_EMAIL}|(?:https?://|www\.)[!-~]+)(?:[)）](?!\S))?")
 
 _DAY = r"午前中?|午後|夜間|夕方|平日|土日祝?|週末|[月火水木金土日]曜日?|\d{1,2}時|\d{1,2}[月/]\d{1,2}日?"
 _NO_NAME = r"(?![^\W済先時中予不希要禁ぁ-ん])|(?=\d+[年月/])"  # 退職済, but not 退職者会 or 留守居町
@@ -30,7 +31,7 @@ _UNWANTED = (
     rf"(?:転居|退去|退職|返送|死亡|故人)(?:{_NO_NAME})|引っ?越し?済|宛[先所]不明|あて所|旧住所|受取拒否|死去|逝去|送らない|"
     r"(?:DM|ＤＭ|送付|発送|郵送|投函)(?:不[要可]|停止|禁止)"
 )
-_WISH = re.compile(
+_WISH = compile_late(
     "|".join(
         (
             rf"(?:{_DAY}|配達|配送|時間帯?|日時|到着)[^\s]{{0,8}}?(?:希望|指定|必着|以降|まで|のみ|不在|留守|配達)",
@@ -45,22 +46,22 @@ _WISH = re.compile(
         )
     )
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = compile_late(
     r"(?:建物名?|マンション名?|特に)?(?:なし|無し|ナシ|ﾅｼ)|無|不明|未定|未入力|未記入|未設定|空欄|同上|"
     r"一?戸建て?|一軒家|自宅|勤務先|"
     rf"(?i:null|none|nan|nil|undefined|#?n/a|#ref!|#value!)|[{DASHES}*＊]+"
 )
-_NOTE = re.compile(r"(?:※|(?<!\S)[★☆*＊](?=\w)|(?:備考|メモ|注)[:：])([^\n※]*)")
-_BRACKETED = re.compile(r"[(（【\[［〔<＜《]([^(（【\[［〔<＜《)）】\]］〕>＞》]*+)[)）】\]］〕>＞》]")
-_WORD = re.compile(r"\S+")
-_ROOM_END = re.compile(rf".*(?:\d(?:号室|号|階|番地|[{LATIN}](?![{LATIN}]))?|様方|気付)[、,，。]?")
-_DATED = re.compile(r"\d{1,4}[年月]|\d{1,4}/\d")
-_HOST = re.compile(r"\s?[^\s\d]{0,4}様方")
+_NOTE = compile_late(r"(?:※|(?<!\S)[★☆*＊](?=\w)|(?:備考|メモ|注)[:：])([^\n※]*)")
+_BRACKETED = compile_late(r"[(（【\[［〔<＜《]([^(（【\[［〔<＜《)）】\]］〕>＞》]*+)[)）】\]］〕>＞》]")
+_WORD = compile_late(r"\S+")
+_ROOM_END = compile_late(rf".*(?:\d(?:号室|号|階|番地|[{LATIN}](?![{LATIN}]))?|様方|気付)[、,，。]?")
+_DATED = compile_late(r"\d{1,4}[年月]|\d{1,4}/\d")
+_HOST = compile_late(r"\s?[^\s\d]{0,4}様方")
 _ROOM = rf"[^\s\d:：/]*(?<!番号)(?:\d+[{DASHES}])?\d{{1,4}}(?:号室?|階|[{LATIN}])?"
 # How a note that is really the rest of the address begins: ※グランドール架空201, ※2階, ※架空方, ☆HOUSE.
-_ROOM_OR_HOST = re.compile(rf"\s*(?:{_ROOM}|[{KANJI}]{{2,4}}(?<!夕)方|[{LATIN}]{{4,}})(?!\S)")
-_PROSE = re.compile(r"[^\d都道府県市区]*[へにでをはがい][。、]?")
-_ADDRESS = re.compile(r"\s(?=\S{2,3}[都道府県]|[^\s\d]+[市区町村]\S*\d)")
+_ROOM_OR_HOST = compile_late(rf"\s*(?:{_ROOM}|[{KANJI}]{{2,4}}(?<!夕)方|[{LATIN}]{{4,}})(?!\S)")
+_PROSE = compile_late(r"[^\d都道府県市区]*[へにでをはがい][。、]?")
+_ADDRESS = compile_late(r"\s(?=\S{2,3}[都道府県]|[^\s\d]+[市区町村]\S*\d)")
 
 # Every remark has one of these, and few addresses do. The leading class lets the search skip the rest quickly.
 _SIGNS = "※★☆*＊@:：/#℡☎📞時曜午夜夕週不置配願要確転退宛旧送投拒厳去喪未無変玄電携欄"

@@ -7,14 +7,15 @@ from msgspec import Struct
 from pluto.address.characters import DASHES, NUMERALS
 from pluto.address.extenders import Extender
 from pluto.address.lot import LOT, in_digits, plain_lot, skip_space
+from pluto.address.patterns import compile_late
 from pluto.address.usual import usual_rest
 
-_BARE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}|ニ")
-_WHOLE_NUMERAL = re.compile(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")
-_NAME_GOES_ON = re.compile(r"(?<=番)[町丁]|土地区画|工業団地|地区|工区|町内")  # 第2工業団地
-_SEPARATORS = re.compile(rf"(?:[\s,、，。・･/／:：;；※{DASHES}]|[.．](?!\w))*+")
-_WRAPPED = re.compile(r"[(（【\[［]([^(（【\[［)）】\]］]*)[)）】\]］]")
-_SPACES = re.compile(r"\s{2,}|[^\S 　]")
+_BARE_NUMERAL = compile_late(rf"[{NUMERALS}]{{1,8}}|ニ")
+_WHOLE_NUMERAL = compile_late(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")
+_NAME_GOES_ON = compile_late(r"(?<=番)[町丁]|土地区画|工業団地|地区|工区|町内")  # 第2工業団地
+_SEPARATORS = compile_late(rf"(?:[\s,、，。・･/／:：;；※{DASHES}]|[.．](?!\w))*+")
+_WRAPPED = compile_late(r"[(（【\[［]([^(（【\[［)）】\]］]*)[)）】\]］]")
+_SPACES = compile_late(r"\s{2,}|[^\S 　]")
 
 
 class AddressParts(Struct, gc=False):

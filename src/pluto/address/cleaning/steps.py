@@ -6,26 +6,27 @@ from msgspec import Struct
 
 from pluto.address.dates import date_for_lot
 from pluto.address.lot import is_doubtful
+from pluto.address.patterns import compile_late
 from pluto.address.postal.index import PostalIndex
 from pluto.address.postal_code import GivenCode, may_end_in_code, read_code, take_code
 from pluto.address.remarks import may_have_remark, take_remarks
 from pluto.address.split import AddressParts
 from pluto.findings import Finding
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = compile_late("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"
 _is_japan = re.compile(_JAPAN).fullmatch
 _COUNTRY_FIRST = rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))"
 _COUNTRY_LAST = rf"(?:[\n、,，]\s?|(?<=\s\d{{3}}-\d{{4}})\s){_JAPAN}$"
-_COUNTRY = re.compile(f"{_COUNTRY_FIRST}|{_COUNTRY_LAST}")
+_COUNTRY = compile_late(f"{_COUNTRY_FIRST}|{_COUNTRY_LAST}")
 # Web forms fill in Japan Post's notes along with the town.
-_POSTAL_NOTE = re.compile(
+_POSTAL_NOTE = compile_late(
     r"[(（](?:その他|次のビルを除く|丁目|番地)[)）]|以下に掲載が[な無]い場合|の次に番地が[く来]る場合"
 )
 # What a form or an export leaves before the address: a quote, a mark, a label, an unanswered menu.
 _MENU = "(?:都道府県を?)?選択して(?:くだ|下)さい|未選択"
-_LEAD = re.compile(rf"(?:[\s'\"“〒]|[※★☆*＊](?=[^\s\d]+[市区町村]\S*\d)|ご?住所[:：]|{_MENU})++(?=\D)")
-_LISTED_PLACE = re.compile(r"[^\d,、，/／]+[都道府県郡市区町村][,、，/／]\D*+")  # 東京都,世田谷区,若林,
+_LEAD = compile_late(rf"(?:[\s'\"“〒]|[※★☆*＊](?=[^\s\d]+[市区町村]\S*\d)|ご?住所[:：]|{_MENU})++(?=\D)")
+_LISTED_PLACE = compile_late(r"[^\d,、，/／]+[都道府県郡市区町村][,、，/／]\D*+")  # 東京都,世田谷区,若林,
 _may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]|\d{4}[\s,.]").search
 # A text in which none of the above can be found.
 _SIGNS = r"\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff〒〶〠,、，/／日郵Jj(（以次選"

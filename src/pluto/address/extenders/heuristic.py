@@ -5,9 +5,10 @@ import re
 from pluto.address.buildings import BUILDING
 from pluto.address.characters import KATAKANA, LATIN, NUMERALS, OTHER_LETTER
 from pluto.address.lot import LOT
+from pluto.address.patterns import compile_late
 
 # Each unit with the lengths that its names have. Numerals inside them are never lots: 三重県, 四日市市, 八丈町.
-_UNITS = re.compile(
+_UNITS = compile_late(
     r"""(?:[^\d\s]{2,3}?[都道府県]\s*)?
         (?:[^\d\s]{1,5}?郡\s*)?
         (?:[^\d\s]{1,7}?市\s*)?
@@ -15,20 +16,20 @@ _UNITS = re.compile(
         (?:[^\d\s]{1,6}?[町村])?""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(rf"第?(?:\d+|[{NUMERALS}]+|(?<![{KATAKANA}])ニ)|(?:官有地?|国有地?)?(?:無番地|番外地)")
+_NUMBER = compile_late(rf"第?(?:\d+|[{NUMERALS}]+|(?<![{KATAKANA}])ニ)|(?:官有地?|国有地?)?(?:無番地|番外地)")
 # A number that is part of a name: 5番町, 第2工業団地, Kyoto's 2筋目 and 1丁東入.
-_IN_NAME = re.compile(
+_IN_NAME = compile_late(
     r"番[町丁割堀]|筋目|丁目?[東西上下][入るル]|土地区画|工業団地|地区|工区|町内|[ノの之][^\d\s]"
 )
-_BARE_NUMERAL = re.compile(
+_BARE_NUMERAL = compile_late(
     rf"(?<=[^字第\s{NUMERALS}])(?:[{NUMERALS}]++|(?<![{KATAKANA}])ニ(?![{KATAKANA}]))(?![町村区市])"
 )
-_FOREIGN = re.compile(rf"[{LATIN}]{{2}}|[(（]")
-_OTHER_NAME = re.compile(r"[(（][^\d\sA-Za-zァ-ヶ()（）]{1,10}[)）]")  # 字裏ノ(南栄町)99
+_FOREIGN = compile_late(rf"[{LATIN}]{{2}}|[(（]")
+_OTHER_NAME = compile_late(r"[(（][^\d\sA-Za-zァ-ヶ()（）]{1,10}[)）]")  # 字裏ノ(南栄町)99
 # Together these are a flat whose lot was left out: グランドール架空101.
-_LOANWORD = re.compile(rf"[^字]*?[{KATAKANA}]{{4}}")
-_ROOM = re.compile(r"\d\d?[0０][1-9１-９]号?")
-_LOT_LIKE = re.compile(r"番|丁目|地割|街区")
+_LOANWORD = compile_late(rf"[^字]*?[{KATAKANA}]{{4}}")
+_ROOM = compile_late(r"\d\d?[0０][1-9１-９]号?")
+_LOT_LIKE = compile_late(r"番|丁目|地割|街区")
 # A name with no numeral, loanword or unit in it, before a number that is no part of a name.
 _plain_name = re.compile(
     rf"(?:(?![{NUMERALS}第無番官国]){OTHER_LETTER}|[のノヶケ](?![{KATAKANA}]{{2}})){{1,20}}+"

@@ -4,16 +4,17 @@ import re
 
 from pluto.address.characters import DASHES
 from pluto.address.folding import FoldedText, is_number
+from pluto.address.patterns import compile_late
 from pluto.address.place.matches import Match, best_matches, lot_follows
 from pluto.address.postal.areas import PostalArea, without_county
 from pluto.address.postal.index import City, PostalIndex
 from pluto.address.postal.notes import note_names
 
 # Kyoto gives a crossing before the town, as in 寺町通御池上る上本能寺前町, and that may count blocks.
-_BEFORE_KYOTO_LOT = re.compile(r"(?:\D|\d+(?=[丁町筋条]))*+")
-_CROSSING = re.compile(r"(?!.*(?:[区郡]|京都)).*?(?:通|[上下][るルがﾙ]|[東西]入|[上下].+町)", re.DOTALL)
-_THREE_NUMBERS = re.compile(rf"(?:\d+[{DASHES}]){{2}}\d\d?(?!\w)")
-_MUNICIPALITY_GOES_ON = re.compile("[^-\U000f0000-\U000fffff]{0,3}[市郡区県]")
+_BEFORE_KYOTO_LOT = compile_late(r"(?:\D|\d+(?=[丁町筋条]))*+")
+_CROSSING = compile_late(r"(?!.*(?:[区郡]|京都)).*?(?:通|[上下][るルがﾙ]|[東西]入|[上下].+町)", re.DOTALL)
+_THREE_NUMBERS = compile_late(rf"(?:\d+[{DASHES}]){{2}}\d\d?(?!\w)")
+_MUNICIPALITY_GOES_ON = compile_late("[^-\U000f0000-\U000fffff]{0,3}[市郡区県]")
 
 
 def locate(index: PostalIndex, folded: FoldedText, given: list[PostalArea]) -> list[Match]:

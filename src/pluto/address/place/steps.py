@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from pluto.address.buildings import BUILDING
 from pluto.address.folding import FoldedText, place_key
+from pluto.address.patterns import compile_late
 from pluto.address.place.known import KnownPlace, known_place
 from pluto.address.place.listed import as_listed
 from pluto.address.place.locate import locate
@@ -16,10 +17,10 @@ from pluto.address.postal.index import PostalIndex
 from pluto.address.postal_code import GivenCode
 from pluto.findings import Finding
 
-_LEADING_NOTE = re.compile(
+_LEADING_NOTE = compile_late(
     r"[(（【\[［〔<＜]([^()（）【】\[\]［］〔〕<>＜＞]{1,20})[)）】\]］〕>＞]\s*(?=\w)"
 )
-_ONLY_LOT = re.compile(r"\d(?:(?![A-Za-z]{4})[^都道府県市区町村条線])*")
+_ONLY_LOT = compile_late(r"\d(?:(?![A-Za-z]{4})[^都道府県市区町村条線])*")
 
 
 def find_place(index: PostalIndex, text: str, code: GivenCode) -> KnownPlace:

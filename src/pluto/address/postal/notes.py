@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from pluto.address.characters import NUMERALS, arabic
 from pluto.address.folding import place_key
+from pluto.address.patterns import compile_late
 from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.text import fold_width
 
 _MOST_CHOME = 50
 _ENDLESS = (10**9,)
-_ITEM = re.compile(r"(?:[^、・「]|「[^」]*」)+")
-_QUOTED = re.compile(r"「([^」]*)」(以外)?|〔.*〕")
+_ITEM = compile_late(r"(?:[^、・「]|「[^」]*」)+")
+_QUOTED = compile_late(r"「([^」]*)」(以外)?|〔.*〕")
 _UNITS = "丁目|番地|地割|以上|以降|以下|以内|[-~番号の第区線条]"
-_NUMBERED = re.compile(rf"(\D*?)第?(\d(?:\d|{_UNITS})*)")
-_DIRECTION = re.compile("(?<=[上下入])[ケ]?ル|(?<=通)リ|通")  # On keys: 上る, 上ル and 上がる are one.
-_FLOOR = re.compile(rf"(?<![\d下])(?<!(?<!タワー)B)(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
+_NUMBERED = compile_late(rf"(\D*?)第?(\d(?:\d|{_UNITS})*)")
+_DIRECTION = compile_late("(?<=[上下入])[ケ]?ル|(?<=通)リ|通")  # On keys: 上る, 上ル and 上がる are one.
+_FLOOR = compile_late(rf"(?<![\d下])(?<!(?<!タワー)B)(\d{{1,3}}|[{NUMERALS}]{{1,3}})(?:階|F(?![A-Z]))")
 _BANCHI = re.compile(r"\d+番").match
 _REST = ("", "その他", "次のビルを除く")
 

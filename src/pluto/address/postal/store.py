@@ -4,6 +4,7 @@ import os
 import zlib
 from contextlib import suppress
 from functools import lru_cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -96,8 +97,11 @@ def _with_readings(data: PostalData, lender: PostalData) -> PostalData:
 
 @lru_cache(maxsize=1)
 def _load(path: Path) -> PostalIndex:
-    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-        return PostalIndex(msgspec.msgpack.decode(path.read_bytes(), type=IndexTables))
+    # Mapped, the file is read only where it is used, and processes share it. Nothing writes to it in place.
+    with suppress(OSError, ValueError, msgspec.DecodeError), path.open("rb") as file:
+        return PostalIndex(
+            msgspec.msgpack.decode(mmap(file.fileno(), 0, access=ACCESS_READ), type=IndexTables)
+        )
     packed = _compile(None, None)
     _cache(path, packed)
     return PostalIndex(msgspec.msgpack.decode(packed, type=IndexTables))

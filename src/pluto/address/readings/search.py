@@ -115,7 +115,12 @@ def find_towns(
             break
         found += (each for each in _beside(words, head, cities, coded) if sure or each.agrees)
     if not any(each.likeness == Likeness.EXACT for each in found):
-        found += (each for head in longest if head.names_city for each in _similar_towns(words, head, coded))
+        found += (
+            each
+            for head in longest
+            if head.names_city and (own or words.kinds[head.end - 1] != "kanji")
+            for each in _similar_towns(words, head, coded)
+        )
     return sorted(found, key=lambda each: each.merit, reverse=True)
 
 

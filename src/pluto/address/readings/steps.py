@@ -1,6 +1,7 @@
 """The steps of reading romaji or kana: find the names, choose among them, and write the address anew."""
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 
 from pluto.address.place import KnownPlace
@@ -25,16 +26,29 @@ class Transcription(NamedTuple):
     """Whether nothing was guessed."""
 
 
-def transcribe(index: PostalIndex, text: str, given: list[PostalArea]) -> Transcription | None:
-    """The address in Japanese, or with its candidates; None if it does not seem to be a place in Japan."""
-    found = _transcribe(index, text, Words(with_digits(text)), given)
+def transcribe(
+    index: PostalIndex, text: str, given: list[PostalArea], known: KnownPlace
+) -> Transcription | None:
+    """The address in Japanese, or with its candidates; None if it does not seem to be a place in Japan.
+
+    `known` is what was found of the names as they stand.
+    """
+    words = Words(with_digits(text))
+    if known.city and known.end and not known.areas:  # Only the town is spelt out.
+        head = Head(
+            0, bisect_left(words.starts, known.end), (Rank.PREFECTURE, Rank.CITY, Rank.WARD), {known.city}
+        )
+        return _transcribe(index, text, words, [head], given)
+    found = _transcribe(index, text, words, find_heads(index, words), given)
     if (found and found.place.city) or not _LARGE_KANA.search(text):
         return found
-    return _transcribe(index, text, Words(with_digits(text), large_kana=True), given) or found
+    words = Words(words.text, large_kana=True)
+    return _transcribe(index, text, words, find_heads(index, words), given) or found
 
 
-def _transcribe(index: PostalIndex, text: str, words: Words, given: list[PostalArea]) -> Transcription | None:
-    heads = find_heads(index, words)
+def _transcribe(
+    index: PostalIndex, text: str, words: Words, heads: list[Head], given: list[PostalArea]
+) -> Transcription | None:
     towns = find_towns(index, words, heads, given)
     towns = [each for each in towns if _is_spelt_out(words, each)]
     head = max(heads, key=lambda each: (each.names_city, each.end - each.start), default=None)

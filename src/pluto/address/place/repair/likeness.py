@@ -1,19 +1,19 @@
 """How near one name is to another. All names here are place keys."""
 
-import re
 from itertools import pairwise
 
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, is_number, place_key
+from pluto.address.patterns import compile_late
 from pluto.address.place.matches import lot_follows
 from pluto.address.postal.areas import without_county
 from pluto.address.postal.index import LONGEST_TOWN, City
 
-_OPTIONAL = re.compile("[ノケツ・]|[町リ]$|(?<=条)通$|(?<=通)リ")
-_DITTO = re.compile("(.)々")
+_OPTIONAL = compile_late("[ノケツ・]|[町リ]$|(?<=条)通$|(?<=通)リ")
+_DITTO = compile_late("(.)々")
 _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  # These tell real neighbours apart.
-_KANA = re.compile("[ア-ン-]")
-_SPELT_OUT = re.compile("([^ぁ-ん]*)(?![のがけつ][^ぁ-ん])[ぁ-ん]{1,3}([^ぁ-ん]*)")
+_KANA = compile_late("[ア-ン-]")
+_SPELT_OUT = compile_late("([^ぁ-ん]*)(?![のがけつ][^ぁ-ん])[ぁ-ん]{1,3}([^ぁ-ん]*)")
 # Characters that are typed or scanned for one another, by look or by sound.
 _CONFUSED = """荻萩 菅管 隈隅 陳陣 苧芋 端瑞 未末 士土 干于 鳥烏 栗粟 堀掘 壁璧 幡播 宮官 井丼 網綱 郷卿 緑縁 州洲 舟船
 園苑 屋家 倉蔵 川河 崎埼 嶺峰 蔭陰 渓谿 藤籐 橘橋 若苦 楠樟 鷲鷺 麻摩""".split()
