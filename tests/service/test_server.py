@@ -111,7 +111,7 @@ def test_a_file_beside_the_inboxes_gets_an_answer(rig):
     assert rig.result("lost.csv")[0]["status"] == "done"
 
 
-def test_a_small_job_costs_two_messages_which_are_not_kept(rig):
+def test_a_small_job_costs_one_message_which_is_not_kept(rig):
     rig.drop("few.csv", "a\n" * 8)
     job, control = rig.result("few.csv")[1].name, JobControl(rig.home, TOYS)
 
@@ -121,7 +121,7 @@ def test_a_small_job_costs_two_messages_which_are_not_kept(rig):
             return sorted(name.split(".")[2] for name in connection.scalars(query, {"job": f"{job}.%"}))
 
     until(lambda: not control.engine.has_message(job))
-    assert messages() == ["deliver", "scan"]
+    assert messages() == ["scan"]
     control.engine.delete_handled()
     assert messages() == []
 

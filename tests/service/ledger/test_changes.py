@@ -20,6 +20,11 @@ SMALL_JOB = JobRecord("job", "acme", "mail", JobOrder("list.csv", "en", {}), 1.0
 
 
 class Sent(list):
+    queues = ()
+
+    def receives(self, queue):
+        return queue in self.queues
+
     def send(self, connection, job, task, delay):
         self.append(task)
 
@@ -64,6 +69,16 @@ def test_a_small_jobs_tasks_are_carried_until_one_leaves_the_quick_queue(tmp_pat
         ledger.finish(sent[1], "join")
         assert numbers == list(range(QUICK_TASKS))
         assert [(task.stage, task.queue) for task in sent[1:]] == [("each", "mail"), ("join", "mail-quick")]
+
+
+def test_a_small_jobs_delivery_is_carried_only_by_a_server_that_delivers(tmp_path):
+    with Rig(tmp_path) as rig:
+        ledger, other = Ledger(rig.database, sent := Sent()), Ledger(rig.database, Sent())
+        sent.queues = ["delivery"]
+        ledger.accept(SMALL_JOB)
+        ledger.finish(sent[0], "deliver")
+        assert (len(sent), other.next_carried(sent[0].key)) == (1, None)
+        assert ledger.next_carried(sent[0].key)[1].stage == "deliver"
 
 
 @pytest.mark.parametrize(

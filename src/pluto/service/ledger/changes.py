@@ -4,7 +4,8 @@ The tables say what is to be done. A message only prompts a look at them, so a d
 A change first locks the job's row. So only one task can find itself the last, and the next stage starts once.
 
 A message costs more than a small job's task does. So the tasks that follow one in a quick queue get none: they
-are carried, and whoever handles a message of that job and queue runs them too.
+are carried, and whoever handles a message of that job and queue runs them too. So is the delivery to a folder, if
+that server delivers.
 """
 
 import time
@@ -44,6 +45,9 @@ class MessageSender(Protocol):
 
     def wake(self, queue: str) -> None: ...
 
+    def receives(self, queue: str) -> bool:
+        """Whether this process takes the queue's messages."""
+
 
 class Ledger:
     """Reads and changes jobs and tasks. A change does nothing if its task is closed or its run is over."""
@@ -62,7 +66,9 @@ class Ledger:
         """The earliest carried task that is open in this task's run, with the job as it now is."""
         task = find_one(self.database, TaskRecord, statements.NEXT_CARRIED_TASK, key_parameters(key))
         job = task and self.job(key.job)
-        return (job, task) if job and task else None
+        if job and task and (task.stage != DELIVER or self.sender.receives(task.queue)):
+            return job, task
+        return None  # a delivery that this server cannot make gets a message from the watchdog
 
     def is_unfinished(self, job_id: str) -> bool:
         return (job := self.job(job_id)) is not None and job.ended is None
@@ -226,7 +232,8 @@ class _JobChange:
         self, stage: str, number: int = 0, parts: Sequence[str] = (), after: TaskRecord | None = None
     ) -> None:
         job, queue = self.job, queue_of(self.job, stage, number)
-        posted = CARRIED if after and after.queue == queue and is_quick(queue) else 1
+        is_near = job.order.outbox != BUCKET and stage == DELIVER and self.sender.receives(queue)
+        posted = CARRIED if after and is_quick(after.queue) and (after.queue == queue or is_near) else 1
         task = TaskRecord(job.id, job.run, stage, number, list(parts), queue, time.time(), posted)
         entry = statements.insert_new(self.connection.dialect.name, tasks)
         if self.connection.execute(entry, msgspec.to_builtins(task)).first() and posted != CARRIED:

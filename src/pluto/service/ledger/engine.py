@@ -112,8 +112,11 @@ class QueueEngine:
             options["delay_seconds"] = delay
         self._client.enqueue_in_transaction(connection, options, *task.key)
 
+    def receives(self, queue: str) -> bool:
+        return queue in self._queues
+
     def wake(self, queue: str) -> None:
-        if queue in self._queues:
+        if self.receives(queue):
             DBOS.wake_queue(queue)
 
     def wake_wanted(self) -> None:

@@ -53,6 +53,8 @@ class TaskRunner:
             if task := self.ledger.open_task(key):
                 self._run(job, task, child)
             while is_quick(queue) and (carried := self.ledger.next_carried(key)):
+                if carried[1].stage == DELIVER:
+                    borrowed.close()
                 self._run(*carried, child)
 
     def _run(self, job: JobRecord, task: TaskRecord, child: Callable[[], ChildProcess]) -> None:
