@@ -1,3 +1,7 @@
+import html
+import re
+
+import openpyxl
 import pytest
 import xlsxwriter
 
@@ -97,6 +101,41 @@ def test_a_column_can_be_named_for_the_lists_that_have_it_or_for_one(tmp_path):
             names(**wrong)
     with pytest.raises(pluto.UsageError, match=r"The list b\.csv: .*通称"):
         run([first, second], tmp_path / "out", sender_name="{通称}")
+
+
+def test_a_correction_lands_on_its_own_lists_row(tmp_path):
+    pair = [write_list(tmp_path / f"{name}.csv", [(*LOST[:2], f"架空 {name}")]) for name in "甲乙"]
+    book = openpyxl.load_workbook(run(pair, tmp_path / "out", pluto.check, lang="en").folder / "review.xlsx")
+    header, first, second = book.active.rows
+    assert [[cell.value for cell in line[:2]] for line in (header, first, second)] == [
+        ["list", "row"],
+        ["甲.csv", "2"],
+        ["乙.csv", "2"],
+    ]
+    second[[cell.value for cell in header].index("line1")].value = TARO[1]
+    book.save(fixed := tmp_path / "fixed.xlsx")
+    assert run(pair, tmp_path / "again", pluto.check, corrections=fixed).column("status") == [
+        "held",
+        "printed",
+    ]
+    assert pluto.check(pair[::-1], tmp_path / "again", corrections=fixed).code == "corrections_other_list"
+    second[0].value = "甲.csv"
+    book.save(fixed)
+    assert pluto.check(pair, tmp_path / "again", corrections=fixed).code == "corrections_row_changed"
+
+
+def test_the_report_counts_each_list_and_shows_the_estimate(tmp_path, lists):
+    result = run(lists, tmp_path / "out", pluto.check, discount="kubun", lang="en")
+    page = (result.folder / "report.html").read_text("utf-8")
+    text = " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
+    for words in (
+        "通販, 秋.csv 4 2 1 1 1 also in members.csv",
+        "Row fair.xlsx:3",
+        "Estimated postage: ¥425",
+        "1,995 more would reach it",
+        "declaration.csv",
+    ):
+        assert words in text
 
 
 def test_a_fault_names_its_list(tmp_path, lists):

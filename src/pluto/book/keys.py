@@ -18,7 +18,7 @@ SHEET_KEYS = frozenset({
 # The book answers these itself, or they are the business of whoever runs the job.
 WITHHELD = frozenset({
     "format", "strict", "lang", "workers", "block_rows", "pdf", "sheet", "column", "send_to", "adjust_column",
-    "as_written_column", "start_position", "suppress", "corrections", "extender_model",
+    "as_written_column", "start_position", "suppress", "corrections", "extender_model", "more_lists",
 })  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from pluto.address import Analyzer
 from pluto.layout import Composer
 from pluto.mail.lists import Mapping
 from pluto.mail.picture_files import in_store
+from pluto.mail.postage import Counts, estimate_postage
 from pluto.mail.postage.districts import Districts
 from pluto.mail.row import RowSetter
 from pluto.mail.row_ids import ListNames, name_lists
@@ -16,6 +17,7 @@ from pluto.mail.ticket import Ticket
 from pluto.pdf import Press
 from pluto.pdf.pictures import Locate
 from pluto.pipeline import Job, load
+from pluto.results import Estimate
 
 if TYPE_CHECKING:
     from pluto.documents import DocumentsContext
@@ -63,6 +65,10 @@ def districts(job: MailJob) -> Districts:
 @lru_cache(JOBS_KEPT)
 def list_names(job: MailJob) -> ListNames:
     return name_lists([job.source, *map(str, job.ticket.more_lists)])
+
+
+def estimate_of(job: MailJob, counts: Counts) -> Estimate | None:
+    return estimate_postage(local_ticket(job), counts) if job.ticket.wants_estimate else None
 
 
 def composer(job: MailJob) -> Composer:

@@ -151,10 +151,12 @@ class Outcome(Struct):
 
     @property
     def list_warnings(self) -> list[Finding]:
-        """The first of each cause."""
-        return list(
-            {one.code: one for one in reversed(self.findings) if one.level >= Level.WARNING}.values()
-        )[::-1]
+        return first_warnings(self.findings)
+
+
+def first_warnings(findings: list[Finding]) -> list[Finding]:
+    """The first warning of each cause."""
+    return list({one.code: one for one in reversed(findings) if one.level >= Level.WARNING}.values())[::-1]
 
 
 def cells_of_line(line: bytes) -> list[str]:

@@ -26,6 +26,13 @@ class HandIn(NamedTuple):
     notes: Sequence[str] = ()
 
 
+def paper_names(options: PostageOptions) -> list[str]:
+    """Those that a job with these options gets."""
+    if options.presort:
+        return ["declaration", "districts", "bundles"]
+    return ["declaration"] if options.wants_estimate else []
+
+
 def bundle_mark(bundle: Bundle, piece: int) -> str:
     return (bundle.prefix or MIXED) + FIRST_IN_BUNDLE * (piece == bundle.first)
 

@@ -86,21 +86,24 @@ function placeOf(groups, piece, file, page) {
 
 function rowOf([row, groups, piece, file, page, who, code, address, notes]) {
   return make("tr", "",
-    make("td", "row", say("at_row", row)),
+    make("td", "row", say("at_row", lists.length > 1 ? `${listOf(row)}:${rowNumber(row)}` : row)),
     make("td", "", make("b", "", who || words.nameless), make("div", "", code && `〒${code} `, address),
       make("div", "place", ...placeOf(groups, piece, file, page))),
     make("td", "", ...notes.map(noteOf)));
 }
 
-const { rows, messages } = await readData();
+const { rows, messages, lists, rowsAList } = await readData();
+// With several lists, a row's id also tells its list.
+const listOf = (id) => (lists.length > 1 ? lists[Math.floor(id / rowsAList)] : "");
+const rowNumber = (id) => (lists.length > 1 ? id % rowsAList : id);
 const [query, cause] = [byId("query"), byId("cause")];
 const texts = [];
 const textOf = (at) => texts[at] ??= searchedText(rows[at]);
 let matches, isGroupChosen = false;
 
 // The row as it prints and as the list had it, with postal codes also as seven digits.
-function searchedText([, , , , , who, code, address, notes]) {
-  const texts = [who, code, address, ...notes.flatMap((note) => note.slice(1, 3))];
+function searchedText([id, , , , , who, code, address, notes]) {
+  const texts = [listOf(id), who, code, address, ...notes.flatMap((note) => note.slice(1, 3))];
   const codes = texts.filter((text) => /^\d{3}-\d{4}$/.test(text)).map((text) => text.replace("-", ""));
   return fold([...texts, ...codes].join("|"));
 }
@@ -112,8 +115,8 @@ function search() {
   const number = wanted.length === 1 ? Number(wanted[0].replace(/行目?$/, "")) : NaN;
   matches = rows.filter((row, at) => (!group || row[1] & group)
     && (!cause.value || row[8].some(([code]) => code === cause.value))
-    && (row[0] === number || wanted.every((word) => textOf(at).includes(word))));
-  if (number) matches.sort((one, other) => (other[0] === number) - (one[0] === number));
+    && (rowNumber(row[0]) === number || wanted.every((word) => textOf(at).includes(word))));
+  if (number) matches.sort((one, other) => (rowNumber(other[0]) === number) - (rowNumber(one[0]) === number));
   byId("found").replaceChildren();
   showMore(STEP);
 }

@@ -9,12 +9,14 @@ from typing import NamedTuple
 import msgspec
 
 from pluto.findings import Finding, Lang, Level
-from pluto.mail.job import MailJob
-from pluto.mail.records import Outcome, Setup, Source
+from pluto.mail.job import MailJob, estimate_of, list_names
+from pluto.mail.postage.papers import paper_names
+from pluto.mail.records import Outcome, Setup, Source, first_warnings
 from pluto.mail.report.effects import Effect, effect_of
 from pluto.mail.report.entries import Entries, Group, choose_entries
 from pluto.mail.report.pictures import pictures_of
 from pluto.mail.report.printing import printing_of
+from pluto.mail.row_ids import ROWS_A_LIST, ListNames
 from pluto.pipeline import load
 from pluto.results import REPORT, render_page
 
@@ -38,12 +40,17 @@ def write_report(job: MailJob, outcome: Outcome) -> None:
     lang, source = job.ticket.file_lang, load(job.work, "source", Source)
     entries = choose_entries(job, outcome, source.blocks)
     causes = _causes(job, outcome, entries, lang)
+    lists = list_names(job)
     script = (_HERE / "finder.js").read_text("utf-8")
-    data, is_packed = _data(entries, causes)
+    data, is_packed = _data(entries, causes, lists)
     page = render_page(
         _HERE / "report.html",
         lang,
-        source=Path(job.source).name,
+        source=", ".join(lists),
+        lists=lists,
+        warnings=_warnings(outcome),
+        estimate=estimate_of(job, outcome.by_district),
+        papers=[f"{name}.{'pdf' if job.ticket.pdf else 'csv'}" for name in paper_names(job.ticket)],
         postal_data=source.postal_data,
         outcome=outcome,
         with_pdf=job.ticket.pdf,
@@ -53,7 +60,7 @@ def write_report(job: MailJob, outcome: Outcome) -> None:
         entries=entries,
         causes={cause.code: cause for cause in causes},
         groups={name.lower(): int(group) for name, group in Group.__members__.items()},
-        columns=load(job.work, "setup", Setup).mappings[0].describe(),
+        columns=[mapping.describe() for mapping in load(job.work, "setup", Setup).mappings],
         data=data,
         is_packed=is_packed,
         script=script,
@@ -61,6 +68,14 @@ def write_report(job: MailJob, outcome: Outcome) -> None:
     )
     with job.result.create(REPORT) as file:
         file.write(page)
+
+
+def _warnings(outcome: Outcome) -> list[tuple[str, Finding]]:
+    """Those about no one row, each with its list's name if there are several."""
+    if len(outcome.lists) == 1:
+        return [("", finding) for finding in outcome.list_warnings]
+    about = [*((one.name, one.findings) for one in outcome.lists), ("", outcome.job_findings)]
+    return [(name, finding) for name, findings in about for finding in first_warnings(findings)]
 
 
 def _causes(job: MailJob, outcome: Outcome, entries: Entries, lang: Lang) -> list[RowCause]:
@@ -76,10 +91,12 @@ def _causes(job: MailJob, outcome: Outcome, entries: Entries, lang: Lang) -> lis
     return causes
 
 
-def _data(entries: Entries, causes: list[RowCause]) -> tuple[str, bool]:
+def _data(entries: Entries, causes: list[RowCause], lists: ListNames) -> tuple[str, bool]:
     """The rows and their messages as text for a script element, and whether that is compressed."""
     messages = {cause.code: (str(cause.level), cause.template) for cause in causes}
-    data = msgspec.json.encode({"rows": entries.rows, "messages": messages})
+    data = msgspec.json.encode(
+        {"rows": entries.rows, "messages": messages, "lists": list(lists), "rowsAList": ROWS_A_LIST}
+    )
     if len(data) <= _PLAIN_BYTES:
         return data.decode().replace("<", "\\u003c"), False
     return base64.b64encode(zlib.compress(data, 3)).decode(), True

@@ -14,6 +14,7 @@ from pluto.mail.review.sheet import (
     seal,
     unpack,
 )
+from pluto.mail.row_ids import ROWS_A_LIST
 from pluto.tables import read_table
 from pluto.text import fold
 
@@ -30,6 +31,7 @@ def read_review(path: Path) -> Carried:
         header, *rows = read_table(path, ROWS_SHEET)
         names = [_KEYS.get(name, name) for name in map(fold, header)]
         columns = [names.index(name) for name in ("row", "accept", "check", *Cells._fields)]
+        list_column = names.index("list") if carried.lists else None
     except (Problem, ValueError):
         raise Refusal("corrections_unreadable", file=path.name) from None
 
@@ -38,10 +40,14 @@ def read_review(path: Path) -> Carried:
         number, accept, check, *values = (cells[at].strip() if at < len(cells) else "" for at in columns)
         if not (number or check or any(values)):
             continue
-        if not (number.isascii() and number.isdigit() and check.startswith(f"r{number}:")) or number in seen:
+        row = int(number) if number.isascii() and number.isdigit() and len(number) < 12 else -1
+        if list_column is not None:
+            name = "".join(cells[list_column:][:1])
+            row = row + ROWS_A_LIST * carried.lists.index(name) if name in carried.lists else -1
+        if not check.startswith(f"r{row}:") or row < 0 or row in seen:
             raise Refusal("corrections_row_changed", file=path.name, line=line)
-        seen.add(number)
-        row, answer = int(number), _answer(accept, path, line)
+        seen.add(row)
+        answer = _answer(accept, path, line)
         accepted, declined = answer is True, answer is False
         earlier = carried.fixes.get(row, Fix(None, False, False))
         if seal(row, values) != check:

@@ -22,7 +22,7 @@ JAPANESE_HEADERS = {
     "row": "行", "accept": "判定", "status": "状態", "message": "確認すること", "found": "元の値",
     "suggested": "修正後・修正案", "postal_code": "郵便番号", "line1": "住所", "line2": "建物名", "company": "会社名",
     "department": "部署", "title": "役職", "name": "氏名", "honorific": "敬称", "joint_names": "連名",
-    "joint_honorifics": "連名の敬称", "check": "照合用",
+    "joint_honorifics": "連名の敬称", "check": "照合用", "list": "名簿",
 }  # fmt: skip
 
 
@@ -56,7 +56,8 @@ class Carried(msgspec.Struct):
     fingerprint: int = 0
     dedupe: Unit | None = None
     optouts: OptOuts = msgspec.field(default_factory=OptOuts)
-    fixes: dict[int, Fix] = {}
+    fixes: dict[int, Fix] = {}  # by row id
+    lists: list[str] = []  # their names, if there are several
 
 
 def fingerprint(rows: list[Row]) -> int:

@@ -5,7 +5,7 @@ from datetime import datetime
 from io import BytesIO
 
 from pluto.findings import Finding, Level, phrase
-from pluto.mail.job import MailJob
+from pluto.mail.job import MailJob, list_names
 from pluto.mail.records import Lines, Outcome, Verdicts, all_findings
 from pluto.mail.review.sheet import (
     BETWEEN_NAMES,
@@ -33,14 +33,15 @@ HELP = ("help_edit", "help_accept", "help_return", "help_keep")
 
 
 def write_review(job: MailJob, outcome: Outcome) -> None:
-    workbook, styles = _without_rows(job, outcome.review_rows)
+    widths = {"list": 18} | WIDTHS if list_names(job).several else WIDTHS
+    workbook, styles = _without_rows(job, outcome.review_rows, widths)
     # LibreOffice does not fit a row's height to its text by itself.
-    rows = ((LINE_POINTS * _lines_needed(cells), cells) for cells in _rows(job, outcome))
+    rows = ((LINE_POINTS * _lines_needed(cells, widths), cells) for cells in _rows(job, outcome))
     with job.result.create("review.xlsx") as file:
         splice_rows(workbook, file, rows, outcome.review_rows, styles)
 
 
-def _without_rows(job: MailJob, count: int) -> tuple[BytesIO, list[int]]:
+def _without_rows(job: MailJob, count: int, widths: dict[str, int]) -> tuple[BytesIO, list[int]]:
     """The workbook, and the format index of each column."""
     import xlsxwriter
 
@@ -50,17 +51,18 @@ def _without_rows(job: MailJob, count: int) -> tuple[BytesIO, list[int]]:
         text = {"num_format": "@", "valign": "top", "text_wrap": True, "border": 1, "border_color": "#D9D9D9"}
         editable, fixed = book.add_format(text), book.add_format(text | {"bg_color": "#F2F2F2"})
         heading = book.add_format(text | {"bold": True, "bg_color": "#DDE5F0"})
-        styles = [editable if name in EDITABLE else fixed for name in WIDTHS]
+        styles = [editable if name in EDITABLE else fixed for name in widths]
 
         sheet = book.add_worksheet(ROWS_SHEET)
-        for column, (name, width) in enumerate(WIDTHS.items()):
+        for column, (name, width) in enumerate(widths.items()):
             sheet.set_column(column, column, width, styles[column], {"hidden": name == "check"})
             sheet.write_string(0, column, JAPANESE_HEADERS[name] if lang == "ja" else name, heading)
-        sheet.freeze_panes(1, 3)
-        sheet.autofilter(0, 0, count, len(WIDTHS) - 1)
+        accept = list(widths).index("accept")
+        sheet.freeze_panes(1, accept + 2)
+        sheet.autofilter(0, 0, count, len(widths) - 1)
         hint = {"validate": "list", "source": ["○", "×"], "show_error": False}
         sheet.data_validation(
-            1, 1, max(count, 1), 1, hint | {"input_message": phrase("review.accept_hint", lang)}
+            1, accept, max(count, 1), accept, hint | {"input_message": phrase("review.accept_hint", lang)}
         )
 
         guide = book.add_worksheet(phrase("review.help", lang))
@@ -75,17 +77,18 @@ def _without_rows(job: MailJob, count: int) -> tuple[BytesIO, list[int]]:
     return file, [style.xf_index for style in styles]
 
 
-def _lines_needed(cells: list[str]) -> int:
+def _lines_needed(cells: list[str], widths: dict[str, int]) -> int:
     """Shift_JIS has two bytes for just the characters that are twice as wide."""
     lines = (
         sum(len(line.encode("cp932", "replace")) // width + 1 for line in cell.split("\n"))
-        for cell, width in zip(cells[:-1], WIDTHS.values(), strict=False)
+        for cell, width in zip(cells[:-1], widths.values(), strict=False)
         if 2 * len(cell) >= width or "\n" in cell
     )
     return min(max(lines, default=1), MOST_LINES)
 
 
 def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
+    lists = list_names(job)
     statuses = [phrase(f"review.{status}", job.ticket.file_lang) for status in map(str, Status)]
     for block, indexes in outcome.to_review.items():
         lines, verdicts = (
@@ -110,7 +113,7 @@ def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
             )
             status = statuses[verdicts.statuses[index]]
             yield [
-                str(row),
+                *lists.cells(row),
                 "",
                 status,
                 *("\n".join(note).rstrip()[:CELL_LENGTH] for note in notes),

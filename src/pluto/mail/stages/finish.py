@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from pluto.findings import Level
-from pluto.mail.job import MailJob
+from pluto.mail.job import MailJob, estimate_of
 from pluto.mail.lists.mapping import CLEANED_COLUMNS, Mapping
-from pluto.mail.records import ListOutcome, Outcome, Setup, Source, file_name
+from pluto.mail.records import ListOutcome, Outcome, Setup, Source, file_name, first_warnings
 from pluto.mail.several_lists import LIST_COLUMN
-from pluto.mail.stages.hand_in import estimate_of
 from pluto.pipeline import load
 from pluto.results import FINDING_COLUMNS, SUMMARY, ListSummary, MailSummary, finding_line, write_csv
 
@@ -61,5 +59,5 @@ def _summary_of(one: ListOutcome, mapping: Mapping) -> ListSummary:
         **one.counts,
         overlaps=one.overlaps,
         columns=dict(mapping.describe()),
-        warnings=[finding for finding in one.findings if finding.level >= Level.WARNING],
+        warnings=first_warnings(one.findings),
     )

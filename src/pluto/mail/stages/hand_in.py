@@ -3,24 +3,20 @@
 from collections.abc import Iterator
 
 from pluto.findings import Finding
-from pluto.mail.job import MailJob, districts, local_ticket, press
-from pluto.mail.postage import Counts, estimate_postage, papers
+from pluto.mail.job import MailJob, districts, estimate_of, press
+from pluto.mail.postage import Counts, papers
 from pluto.mail.postage.discounts import KUNAI_MARK
 from pluto.mail.records import FilePlan, Outcome
 from pluto.pdf import Item, write_text_sheet
-from pluto.results import Estimate, write_csv
+from pluto.results import write_csv
 from pluto.tables import csv_line
 
 
 def check_postage(job: MailJob) -> None:
     """Refuses a bad list of districts, a bad rate table or a piece that cannot be posted, before any row is read."""
-    if job.ticket.presort or job.ticket.wants_estimate:
+    if papers.paper_names(job.ticket):
         districts(job)
     estimate_of(job, {})
-
-
-def estimate_of(job: MailJob, counts: Counts) -> Estimate | None:
-    return estimate_postage(local_ticket(job), counts) if job.ticket.wants_estimate else None
 
 
 def postage_findings(job: MailJob, counts: Counts) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from pluto.mail import samples
 from pluto.mail.exclusions import Exclusions
 from pluto.mail.job import MailJob, districts, list_names, press
 from pluto.mail.list_totals import ListTotals
+from pluto.mail.postage.papers import paper_names
 from pluto.mail.postage.presort import Bundle, count_keys, presort
 from pluto.mail.records import FilePlan, Keys, Outcome, Sample, Source, Verdicts, file_name
 from pluto.mail.review import MAX_REVIEW_ROWS, Carried
@@ -28,7 +29,7 @@ def order(job: MailJob) -> Iterator[str]:
     bundles: list[Bundle] = []
     if job.ticket.presort:
         printed, bundles = presort(printed, whole.codes, job.ticket, districts(job))
-    with_papers = job.ticket.presort or job.ticket.wants_estimate
+    with_papers = bool(paper_names(job.ticket))
     by_district = count_keys(map(whole.codes.__getitem__, printed), districts(job)) if with_papers else {}
     whole.findings += postage_findings(job, by_district)
 
@@ -81,9 +82,9 @@ class _WholeList:
     def _join(self, source: Source) -> None:
         carried = load(self.job.work, "carried", Carried)
         exclusions = Exclusions(self.job, source, carried)
-        earlier_wins = "dedupe" not in self.job.ticket.model_fields_set
+        names, earlier_wins = list_names(self.job), "dedupe" not in self.job.ticket.model_fields_set
         totals, fingerprint = (
-            ListTotals(list_names(self.job), source.list_findings, earlier_wins=earlier_wins),
+            ListTotals(names, source.list_findings, earlier_wins=earlier_wins),
             0,
         )
         for number, block in enumerate(self.blocks):
@@ -115,7 +116,9 @@ class _WholeList:
         save(
             self.job.work,
             "to-carry",
-            Carried(fingerprint, exclusions.dedupe, exclusions.optouts, carried.fixes),
+            Carried(
+                fingerprint, exclusions.dedupe, exclusions.optouts, carried.fixes, [*names] * names.several
+            ),
         )
         self.findings += exclusions.doubts()
         self.lists = totals.outcomes(self.rows, self.codes)
