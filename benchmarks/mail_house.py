@@ -82,9 +82,8 @@ def main():
         summary = rounds[0][name][1]
         print(f"{name:12}{summary['rows']:11,}{summary['printed']:11,}{cpu:8.2f}{wall:8.2f}{megabytes:6.0f}")
     one, three = costs.values()
-    print(
-        f"Three lists with the estimate take {three.wall / one.wall:.2f}× the time and {three.cpu / one.cpu:.2f}× the CPU."
-    )
+    wall, cpu = three.wall / one.wall, three.cpu / one.cpu
+    print(f"Three lists with the estimate take {wall:.2f}× the time and {cpu:.2f}× the CPU.")
 
 
 if __name__ == "__main__":
