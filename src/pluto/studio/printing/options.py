@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, get_origin
 
 from nicegui import ui
 
@@ -12,21 +11,18 @@ from pluto.book.keys import mailing_keys
 from pluto.findings import Problem
 from pluto.layout.sheets.impose import SHEETS
 from pluto.mail import Ticket
-from pluto.mail.ticket import load_ticket
 from pluto.pipeline.ticket import plain_type
 from pluto.studio.session import Session
 from pluto.studio.widgets import (
     FilePicker,
     box,
     button,
-    checkbox,
-    choice,
     fold_away,
-    number_field,
+    key_fields,
     text,
     text_field,
 )
-from pluto.studio.wording import has_words
+from pluto.studio.widgets.key_fields import KeyFields
 
 # A key that is in no group goes in the last, so a new one needs only its words.
 GROUPS = {
@@ -40,9 +36,8 @@ GROUPS = {
                "output_condition", "press_title", "press_date"),
     "output": ("rotate", "backs", "black", "pages_per_file", "numbered", "proof", "compress"),
 }  # fmt: skip
-# Numbers of which only a few are possible.
-FEW = {"rotate": (0, 90, 180, 270), "delay": (0, 3, 7)}
-UNSET = ""
+FEW = {"delay": (0, 3, 7)}  # the model checks these in a validator
+HINTS = {"press_sheet": " / ".join([*map(str.upper, SHEETS), "320x450"]), "press_date": "2026-12-01"}
 _BETWEEN_ITEMS = re.compile(r"[\s,、，]+")
 
 
@@ -53,8 +48,7 @@ def grouped_keys() -> dict[str, list[str]]:
 
 
 def choices_of(key: str) -> tuple[Any, ...]:
-    kind = plain_type(Ticket.model_fields[key].annotation)
-    return get_args(kind) if get_origin(kind) is Literal else FEW.get(key, ())
+    return FEW.get(key) or key_fields.choices_of(Ticket.model_fields[key])
 
 
 class OptionFields:
@@ -66,6 +60,13 @@ class OptionFields:
             on_change,
         )
         self._shown: dict[str, Any] | None = None
+        self._fields = KeyFields(
+            session,
+            Ticket,
+            "options",
+            lambda key: self._tickets.options().get(key),
+            lambda key, value, _: self._save(key, value),
+        )
         self._groups: dict[str, tuple[ui.element, ui.label]] = {}
         with box():
             for name in GROUPS:
@@ -84,46 +85,28 @@ class OptionFields:
             if options != self._shown:
                 with fields.clear():
                     for key in keys:
-                        self._field(key, options.get(key, Ticket.model_fields[key].default))
+                        self._field(key, options.get(key))
         self._shown = options
 
-    def _label(self, key: str) -> str:
-        return (
-            self._say(word)
-            if has_words(word := f"options.{key}")
-            else Ticket.model_fields[key].description or key
-        )
-
     def _field(self, key: str, value: Any) -> None:
-        field, label, save = Ticket.model_fields[key], self._label(key), partial(self._save, key)
-        kind = plain_type(field.annotation)
+        """A text is saved when the user leaves it: half of one would be an impossible job."""
+        kind, label = plain_type(Ticket.model_fields[key].annotation), self._fields.word(key)
         if choices := choices_of(key):
-            options = {
-                one: self._say(word) if has_words(word := f"options.{key}-{one}") else str(one)
-                for one in choices
-            }
-            if field.default is None:
-                options = {
-                    UNSET: self._say(word if has_words(word := f"options.{key}-") else "options.unset")
-                } | options
-            choice(label, options, UNSET if value is None else value, save)
-        elif kind is bool:
-            checkbox(label, bool(value), save)
-        elif kind in (int, float):
-            number_field(label, value if isinstance(value, int | float) else None, save)
+            self._fields.choice(key, choices)
+        elif kind in (bool, int, float):
+            self._fields.add(key)
         elif kind is Path:
             self._file_field(key, label, value)
         else:
             several = get_origin(kind) is tuple
-            typed = text_field(label, " ".join(map(str, value)) if several else str(value or ""))
-            typed.props["placeholder"] = (
-                " / ".join([*SHEETS, "320x450"]).upper() if key == "press_sheet" else ""
-            )
-            typed.on(
-                "change",
-                lambda: save(_BETWEEN_ITEMS.sub(" ", typed.value or "").split() if several else typed.value),
-                [],
-            )
+            typed = text_field(label, " ".join(map(str, value or ())) if several else str(value or ""))
+            typed.props["placeholder"] = HINTS.get(key, "")
+
+            def entered() -> Any:
+                words = (typed.value or "").strip()
+                return self._save(key, (_BETWEEN_ITEMS.sub(" ", words).split() if several else words) or None)
+
+            typed.on("change", entered, [])
 
     def _file_field(self, key: str, label: str, name: object) -> None:
         book = self._session.book
@@ -148,38 +131,15 @@ class OptionFields:
             with FilePicker(self._session, label, chosen):
                 button(self._say("options.choose_file"), None)
 
-    async def _save(self, key: str, typed: Any) -> None:
-        session = self._session
+    async def _save(self, key: str, value: Any) -> None:
         try:
-            value = None if typed in (UNSET, []) else self._as_read(key, typed)
-            with session.saving():
-                self._tickets.set_options({key: None if value == Ticket.model_fields[key].default else value})
-        except Problem as problem:
+            with self._session.saving():
+                self._tickets.set_options({key: value})
+        except Problem:
             self._shown = None
             self.refresh()
-            if problem.code != "option_invalid":
-                raise
-            session.alert(
-                self._say(
-                    "options.invalid", label=self._label(key), value=str(typed)[:40], range=self._range(key)
-                )
-            )
-            return
+            raise
         self._shown = self._tickets.options()
         self.refresh()
-        await session.check()
+        await self._session.check()
         self._on_change()
-
-    def _as_read(self, key: str, typed: Any) -> Any:
-        """Numbers as the ticket reads them, in any width."""
-        is_number = plain_type(Ticket.model_fields[key].annotation) in (int, float)
-        return getattr(load_ticket(None, {key: typed}), key) if is_number else typed
-
-    def _range(self, key: str) -> str:
-        limits = {
-            name: limit
-            for rule in Ticket.model_fields[key].metadata
-            for name in ("ge", "gt", "le")
-            if (limit := getattr(rule, name, None)) is not None
-        }
-        return " ".join(self._say(f"options.limit_{name}", limit=limit) for name, limit in limits.items())

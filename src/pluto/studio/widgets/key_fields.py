@@ -38,9 +38,9 @@ class KeyFields:
 
     def add(self, *keys: str) -> None:
         for key in keys:
-            kind, label = plain_type(self._fields[key].annotation), self._word(key)
+            kind, label = plain_type(self._fields[key].annotation), self.word(key)
             if choices := choices_of(self._fields[key]):
-                self._choice(key, choices)
+                self.choice(key, choices)
             elif kind is bool:
                 checkbox(label, bool(self._current(key)), partial(self._changed, key))
             elif kind in (int, float):
@@ -56,24 +56,24 @@ class KeyFields:
                 key, words.encode(errors="replace").decode() if words or keep_blank else None, True
             )
 
-        return text_field(self._word(key), str(self._current(key) or ""), typed, lines=lines)
+        return text_field(self.word(key), str(self._current(key) or ""), typed, lines=lines)
 
-    def _choice(self, key: str, choices: tuple[Any, ...]) -> None:
-        options = {one: self._word(f"{key}-{one}", str(one)) for one in choices}
+    def choice(self, key: str, choices: tuple[Any, ...]) -> None:
+        options = {one: self.word(f"{key}-{one}", str(one)) for one in choices}
         if self._fields[key].default is None:
-            options = {_UNSET: self._word(f"{key}-", self._visit.say("options.unset"))} | options
+            options = {_UNSET: self.word(f"{key}-", self._visit.say("options.unset"))} | options
         current = _UNSET if self._current(key) is None else self._current(key)
         choice(
-            self._word(key), options, current, lambda one: self._changed(key, None if one == _UNSET else one)
+            self.word(key), options, current, lambda one: self._changed(key, None if one == _UNSET else one)
         )
 
     def _number(self, key: str, kind: type) -> None:
         def entered(number: float | None) -> Any:
             return self._changed(key, None if number is None else kind(number))
 
-        limits, unit = _limits(self._fields[key]), self._word(f"{key}-unit", "")
+        limits, unit = _limits(self._fields[key]), self.word(f"{key}-unit", "")
         field = measure_field(
-            self._visit, self._word(key), self._current(key), unit, limits, entered, optional=True
+            self._visit, self.word(key), self._current(key), unit, limits, entered, optional=True
         )
         field.props["placeholder"] = self._visit.say("options.unset")
 
@@ -83,7 +83,7 @@ class KeyFields:
     def _current(self, key: str) -> Any:
         return self._fields[key].default if (value := self._value(key)) is None else value
 
-    def _word(self, name: str, otherwise: str | None = None) -> str:
+    def word(self, name: str, otherwise: str | None = None) -> str:
         key = f"{self._topic}.{name}"
         if has_words(key):
             return self._visit.say(key)
