@@ -6,7 +6,7 @@ import pluto
 from pluto.book import Draft
 from pluto.book.jobs import write_job
 from pluto.findings import Problem
-from tests.book.conftest import HEADER, TARO, cells, codes, standing
+from tests.book.conftest import HEADER, TARO, cells, codes, edit, standing
 
 SPLIT = [
     ["姓", "名", "〒", "都道府県", "市区町村", "番地", "マンション名", "会員番号"],
@@ -101,3 +101,12 @@ def test_a_cleaned_list_can_be_imported(listed, shelf, opened, tmp_path):
 
     assert standing(book, 1) == "printed"
     assert "住所" in next(csv.reader((tmp_path / "job/list.csv").read_text("utf-8-sig").splitlines()))
+
+
+def test_a_column_of_marks_is_obeyed_when_it_is_edited(book_of):
+    book = book_of([*HEADER, "DM不可"], [*TARO, ""], [*TARO[:2], "見本 花子", "○"])
+    assert [standing(book, one) for one in (1, 2)] == ["printed", "off"]
+
+    edit(book, 1, DM不可="○")
+    edit(book, 2, DM不可="")
+    assert [standing(book, one) for one in (1, 2)] == ["off", "printed"]

@@ -107,3 +107,11 @@ def test_a_slipped_column_of_codes_is_noticed(sample):
     for person in (1, 2, 3):
         edit(sample, person, 郵便番号=cells(sample, person + 1)["郵便番号"])
     assert sample.review.first_slipped() == 1
+
+
+def test_a_note_of_mourning_becomes_the_years_mark(sample):
+    edit(sample, 1, メモ="喪中")
+    sample.review.mark_mourning(sample.review.people_with("note_mourning"), 2027)
+
+    assert "2027:mourning" in sample.history.of(1)
+    assert codes(sample, 1) == []

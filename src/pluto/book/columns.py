@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from pluto.mail.lists.columns.sample import letter
 from pluto.mail.lists.fields import FIELDS, LOT, NAME_FIELDS, PREMISES, REGION
+from pluto.mail.lists.mapping import Flag
+from pluto.mail.lists.marks import judge
 from pluto.text import fold_tight
 
 _DATA = tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"))
@@ -25,6 +27,7 @@ ROLES = tuple(NAMES)
 STREET = ("address", *LOT)
 ADDRESS = (*REGION, *STREET, *PREMISES)
 SINGLE = (*NAME_FIELDS, "honorific", "prefecture", "country", "group")  # roles that only one column can have
+FLAGS = ("print", "skip")  # they set `Entry.off`, when they are imported and when they are edited
 BETWEEN_PEOPLE = "、"
 
 
@@ -93,7 +96,19 @@ class Columns:
 
     def overrides(self) -> dict[str, str]:
         """The ticket's `column`. It settles every field, so that the engine guesses nothing from the rows."""
-        return {field: "+".join(f"{letter(at)}列" for at in self.having(field)) for field in FIELDS}
+        named = {field: "+".join(f"{letter(at)}列" for at in self.having(field)) for field in FIELDS}
+        return named | dict.fromkeys(FLAGS, "")
+
+    def says_off(self, cells: Sequence[str]) -> bool:
+        """Whether the marks in these cells keep the person from print. One that is unclear does."""
+        return any(
+            judge(
+                Flag(at, self.all[at].role == "skip", "print" if self.all[at].role == "skip" else "skip"),
+                "",
+                cells[at],
+            )
+            for at in self.having(*FLAGS)
+        )
 
     def put_code(self, cells: list[str], code: str) -> None:
         columns = self.having("postal_code")

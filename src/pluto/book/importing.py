@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pluto.address import AddressOptions, Analyzer
-from pluto.book.columns import ADDRESS, BETWEEN_PEOPLE, NAMES, WORDS, Columns
+from pluto.book.columns import ADDRESS, BETWEEN_PEOPLE, FLAGS, NAMES, WORDS, Columns
 from pluto.book.database import to_json
 from pluto.book.draft import Draft
 from pluto.book.people import BATCH, Entry, People
@@ -174,7 +174,7 @@ def _source_columns(listing: Listing, meanings: list[str], chosen: set[str]) -> 
     )  # under those names it would be read as a result again
     columns = Columns()
     for at, (name, meaning) in enumerate(zip(listing.header, meanings, strict=True)):
-        role = meaning if meaning in copied else ""
+        role = meaning if meaning in copied or meaning in FLAGS else ""
         if not name or (is_cleaned and role):
             name = NAMES[role] if role else WORDS["unnamed"].format(letter=letter(at))
         columns = columns.with_column(unguard(name), role)
@@ -196,9 +196,9 @@ def _joined(book: Columns, source: Columns, reshaped: set[str]) -> tuple[Columns
         for role in GROUPS[group]
         for pair in zip(source.having(role), book.having(role), strict=False)
     ]
-    kept = {fold_tight(book.names[at]): at for at in book.having("")}
-    for at in source.having(""):
+    kept = {fold_tight(book.names[at]): at for at in book.having("", *FLAGS)}
+    for at in source.having("", *FLAGS):
         if (name := fold_tight(source.names[at])) not in kept:
-            kept[name], book = len(book), book.with_column(source.names[at])
+            kept[name], book = len(book), book.with_column(*source.all[at][:2])
         targets.append((at, kept[name]))
     return book, targets

@@ -35,7 +35,7 @@ _is_formula = re.compile(rf"\0[{FORMULA_START}][^\0]").search
 
 
 class RunNote(Struct, frozen=True):
-    """`about.json`: what a run was for, and what it is printed on. `size` is the sheet's, in mm."""
+    """`about.json`: what a run was for, and its sheet's `size` in mm. A press sheet has no `paper`."""
 
     title: str
     year: int
@@ -104,6 +104,7 @@ def new_run(book: Book, selection: Selection, progress: Progress = lambda done, 
     run = PrintRun(book.path.parent / FOLDER / book.path.stem / datetime.now().strftime(STAMP))
     composer = book.tickets.engine(book.tickets.for_job()).composer
     paper, sheet = composer.places.paper.title.get("ja", ""), composer.imposition.size
+    paper = "" if composer.imposition.stacked else paper
     about = RunNote(book.designs.current().name, selection.year, paper, sheet, composer.design.has_back)
     try:
         write_job(book, selection.printed, run.job, progress)

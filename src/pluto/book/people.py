@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from pluto.book.columns import FLAGS
 from pluto.book.database import IN_LIST, Conflict, Database, from_json, to_json
 from pluto.book.settings import Settings
 from pluto.book.undo import Journal
@@ -84,15 +85,20 @@ class People:
                 if len(text) > (limit := LONGEST_PRINTED_CELL if columns.all[at].role else LONGEST_CELL):
                     raise Refusal("book_cell_too_long", limit=f"{limit:,}")
                 entry.cells[at] = text.encode(errors="replace").decode()
+            if any(entry.cells[at] != before[at] for at in columns.having(*FLAGS)):
+                entry.off = columns.says_off(entry.cells)
             if entry.cells != before:
                 self.save([entry], "edit")
 
     def fill(self, ids: Sequence[int], column: int, text: str) -> None:
         """Write one text into a column of all these people."""
         with self._journal.change("fill"):
+            columns = self._settings.columns
             entries = [entry for entry in self.each(ids) if entry.cells[column] != text]
             for entry in entries:
                 entry.cells[column] = text[:LONGEST_PRINTED_CELL]
+                if columns.all[column].role in FLAGS:
+                    entry.off = columns.says_off(entry.cells)
             self.save(entries, "fill")
 
     def set_off(self, ids: Sequence[int], off: bool) -> None:

@@ -20,6 +20,7 @@ from pluto.mail.selection.identity import full_names
 from pluto.mail.slippage import RUN, first_slip, written_code
 
 _OPEN = f"NOT seen AND (level >= {Level.NOTICE:d} OR other)"  # one household is no fault, but can be joined
+MOURNING = "note_mourning"
 
 
 class Cause(NamedTuple):
@@ -153,6 +154,12 @@ class Review:
                 count += len(cases)
                 progress(min(start + BATCH, len(ids)), len(ids))
         return count
+
+    def mark_mourning(self, ids: Sequence[int], year: int) -> None:
+        """Turn these people's notes of 喪中 into that year's mark."""
+        with self._journal.change("mark"):
+            self._history.mark(ids, year, "mourning")
+            self.accept(MOURNING, ids)
 
     def vouch(self, ids: Sequence[int], on: bool = True) -> None:
         """Print these people's addresses as they are written, until they are edited."""

@@ -7,7 +7,7 @@ from nicegui import ui
 
 from pluto.address import postal_status, update_postal_data
 from pluto.book.backups import Backup
-from pluto.book.columns import ROLES
+from pluto.book.columns import FLAGS, ROLES
 from pluto.studio.importing import meaning_name
 from pluto.studio.session import Session, Visit
 from pluto.studio.widgets import FilePicker, box, button, choice, text, text_field
@@ -34,11 +34,12 @@ def studio_menu_items(visit: Visit) -> None:
 
 def _columns(session: Session) -> None:
     settings, say = session.book.settings, session.say
-    meanings = {role: meaning_name(session, role) for role in ("", *ROLES)}
 
     def show() -> None:
         with rows.clear():
             for at, column in enumerate(settings.columns.all):
+                roles = [role for role in ("", *ROLES) if role not in FLAGS or role == column.role]
+                meanings = {role: meaning_name(session, role) for role in roles}
                 choice(column.name, meanings, column.role, partial(mean, at))
 
     async def mean(at: int, role: str) -> None:

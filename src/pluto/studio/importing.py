@@ -15,7 +15,7 @@ from pluto.studio.session import Cancelled, Visit
 from pluto.studio.widgets import box, button, choice, segments, text, text_field
 from pluto.studio.wording import has_words
 
-MEANINGS = ("", *ROLES, "print", "skip")
+MEANINGS = ("", *ROLES)
 MOST_COLUMNS = 300
 
 
@@ -63,7 +63,7 @@ class ImportDialog:
         with visit.dialog(say("importing.title", file=file), size="full", persistent=True) as self._dialog:
             self._top = box("line")
             self._table = box("preview scrolls")
-            self._notes = box("stack")
+            self._notes = box("stack scrolls").style("gap: 6px; max-height: 130px; flex: none")
             with box("actions"):
                 if self._name is not None:
                     text_field(say("importing.name"), self._name, partial(setattr, self, "_name")).style(
@@ -98,7 +98,7 @@ class ImportDialog:
     def _show(self, preview: Preview) -> None:
         visit, say, draft = self._visit, self._visit.say, self._draft
         with self._top.clear():
-            text(say("importing.lead"), "soft grow")
+            text(say("importing.lead", count=len(preview.header)), "soft grow")
             if preview.has_two_addresses:
                 sides = {side: say(f"importing.to_{side}") for side in ("home", "company")}
                 segments(
@@ -120,7 +120,7 @@ class ImportDialog:
         with self._notes.clear():
             if preview.problem:
                 text(visit.explain(preview.problem), "note warns accent").props("role=alert")
-            for finding in preview.findings[:4]:
+            for finding in sorted(preview.findings, key=lambda one: -one.level):
                 text(visit.explain(finding), "note warns" if finding.level >= Level.WARNING else "note")
         self._go.enabled = preview.problem is None
 

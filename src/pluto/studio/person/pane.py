@@ -60,6 +60,7 @@ class PersonPane:
     def _saved(self) -> None:
         self._draw()
         if self._form:
+            self._off.value = self._form.entry.off
             self._on_edit(self._form.entry.id)
 
     def _switch(self, off: bool) -> None:
@@ -104,9 +105,9 @@ class PersonPane:
             elif not findings:
                 text(say("person.fine"), "calm")
             for finding in findings if listed and listed.status in ("printed", "held") else ():
-                self._finding(entry, finding)
+                self._finding(entry, finding, alone=len(findings) == 1)
 
-    def _finding(self, entry: Entry, finding: Finding) -> None:
+    def _finding(self, entry: Entry, finding: Finding, *, alone: bool) -> None:
         session, say, review = self._session, self._session.say, self._book.review
         kind = {Level.ERROR: "held", Level.WARNING: "look"}.get(finding.level, "tidied")
         title, advice = headline(finding, session.lang)
@@ -114,7 +115,7 @@ class PersonPane:
         with box("line"):
             text(say(f"people.grid_{kind}"), f"standing {kind}")
             with box("grow"):
-                text(title)
+                text(title).props["title"] = advice
                 if case and case.has_repair:
                     with box("line wrap").style("gap: 0 8px"):
                         how = "person.applied" if case.is_applied else "person.suggested"
@@ -124,5 +125,5 @@ class PersonPane:
                             partial(self._apply, partial(review.accept, finding.code, [entry.id])),
                             "inline",
                         )
-                elif advice:
+                elif alone:
                     text(advice, "soft small")

@@ -34,7 +34,12 @@ class ResultDialog:
     def _instructions(self) -> None:
         say, about, summary = self._say, self._about, self._summary
         lines = {
-            "paper": say("printing.paper_is", paper=about.paper, width=about.size[0], height=about.size[1]),
+            "paper": say(
+                "printing.paper_is",
+                paper=about.paper or say("printing.press_sheet"),
+                width=about.size[0],
+                height=about.size[1],
+            ),
             "scale": say("printing.scale_is"),
         }
         if about.has_back:
@@ -47,7 +52,9 @@ class ResultDialog:
         if left := summary.rows - summary.printed:
             text(say("printing.not_printed", count=left), "note warns")
         for warning in summary.list_warnings:
-            if catalogue()[warning.code].topic != "list":  # the book has settled what the columns mean
+            if (
+                catalogue()[warning.code].topic != "list" and warning.code != "review_cut"
+            ):  # the book has settled those
                 text(self._session.explain(warning), "note warns")
 
     def _files(self) -> None:

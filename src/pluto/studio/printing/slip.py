@@ -47,9 +47,8 @@ def postage_line(session: Session, engine: Engine, selection: Selection) -> None
         button(say("printing.postage_detail"), lambda: postage_dialog(session, estimate), "inline")
         box("grow")
         text(phrase("postage.yen", session.lang, yen=estimate.total), "figure")
-    for note in estimate.notes:
-        if note.kind == "failed":
-            text(in_screen_terms(note.message(session.lang), session.lang), "note warns small")
+    if any(note.kind == "failed" for note in estimate.notes):
+        text(say("printing.discount_failed"), "note warns small")
 
 
 def postage_dialog(session: Session, estimate: Estimate) -> None:

@@ -1,6 +1,7 @@
 """One case on 確認: what was found beside what is suggested, or two duplicates side by side."""
 
 from collections.abc import Awaitable, Callable
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,8 @@ from nicegui import ui
 
 from pluto.book import Entry
 from pluto.book.columns import ADDRESS, BETWEEN_PEOPLE
-from pluto.book.review import Case
+from pluto.book.history import greeting_year
+from pluto.book.review import MOURNING, Case
 from pluto.findings import Level, catalogue
 from pluto.mail.lists.fields import NAME_FIELDS
 from pluto.studio.review.difference import difference, pointed_out
@@ -20,7 +22,8 @@ Settle = Callable[[Callable[[], object]], Awaitable[None]]  # makes a change, an
 
 
 def is_pair(code: str) -> bool:
-    return code.startswith("duplicate")
+    """Whether the finding is about two people who both print."""
+    return code in ("duplicate", "duplicate_in_part", "duplicate_perhaps", "duplicate_household")
 
 
 def accept_word(case: Case) -> str:
@@ -48,7 +51,16 @@ class CaseView:
             text(self._who(entry), "who clipped")
             text(say("review.number", number=entry.id), "soft small")
             box("grow")
-            if case.can_accept:
+            if finding.code == MOURNING:
+                year = greeting_year(date.today())
+                self._button(
+                    say("review.mourning", year=year),
+                    partial(review.mark_mourning, [entry.id], year),
+                    "enter",
+                    "primary",
+                )
+                self._button(say(accept_word(case)), partial(review.accept, finding.code, [entry.id]), "w")
+            elif case.can_accept:
                 self._button(
                     say(accept_word(case)),
                     partial(review.accept, finding.code, [entry.id]),
@@ -76,6 +88,13 @@ class CaseView:
         place = self._place(case.entry.cells)
         is_about_place = case.has_repair or catalogue()[finding.code].topic == "address"
         found = place if is_about_place or not finding.found else finding.found
+        if case.other:
+            found = say(
+                "review.other",
+                number=case.other.id,
+                who=self._who(case.other),
+                place=self._place(case.other.cells),
+            )
         suggested = (
             self._place(case.corrected) if case.has_repair else "" if is_about_place else finding.suggested
         )
@@ -111,11 +130,15 @@ class CaseView:
                 difference(suggested, found, "marked")
             else:
                 text(
-                    say("review.stays_held" if finding.level >= Level.ERROR else "review.prints_unchanged"),
+                    say("review.prints_unchanged" if self._prints() else "review.stays_held"),
                     "soft",
                 )
             if is_about_place and finding.level >= Level.WARNING:
                 self._candidates()
+
+    def _prints(self) -> bool:
+        person = self._case.entry.id
+        return self._book.search.listed([person])[person].status == "printed"
 
     def _candidates(self) -> None:
         case = self._case

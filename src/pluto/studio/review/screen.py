@@ -1,9 +1,11 @@
 """確認: the causes on the left, the held first, and the cases of one cause on the right."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 
-from pluto.book.review import Case, Cause
+from pluto.book.history import greeting_year
+from pluto.book.review import MOURNING, Case, Cause
 from pluto.findings import Finding, Level
 from pluto.studio.person import PersonPane
 from pluto.studio.review.cases import CaseView, accept_word, is_pair
@@ -128,7 +130,14 @@ class ReviewScreen:
             return
         if cause.code == "duplicate":
             offer("review.merge_all", partial(review.merge_all, cause.code))
-        if is_pair(cause.code):
+        if cause.code == MOURNING:
+            year = greeting_year(date.today())
+            offer(
+                "review.all",
+                lambda _: review.mark_mourning(ids, year),
+                action=say("review.mourning", year=year),
+            )
+        elif is_pair(cause.code):
             offer("review.keep_all", partial(review.accept, cause.code, ids))
         elif case := next((case for case in cases if case.can_accept), None):
             offer("review.all", partial(review.accept, cause.code, ids), action=say(accept_word(case)))
