@@ -5,6 +5,7 @@ import json
 import random
 import re
 import zlib
+from io import BytesIO
 
 import pytest
 from PIL import Image
@@ -12,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from pluto.findings import catalogue
 from pluto.mail.report import effects, entries, page
-from tests.jobs import HANAKO, TARO, people, typeset
+from tests.jobs import HANAKO, HEADER, TARO, people, typeset
 
 MARKUP = "<b>?</b></script><script>document.title='x'</script><!--"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -142,6 +143,15 @@ def test_backs_are_shown_and_their_files_named_and_a_photograph_stays_small(tmp_
     assert len(html) < 600_000
 
 
+def test_after_the_first_picture_an_insert_shows_its_window(tmp_path):
+    html = html_of(typeset(tmp_path, ROWS, paper="window"))
+    first, second, *_ = (
+        Image.open(BytesIO(base64.b64decode(one))) for one in re.findall('base64,(.*?)"', html)
+    )
+    assert first.width / first.height == pytest.approx(210 / 297, rel=0.01)
+    assert second.width / second.height == pytest.approx(96 / 51, rel=0.01)
+
+
 DIRTY = [
     ("", "東京都世田谷区若林1-1-1"),
     ("154-0024", "東京都世田谷区若林1-1-2"),
@@ -181,3 +191,12 @@ def test_a_long_list_keeps_the_rare_and_the_grave_and_says_what_is_left_off(
     assert 20 < len(kept) < 60
     assert kept[-5:] == [202, 203, 204, 205, 206]
     assert f"残りの {205 - len(kept)} 件" in html_of(result)
+
+
+def test_changed_addresses_are_kept_before_changed_names(tmp_path, monkeypatch):
+    for name, own in (("EVERYONE_UP_TO", 0), ("FIRST_OF_A_CAUSE", 1), ("MOST_ENTRIES", 11)):
+        monkeypatch.setattr(entries, name, own)
+    rows = [(*row, "(株)架空") for row in people(20)]
+    rows += [(TARO[0], f"世田谷区若林3-1-{at}", TARO[2], "") for at in range(1, 11)]
+    result = typeset(tmp_path, rows, (*HEADER, "会社名"), pdf=False)
+    assert [row[0] for row in data_of(result)["rows"]] == [2, *range(22, 32)]

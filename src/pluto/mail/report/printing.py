@@ -4,6 +4,7 @@ from array import array
 from typing import NamedTuple
 
 from pluto.findings import phrase
+from pluto.layout.sheets.impose import SHEETS
 from pluto.mail.job import MailJob, press
 from pluto.mail.records import FilePlan, Outcome, file_name
 from pluto.pipeline import load
@@ -48,7 +49,7 @@ def _settings(job: MailJob) -> list[tuple[str, str]]:
         return phrase(f"mail_report.{label}", lang), phrase(f"mail_report.{sentence}", lang, **values)
 
     title = paper.title.get(lang) or next(iter(paper.title.values()), "")
-    piece, sheet = f"{page.width:g} × {page.height:g} mm", "{:g} × {:g} mm".format(*imposition.size)
+    piece, sheet = f"{page.width:g} × {page.height:g} mm", _sheet_name(imposition.size)
     cells = len(imposition.cells)
     if paper.labels:
         number = "" if ticket.paper.lower().endswith(".toml") else ticket.paper
@@ -57,7 +58,7 @@ def _settings(job: MailJob) -> list[tuple[str, str]]:
         ]
         if imposition.skipped:
             settings.append(setting("start", "start_position", position=imposition.skipped + 1))
-    elif sheet != piece:
+    elif imposition.size != (page.width, page.height):
         settings = [setting("paper", "paper_imposed", title=title, sheet=sheet, piece=piece, cells=cells)]
     else:
         settings = [setting("paper", "paper_plain", title=title, piece=piece)]
@@ -69,3 +70,8 @@ def _settings(job: MailJob) -> list[tuple[str, str]]:
     if ticket.presort and ticket.slips:
         settings.append(setting("order", "with_slips"))
     return settings
+
+
+def _sheet_name(size: tuple[float, float]) -> str:
+    names = [name.upper() for name, own in SHEETS.items() if sorted(size) == sorted(own)]
+    return names[0] if names else f"{size[0]:g} × {size[1]:g} mm"
