@@ -1,6 +1,6 @@
 """Measures address analysis alone: its speed on a list, or its accuracy on real addresses.
 
-Usage: address_analysis.py speed LIST.csv       a list from make_list.py
+Usage: address_analysis.py speed LIST.csv       with the columns 郵便番号 and 住所
        address_analysis.py accuracy CORPUS.tsv  with the columns postal_code, address, line1 and line2
 """
 
@@ -29,12 +29,21 @@ def microseconds(work, items):
 def speed(file):
     rows = [(row["住所"], row["郵便番号"]) for row in csv.DictReader(file)]
     started = time.process_time()
+    load_index()
+    print(f"{'loading the index':28}{(time.process_time() - started) * 1e3:7.0f} ms")
     analyzer = Analyzer(AddressOptions())
-    print(f"{'loading the index':24}{(time.process_time() - started) * 1e3:7.0f} ms")
-    usual = microseconds(analyzer.analyze, rows)
-    full = microseconds(analyzer._general_path, rows[::10])
-    print(f"{'a row':24}{usual:7.1f} µs\n{'without the fast path':24}{full:7.1f} µs, {full / usual:.0f}×")
-    print(f"{'its key':24}{microseconds(address_key, [(analyzer.analyze(*row),) for row in rows]):7.1f} µs")
+    cold, warm = (microseconds(analyzer.analyze, rows) for _ in range(2))
+    print(f"{'warming up, once a worker':28}{(cold - warm) * len(rows) / 1e3:7.0f} ms")
+    print(f"{'a row':28}{warm:7.1f} µs")
+    paths = {"on the fast path": [], "on the general path": []}
+    for row in rows:
+        paths["on the fast path" if analyzer._fast_path(*row) else "on the general path"].append(row)
+    for name, own in paths.items():
+        if own:
+            print(
+                f"  {name:26}{microseconds(analyzer.analyze, own):7.1f} µs, {len(own) / len(rows):.0%} of rows"
+            )
+    print(f"{'its key':28}{microseconds(address_key, [(analyzer.analyze(*row),) for row in rows]):7.1f} µs")
 
 
 def letters(text):
@@ -61,10 +70,8 @@ def outcomes(rows):
             continue
         yield "missing code recovered", analyze(text).postal_code == code
         city = index.city_of(area)
-        others = [
-            other for key in city.towns if key for other in city.areas(key) if other.town[:2] != area.town[:2]
-        ]
-        others = [other for other in others if other.code != code]
+        others = {other for key in city.towns if key for other in city.areas(key)}
+        others = sorted(other for other in others if other.code != code and other.town[:2] != area.town[:2])
         if others:
             got = analyze(text, chance.choice(others).code)
             yield "wrong code noticed", is_loud(got)

@@ -109,7 +109,7 @@ def kana(folder, chance):
 
 
 def outcome(address, code):
-    if address.postal_code.replace("-", "") == code and address.town:
+    if address.postal_code.replace("-", "") == code and (address.town or address.barcode):
         return "right"
     if any(area[1:4] == (address.prefecture, address.city, address.town) for area in towns_of(code)):
         return "right town, but not its code"  # The made-up lot lies in another part of the town.

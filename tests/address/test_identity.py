@@ -1,7 +1,7 @@
 import pytest
 
 from pluto.address import address_key, fold_name
-from pluto.address.folding import place_key
+from pluto.address.folding import PLACE_VARIANTS, place_key
 
 TOWN = "東京都世田谷区若林"
 GROUPS = [
@@ -42,5 +42,7 @@ def test_names_fold():
     assert fold_name("齋藤") == fold_name("斎藤") != fold_name("佐藤")
 
 
-def test_a_place_has_one_key_however_its_ke_is_written():
-    assert len({place_key(f"鶴{ke}峰") for ke in "ケヶヵがカ力箇"}) == 1
+def test_each_group_of_variants_gives_a_place_one_key():
+    lines = [line for line in PLACE_VARIANTS.read_text("utf-8").splitlines() if not line.startswith("#")]
+    groups = ["ケヶがカ力", *" ".join(lines).split()]
+    assert [group for group in groups if len(set(map(place_key, group))) > 1] == []

@@ -89,7 +89,7 @@ _ODD_SEQUEL = compile_late(
 )
 _CUT_SHORT = compile_late(rf"\d+(?:(?:丁目|[{DASHES}])\d+)?[{DASHES}]")  # 1-2-
 _PLAINLY_BEGINS = re.compile(r"\d++(?:[-－]\d|丁目|番地|番\d|$)").match
-_MAY_BEGIN = re.compile(rf"[\s\d{NUMERALS}ニ第官国無番]").match
+may_begin_lot = re.compile(rf"[\s\d{NUMERALS}ニ第官国無番]").match
 _NUMERALS = compile_late(_NUMERAL)
 _PARTS = compile_late(rf"[A-Z]?\d+|[A-Z]|[東西南北中左右上下甲乙丙先]|(?!ノ)[ァ-ン]|[{UNREADABLE}]")
 
@@ -103,7 +103,9 @@ def skip_space(text: str, start: int) -> int:
 
 def lot_begins(text: str, at: int) -> bool:
     """Whether a lot number begins here, perhaps after spaces."""
-    return bool(_PLAINLY_BEGINS(text, at) or (_MAY_BEGIN(text, at) and LOT.match(text, skip_space(text, at))))
+    return bool(
+        _PLAINLY_BEGINS(text, at) or (may_begin_lot(text, at) and LOT.match(text, skip_space(text, at)))
+    )
 
 
 def in_digits(lot: str) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pluto.address.characters import DASHES, NUMERALS
 from pluto.address.extenders import Extender
-from pluto.address.lot import LOT, in_digits, plain_lot, skip_space
+from pluto.address.lot import LOT, in_digits, may_begin_lot, plain_lot, skip_space
 from pluto.address.patterns import compile_late
 from pluto.address.usual import usual_rest
 
@@ -35,32 +35,34 @@ class AddressParts(Struct, gc=False):
 
 def split(text: str, place_end: int, extend: Extender) -> AddressParts:
     """The parts of an address. Where no lot follows the known place name, the extender says where that name ends."""
-    start = place_end
-    usual = usual_rest(text, start)
-    lot = None if usual else lot_at(text, skip_space(text, start))
+    start, usual, lot = place_end, None, None
+    if may_begin_lot(text, start):
+        usual = usual_rest(text, start)
+        lot = None if usual else _lot_at(text, skip_space(text, start))
     if not (usual or lot):
         start = extend(text, place_end)
-        usual = (not text[place_end : place_end + 1].isascii() and usual_rest(text, start)) or None
+        # A name in Latin letters may be the start of a date: Jan-35.
+        usual = None if text[place_end : place_end + 1].isascii() else usual_rest(text, start)
     if usual:
         written, numbers, building = usual
-        aza = text[place_end:start].strip()
-        return AddressParts(
-            text, place_end, start, start + len(written), aza, written, numbers, building, True
+        end = start + len(written)
+    else:
+        start, end = lot.span() if lot else _lot_after_name(text, start, extended=start > place_end)
+        written = text[start:end]
+        numbers, building = (
+            plain_lot(in_digits(written)),
+            _building_line(text[end:]) if end < len(text) else "",
         )
-    lot = (
-        lot
-        or LOT.match(text, skip_space(text, start))
-        or (start > place_end and _BARE_NUMERAL.match(text, start))
-        or None
-    )
-    start, end = lot.span() if lot else (start, start)
-    digits = in_digits(written := text[start:end])
-    building = _building_line(text[end:]) if end < len(text) else ""
     aza = text[place_end:start].strip()
-    return AddressParts(text, place_end, start, end, aza, written, plain_lot(digits), building, False)
+    return AddressParts(text, place_end, start, end, aza, written, numbers, building, bool(usual))
 
 
-def lot_at(text: str, start: int) -> re.Match[str] | None:
+def _lot_after_name(text: str, at: int, *, extended: bool) -> tuple[int, int]:
+    lot = LOT.match(text, skip_space(text, at)) or (_BARE_NUMERAL.match(text, at) if extended else None)
+    return lot.span() if lot else (at, at)
+
+
+def _lot_at(text: str, start: int) -> re.Match[str] | None:
     """The lot that begins exactly here, unless its number is part of a name."""
     lot = LOT.match(text, start) or _WHOLE_NUMERAL.match(text, start)
     return None if lot and _NAME_GOES_ON.match(text, lot.end()) else lot

@@ -52,6 +52,12 @@ def verify(given: GivenCode, place: KnownPlace, parts: AddressParts) -> CodeVerd
         return _in_town(given, place.areas, where, text)
     if place.city:
         return _in_city(given, place.city, place.near, where, text)
+    if _spans_wards(place) and (not given.written or given.code == place.near[0].code):
+        verdict = _kept(given, place.near[0]) if given.written else replaced(given, place.near[0])
+        unsure = doubt("ward_ambiguous", given, text, place.near)
+        return replace(
+            verdict, findings=(*verdict.findings, unsure.findings[0]), candidates=unsure.candidates
+        )
     if given.areas and where.lot and not given.padded:
         return doubt("address_mismatch", given, text, given.areas + place.near)
     return doubt("address_unknown", given, text, place.near + given.areas)
@@ -69,6 +75,14 @@ def _plainly_borne_out(coded: PostalArea, place: KnownPlace) -> PostalArea | Non
     ):
         return areas[0]
     return None
+
+
+def _spans_wards(place: KnownPlace) -> bool:
+    """Whether only the ward is open, as the town lies in two and has one code: 熊本市帯山."""
+    towns = {(area.code, area.city.partition("市")[0], area.town) for area in place.near}
+    return len(place.near) > 1 == len(towns) and place_key(place.repaired).endswith(
+        place_key(place.near[0].town)
+    )
 
 
 def _unlisted_box(code: str, place: KnownPlace, text: str) -> CodeVerdict | None:

@@ -15,7 +15,7 @@ _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  
 _KANA = compile_late("[ア-ン-]")
 _SPELT_OUT = compile_late("([^ぁ-ん]*)(?![のがけつ][^ぁ-ん])[ぁ-ん]{1,3}([^ぁ-ん]*)")
 # Characters that are typed or scanned for one another, by look or by sound.
-_CONFUSED = """荻萩 菅管 隈隅 陳陣 苧芋 端瑞 未末 士土 干于 鳥烏 栗粟 堀掘 壁璧 幡播 宮官 井丼 網綱 郷卿 緑縁 州洲 舟船
+_CONFUSED = """荻萩 菅管 隈隅 陳陣 未末 士土 干于 鳥烏 栗粟 堀掘 壁璧 幡播 宮官 井丼 網綱 郷卿 緑縁 州洲 舟船
 園苑 屋家 倉蔵 川河 崎埼 嶺峰 蔭陰 渓谿 藤籐 橘橋 若苦 楠樟 鷲鷺 麻摩""".split()
 
 
@@ -46,9 +46,13 @@ def is_slip(written: str, town: str) -> bool:
     if len(town) < 3 or any(map(is_number, differing)):
         return False
     if differing and differing <= set("市区町村") and len(town) > 3:  # 水沢区神明町 is now 水沢神明町.
-        return len(written) <= len(town) or "町" not in differing
+        return (
+            len(differing) == 2
+            or len(written) < len(town)
+            or (len(written) > len(town) and "町" not in differing)
+        )
     if len(written) > 3 and town.startswith(written):
-        return town[-1] not in _TELLING
+        return town[-1] not in _TELLING and town[-1] not in "丙丁戊"
     if len(written) == len(town) + 1 and any(one == other for one, other in pairwise(written)):
         return not differing  # A character was typed twice.
     in_kana = len(_KANA.findall(town)) > 3 and all(map(_KANA.match, differing))

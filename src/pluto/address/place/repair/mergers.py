@@ -181,8 +181,8 @@ def _new_names(old: _OldName, written: str) -> Iterator[tuple[int, str]]:
     for penalty, town in enumerate((written, bare if bare != written else f"{written}町")):
         for joint in dict.fromkeys((old.name[-1], "町", "区")):
             yield 6 - penalty, old.stem + joint + town
-        # 前原東 was a town beside 東 before 前原市 merged.
-        yield (0 if bare in _QUARTERS else 4) - penalty, old.stem + town
+        # 前原東 was a town beside 東 before 前原市 merged, and 中田町 one beside 中区's 田町.
+        yield (0 if bare in _QUARTERS or old.name[-1] == "区" else 4) - penalty, old.stem + town
         if written and town:
             yield 2 - penalty, town
     if part := _PART_OF_TOWN.match(written):  # An earlier merger's name may go: 津久井町中野 is now 中野.

@@ -97,8 +97,12 @@ def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
         written = folded.key[start:end]
         if len(written) < 2:
             continue
-        first, second, bare = written[0], written[1], loose(written)
-        for town in [town for town in city.towns if first in town or second in town]:
+        bare = loose(written)
+        first, second = written[0], written[1]
+        towns = [town for town in city.towns if first in town or second in town]
+        for town in [
+            town for town in towns if written[-1] in town or written[-2] in town or bare[-1:] in town
+        ]:
             if (bare[-1:] in town and loose(town) == bare) or _has_kanji_for_kana(written, town, city):
                 repair = Repair.NONE
             elif distance(written, town) == 1:
