@@ -154,3 +154,16 @@ def test_the_fast_paths_spell_floors_and_rooms_alike(lot, building, vertical, nu
         (scribe.building(building), scribe.general(building, "building")),
     ):
         assert (fast.glyphs, fast.spans, fast.advance) == (general.glyphs, general.spans, general.advance)
+
+
+@pytest.mark.parametrize(
+    ("place", "spelt"),
+    [
+        ("北1条西", "北一条西"),
+        ("南１２条東", "南十二条東"),
+        ("西23線", "西二十三線"),
+        ("タワー2", "タワー２"),
+    ],
+)
+def test_a_towns_own_number_is_in_kanji_like_its_lot(place, spelt):
+    assert (VERTICAL.address(place, ""), HORIZONTAL.address(place, "")) == (spelt, place)

@@ -46,6 +46,7 @@ _TOKEN = re.compile(rf"(?P<latin>{_LATIN})|(?P<numbers>{_NUMBERS})|(?P<sign>[!-~
 _DIGITS_OR_SIGN = re.compile("[0-9]+|[!-~]")
 # TOWER, Hills, T.R., café. Anything else is an acronym or a letter.
 _WORD = re.compile(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z.'’]|[À-ɏḀ-ỿ]")
+_NUMBER_IN_TOWN = re.compile(f"(?<![0-9０-９{NUMERALS}])[0-9０-９]{{1,2}}(?=条|線|丁|番[町丁]|地割)")
 _BETWEEN_NUMERALS = re.compile(f"(?<=[{NUMERALS}]) (?=[{NUMERALS}])")
 
 # In a building's line these numbers count rooms or floors. Any other is a part of the name, and keeps its
@@ -112,7 +113,11 @@ class Speller:
         return _BETWEEN_NUMERALS.sub(APART, text) if kind != "name" and " " in text else text
 
     def address(self, place: str, lot: str) -> str:
-        """A place name, which keeps its numerals, and its lot."""
+        """A place name and its lot. Beside a lot in kanji, 北1条西 is spelt as its signs are: 北一条西."""
+        if self._vertical and self._numerals != "arabic":
+            place = _NUMBER_IN_TOWN.sub(
+                lambda number: self._in_style(number[0].translate(_NARROW_ALNUM), "tens"), place
+            )
         first, second = self.spell(place), self.spell(lot, "lot")
         run_together = first and first[-1] in NUMERALS and lot[:1].isdecimal() and second[0] in NUMERALS
         return f"{first}{APART if run_together else ''}{second}"
