@@ -24,7 +24,7 @@ def sender_panel(editor: DesignEditor) -> None:
         button(say("design.no_sender"), partial(editor.set, editor.without("sender"), rebuild=True), "quiet")
     if not places.paper.labels:
         text(say("design.sender_side"), "subheading")
-        sides = {side: say(f"design.{side}_side") for side in ("front", "back")}
+        sides = {side: say(f"design.sender_side-{side}") for side in ("front", "back")}
         segments(say("design.sender_side"), sides, editor.value("sender_side"), partial(_move_to, editor))
     if places.paper.folded:
         fields.add("reply")
