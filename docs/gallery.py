@@ -13,7 +13,7 @@ from PIL import Image, ImageChops
 
 import pluto
 from pluto.findings import Level
-from pluto.layout import Addressee, Composer, Design
+from pluto.layout import Addressee, Design
 from pluto.layout.paper.stock import bundled_papers
 from pluto.layout.piece import Drawing
 from pluto.layout.text.postal_code import outline
@@ -101,17 +101,20 @@ def rendered(pdf: bytes, height: int, number: int = 1) -> Image.Image:
     return picture
 
 
-def demo(height: int) -> list[Image.Image]:
-    """The first cards of `make demo`, on stock with its red frames."""
-    with TemporaryDirectory() as out:
-        pluto.typeset(EXAMPLES / "addresses.csv", out, ticket=EXAMPLES / "job.toml", black="gray")
-        pdf = Path(out, "pages-0001.pdf").read_bytes()
-    composer, stock = Composer(Design()), BytesIO()
-    red = outline(composer.places.code) + outline(composer.places.sender_code, 0.15, 0.15)
-    fragment = drawn(Drawing(strokes=red, ink="red")).encode()
-    Press(Design(), partial(on_disk, None)).write(stock, [Item(fragment, 1)])
-    frames = rendered(stock.getvalue(), height)
-    return [ImageChops.multiply(rendered(pdf, height, number), frames) for number in (1, 2, 3, 4)]
+def samples(height: int) -> Iterator[Image.Image]:
+    """The first card of each example with both its sides, on stock with its red frames."""
+    for name, paper in (("nenga", "nenga"), ("campaign", "hagaki")):
+        with TemporaryDirectory() as out:
+            pluto.typeset(
+                EXAMPLES / name / "list.csv", out, ticket=EXAMPLES / name / "job.toml", black="gray"
+            )
+            pdf = Path(out, "pages-0001.pdf").read_bytes()
+        press, stock = Press(Design(paper=paper), partial(on_disk, None)), BytesIO()
+        places = press.composer.places
+        red = outline(places.code) + (outline(places.sender_code, 0.15, 0.15) if name == "nenga" else [])
+        press.write(stock, [Item(drawn(Drawing(strokes=red, ink="red")).encode(), 1)])
+        yield ImageChops.multiply(rendered(pdf, height), rendered(stock.getvalue(), height))
+        yield rendered(pdf, height, 2)
 
 
 def both_ways(paper: str, height: int, **options: Any) -> Iterator[Image.Image]:
@@ -138,7 +141,7 @@ def save(name: str, pictures: Sequence[Image.Image], quality: int = 70) -> None:
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    save("readme", demo(500), quality=92)
+    save("readme", list(samples(500)), quality=92)
     marked = MAIL_HOUSE | {"marks": ("親展", "請求書在中")}
     everyone = [EASY, FAMILY, BUSINESS, UNIT, HARD]
     labels = [name for name, paper in bundled_papers().items() if paper.labels]

@@ -1,6 +1,7 @@
 """Takes one of a book's people through the engine, as a job would take their row."""
 
 import threading
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +14,9 @@ from pluto.layout import Piece
 from pluto.mail import Ticket
 from pluto.mail.cards import CardMaker
 from pluto.mail.lists import map_columns
+from pluto.mail.picture_files import on_disk
 from pluto.mail.row import SetRow
+from pluto.pdf.pictures import Library
 
 
 def job_header(columns: Columns) -> list[str]:
@@ -30,12 +33,18 @@ def vouching_key(columns: Columns, entry: Entry) -> str:
     return f"as_written:{columns.text(entry.cells, 'postal_code', *ADDRESS)}"
 
 
+@lru_cache(1)
+def _pictures_in(folder: Path) -> Library:
+    """A book's files get a new folder whenever one changes, so what was read from a folder stays true."""
+    return Library(partial(on_disk, folder))
+
+
 class Engine:
     """One design, loaded. Threads can share it. Raises a `Problem` for a design that cannot work."""
 
     def __init__(self, ticket: Ticket, folder: Path, columns: Columns) -> None:
         self.ticket, self.folder, self.columns, self.header = ticket, folder, columns, job_header(columns)
-        self._maker, self._lock = CardMaker(ticket, folder), threading.Lock()
+        self._maker, self._lock = CardMaker(ticket, folder, _pictures_in(folder)), threading.Lock()
         self.analyzer, self.composer = self._maker.analyzer, self._maker.composer
         self._setter = self._maker.row_setter(map_columns(self.header, (), ticket)[0])
         self._setter.require_columns()

@@ -11,6 +11,7 @@ from pluto.mail.picture_files import on_disk
 from pluto.mail.row import RowSetter
 from pluto.mail.ticket import Ticket
 from pluto.pdf import Item, Press
+from pluto.pdf.pictures import Library
 
 
 class CardMaker:
@@ -19,9 +20,9 @@ class CardMaker:
     `folder` is the ticket's, in which cells may name pictures. Raises `UsageError` or `Refusal` for a bad design.
     """
 
-    def __init__(self, ticket: Ticket, folder: Path | None = None, analyzer: Analyzer | None = None) -> None:
-        self._ticket, self.analyzer = ticket, analyzer or Analyzer(ticket)
-        self._press = Press(ticket.design(), partial(on_disk, folder))
+    def __init__(self, ticket: Ticket, folder: Path | None = None, library: Library | None = None) -> None:
+        self._ticket, self.analyzer = ticket, Analyzer(ticket)
+        self._press = Press(ticket.design(), partial(on_disk, folder), library)
         self.composer = self._press.composer
 
     def row_setter(self, mapping: Mapping) -> RowSetter:

@@ -44,9 +44,11 @@ class Item(msgspec.Struct, gc=False):
 class Press:
     """A design with its fonts and pictures. Raises `UsageError` or `Refusal` if one of them cannot be used."""
 
-    def __init__(self, design: Design, locate: Locate) -> None:
+    def __init__(self, design: Design, locate: Locate, library: Library | None = None) -> None:
+        """A `library` from an earlier press spares reading the same pictures again. PDF/X needs its own."""
         self._intent = OutputIntent(design.output_intent, design) if design.output_intent else None
-        self._design, self._library = design, Library(locate, pdfx=bool(self._intent))
+        self._design = design
+        self._library = Library(locate, pdfx=True) if self._intent else library or Library(locate)
         self.composer = composer = Composer(design, self._library.measure)
         self._imposition = composer.imposition
         offsets = (design.offset_x, design.offset_y), (design.back_offset_x, design.back_offset_y)

@@ -3,8 +3,12 @@
 import os
 import threading
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 from pluto.findings import UsageError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _PDFIUM = threading.Lock()  # PDFium is not safe between threads, even on different documents
 if hasattr(os, "register_at_fork"):
@@ -15,6 +19,19 @@ if hasattr(os, "register_at_fork"):
 
 def png_of(pdf: bytes, page: int = 0, *, dpi: float | None = None, pixels: int = 720) -> bytes:
     """One page at `dpi`, or else with so many `pixels` along its longer side."""
+    png = BytesIO()
+    _rendered(pdf, page, dpi, pixels).save(png, "PNG", compress_level=3, dpi=(dpi, dpi) if dpi else None)
+    return png.getvalue()
+
+
+def jpeg_of(pdf: bytes, page: int, *, pixels: int) -> bytes:
+    """For a page with a photograph, whose PNG takes ten times as long."""
+    jpeg = BytesIO()
+    _rendered(pdf, page, None, pixels).convert("RGB").save(jpeg, "JPEG", quality=92, subsampling=0)
+    return jpeg.getvalue()
+
+
+def _rendered(pdf: bytes, page: int, dpi: float | None, pixels: int) -> "Image":
     import pypdfium2
 
     with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
@@ -24,8 +41,6 @@ def png_of(pdf: bytes, page: int = 0, *, dpi: float | None = None, pixels: int =
             )
         sheet = document[page]
         bitmap = sheet.render(scale=dpi / 72 if dpi else pixels / max(sheet.get_size()), rev_byteorder=True)
-        image = bitmap.to_pil().copy()
+        image: Image = bitmap.to_pil().copy()
         bitmap.close()
-    png = BytesIO()
-    image.save(png, "PNG", compress_level=3, dpi=(dpi, dpi) if dpi else None)
-    return png.getvalue()
+    return image

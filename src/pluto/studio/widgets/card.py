@@ -8,7 +8,8 @@ from nicegui import ui
 from pluto.book.engine import Engine
 from pluto.layout import Piece
 from pluto.layout.paper.places import Places
-from pluto.pdf import png_of
+from pluto.layout.piece import Side
+from pluto.pdf import jpeg_of, png_of
 
 PIXELS = 1100  # along the longer side: sharp on a screen of twice the usual density
 
@@ -23,13 +24,19 @@ class CardView(ui.element, component="card.js"):
     def show(self, engine: Engine, piece: Piece | None, note: str = "", *, back: bool = False) -> None:
         """Without a piece the stock is blank, and has the `note` on it."""
         places = engine.composer.places
-        png = png_of(engine.pdf(piece), int(back), pixels=PIXELS) if piece else None
         self.props.update(
             size=[places.page.width, places.page.height],
             stock={} if back else stock_of(places),
-            picture=f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else "",
+            picture=_data_url(engine, piece, "back" if back else "front") if piece else "",
             note=note,
         )
+
+
+def _data_url(engine: Engine, piece: Piece, side: Side) -> str:
+    has_picture = any(drawing.picture for drawing in piece.drawings if drawing.side == side)
+    kind, render = ("jpeg", jpeg_of) if has_picture else ("png", png_of)
+    picture = render(engine.pdf(piece), int(side == "back"), pixels=PIXELS)
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 def stock_of(places: Places) -> dict[str, Any]:
