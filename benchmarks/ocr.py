@@ -125,10 +125,11 @@ def main() -> None:
                 image.save(page := Path(scratch, f"{kind} {state} {number}.png"), compress_level=1)
                 groups.setdefault(f"{kind}, {state}", []).append((page, fold_tight(text)))
         pages = [page for group in groups.values() for page, _ in group]
+        python = options.rapidocr_python
+        rival = python and subprocess.Popen([python, "-c", RAPIDOCR, *pages], stdout=subprocess.PIPE)
         engines = {"Tesseract": by_pluto(pages)}
-        if options.rapidocr_python:
-            lines = subprocess.check_output([options.rapidocr_python, "-c", RAPIDOCR, *pages]).splitlines()
-            engines["RapidOCR"] = [json.loads(line) for line in lines]
+        if rival:
+            engines["RapidOCR"] = [json.loads(line) for line in rival.communicate()[0].splitlines()]
     for engine, results in engines.items():
         read = dict(zip(pages, results, strict=True))
         for label, group in groups.items():

@@ -36,7 +36,7 @@ class Converted(NamedTuple):
     is_scan: bool = False  # its first page has no text, so its pages probably need OCR
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     """Where some characters of a page's text stand, in `PAGE_UNITS` from the top left."""
 
     start: int
@@ -52,7 +52,7 @@ class PageText(NamedTuple):
     """A page's text in reading order, and where it stands."""
 
     text: str
-    spans: tuple[Span, ...] = ()
+    spans: tuple[TextSpan, ...] = ()
 
 
 class DrawnPage(NamedTuple):
@@ -61,7 +61,7 @@ class DrawnPage(NamedTuple):
     width: int
     height: int
     text: str
-    spans: tuple[Span, ...] = ()
+    spans: tuple[TextSpan, ...] = ()
     # Empty unless the page shows something and has no text. A converter gives `wanted` or `not_installed`.
     ocr: Literal["", "wanted", "not_installed", "off", "failed", "done"] = ""
 

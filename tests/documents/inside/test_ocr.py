@@ -26,7 +26,10 @@ def printed(vertical=False):
 
 
 def photographed():
-    page = printed().rotate(93, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    """In a ruled box, on its side, askew and half in shadow."""
+    page = printed()
+    ImageDraw.Draw(page).rectangle((45, 70, 800, 195), outline=70, width=2)
+    page = page.rotate(93, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     return ImageChops.multiply(
         page, Image.linear_gradient("L").resize(page.size).point(lambda grey: 100 + grey // 2)
     )
@@ -49,7 +52,7 @@ def test_a_page_without_text_is_read(program, preview, out, page, turns):
         for units, side in zip((left, top, left + width, top + height), image.size * 2, strict=True)
     ]
     assert turned == turns
-    assert sum(image.crop(box).histogram()[:60]) > 0.15 * sum(image.histogram()[:60])
+    assert sum(image.crop(box).histogram()[:25]) > 0.15 * sum(image.histogram()[:25])
 
 
 def test_pages_with_text_and_empty_ones_skip_it(preview, monkeypatch):

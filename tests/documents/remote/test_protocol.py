@@ -2,14 +2,14 @@
 
 import msgspec
 
-from pluto.documents.converter import Converted, DrawnPage, Span
+from pluto.documents.converter import Converted, DrawnPage, TextSpan
 from pluto.documents.remote.protocol import HostReply, HostTask
 
 OLD_TASK = b"""{"job": "", "owner": "", "slots": 1, "work": {"do": "convert", "type": "pdf"}, "source": "",
 "outputs": [""], "limits": {"convert_seconds": 1, "max_pages": 1, "max_pixels": 1}}"""
 OLD_REPLY = b'{"converted":[2,false,null],"pages":[[3,4,"a"]]}'
 REPLY = HostReply(
-    Converted(2, unprinted=((1, "note"),)), [DrawnPage(3, 4, "a", (Span(0, 1, 2, 3, 4, 5, 0),))]
+    Converted(2, unprinted=((1, "note"),)), [DrawnPage(3, 4, "a", (TextSpan(0, 1, 2, 3, 4, 5, 0),))]
 )
 
 

@@ -1,4 +1,4 @@
-"""Reads a scan or a photograph: evens out its light, straightens it, and finds the way in which it reads."""
+"""Reads a scan or a photograph: finds the way in which it reads, and tries again where Tesseract is unsure."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,19 +8,16 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import fmean
 
-from PIL import Image, ImageDraw, ImageFilter, ImageMath, ImageOps, ImageStat
+from PIL import Image, ImageDraw
 
-from pluto.documents.converter import PAGE_UNITS, PageText, Span
+from pluto.documents.converter import PAGE_UNITS, PageText, TextSpan
+from pluto.documents.inside.scans import lies_in_columns, straightened
 from pluto.documents.programs.tesseract import RecognizedWord, recognize_words, tesseract_version
 from pluto.findings import Fault
 
-SURE, DOUBTFUL = 80, 55  # of Tesseract's confidence; a line below the second is grain or a drawing
+SURE, DOUBTFUL = 80, 50  # of Tesseract's confidence; a line below the second is grain or a drawing
 CLEAN_SHARE = 0.95  # of the characters are sure on a page that needs no second try
 UNREAD_SHARE, MARGIN = 0.02, 4  # of the ink; pixels around a word
-DARKEST_PAPER = 60  # a darker ground is a picture
-SMEAR_PIXELS = 20
-MAX_SKEW = 6  # degrees
-SKEW_PIXELS = 600  # the longer side of the copy on which the skew is measured
 # What to try in turn, for a page whose ink lies in rows or in columns: degrees anticlockwise, and vertical writing.
 ROW_TRIALS = ((0, False), (180, False), (90, True), (270, True))
 COLUMN_TRIALS = ((0, True), (90, False), (270, False), (180, True))
@@ -34,11 +31,10 @@ def ocr_is_installed() -> bool:
 
 
 def recognize(page: Image.Image, folder: Path) -> PageText:
-    even = _evenly_lit(page)
-    skew, in_columns = _skew(even)
+    straight, skew = straightened(page)
     most, best = -1, None
-    for turn, vertical in COLUMN_TRIALS if in_columns else ROW_TRIALS:
-        turned = even.rotate(skew + turn, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    for turn, vertical in COLUMN_TRIALS if lies_in_columns(straight) else ROW_TRIALS:
+        turned = straight.rotate(turn, expand=True)
         words = _words(turned, folder, vertical)
         if (sure := _sure_characters(words)) > most:
             most, best = sure, (skew + turn, vertical, turned, words)
@@ -59,7 +55,7 @@ def recognize(page: Image.Image, folder: Path) -> PageText:
     for before, phrase in phrases:
         text += before if text else ""
         spelt = _spelt(phrase)
-        spans.append(Span(len(text), len(spelt), *_place(phrase, angle, turned.size, page.size)))
+        spans.append(TextSpan(len(text), len(spelt), *_place(phrase, angle, turned.size, page.size)))
         text += spelt
     return PageText(text, tuple(spans))
 
@@ -101,38 +97,6 @@ def _unread_ink(page: Image.Image, phrases: Iterable[tuple[str, list[RecognizedW
     return rest if left_over > UNREAD_SHARE * whole else None
 
 
-def _evenly_lit(page: Image.Image) -> Image.Image:
-    """Dark text on white, without the shadows of a photograph."""
-    small = page.reduce(8)
-    statistics = ImageStat.Stat(small)
-    if statistics.median[0] < min(100, statistics.mean[0]):  # light text on a dark ground
-        page, small = ImageOps.invert(page), ImageOps.invert(small)
-    paper = small.filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.BoxBlur(3))
-    paper = paper.point(lambda grey: max(grey, DARKEST_PAPER)).resize(page.size, Image.Resampling.BILINEAR)
-    even: Image.Image = ImageMath.lambda_eval(lambda _: _["page"] * 255 / _["paper"], page=page, paper=paper)
-    return even.convert("L")
-
-
-def _skew(page: Image.Image) -> tuple[float, bool]:
-    """The degrees that straighten the page, and whether its ink lies in columns."""
-    step = max(1, max(page.size) // SKEW_PIXELS)
-    ink = ImageOps.invert(page.reduce(step)).point(lambda grey: grey * (grey > 60))
-    # Smeared along its lines, text covers little more paper. Smeared across them, it fills the gaps between.
-    reach = SMEAR_PIXELS // step + 1
-    along_rows, along_columns = (ink.filter(ImageFilter.BoxBlur(way)) for way in ((reach, 0), (0, reach)))
-    in_columns = along_columns.histogram()[0] > along_rows.histogram()[0]
-    small = ink.convert("F")
-
-    def sharpness(angle: float) -> float:
-        turned = small.rotate(angle, Image.Resampling.BILINEAR)
-        stripes = turned.resize((small.width, 1) if in_columns else (1, small.height), Image.Resampling.BOX)
-        return sum((one - other) ** 2 for one, other in pairwise(memoryview(stripes.tobytes()).cast("f")))
-
-    rough = max(sorted(range(-MAX_SKEW, MAX_SKEW + 1), key=abs), key=sharpness)
-    angle = max((rough + fifths / 5 for fifths in (0, -1, 1, -2, 2, -3, 3)), key=sharpness)
-    return angle if abs(angle) > 0.3 else 0, in_columns
-
-
 def _phrases(words: list[RecognizedWord], confidence: float) -> Iterator[tuple[str, list[RecognizedWord]]]:
     """The words between wide gaps, if they are so sure. Each group has the line end or space that goes before it."""
     for _, group in groupby(words, lambda word: word.line):
@@ -145,7 +109,9 @@ def _phrases(words: list[RecognizedWord], confidence: float) -> Iterator[tuple[s
             phrases[-1].append(word)
         for phrase in phrases:
             has_letters = any(map(str.isalnum, _spelt(phrase)))
-            if has_letters and fmean(word.confidence for word in phrase) >= confidence:
+            # It is often unsure of a right number, so a sure line vouches for all its parts.
+            surest = max(fmean(word.confidence for word in some) for some in (phrase, line))
+            if has_letters and surest >= confidence:
                 yield before, phrase
                 before = " "
 
@@ -166,7 +132,7 @@ def _around(words: list[RecognizedWord]) -> tuple[int, int, int, int]:
 def _place(
     words: list[RecognizedWord], angle: float, turned: tuple[int, int], page: tuple[int, int]
 ) -> tuple[int, int, int, int, int]:
-    """The rest of a `Span`, for words that were read on a copy of the page turned by `angle`."""
+    """The rest of a `TextSpan`, for words that were read on a copy of the page turned by `angle`."""
     left, top, right, bottom = _around(words)
     x, y = (left + right - turned[0]) / 2, (top + bottom - turned[1]) / 2
     cos, sin, turns = math.cos(math.radians(angle)), math.sin(math.radians(angle)), round(angle / 90)

@@ -16,7 +16,7 @@ from itertools import islice, pairwise
 import pypdfium2
 from pypdfium2 import raw
 
-from pluto.documents.converter import PAGE_UNITS, PageText, Span
+from pluto.documents.converter import PAGE_UNITS, PageText, TextSpan
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in PDF space: y points up
 DIRECTION_SAMPLES = 40
@@ -42,7 +42,7 @@ class _Run:
     before: str  # a line end, a space or nothing
     text: str
     boxes: list[Box]  # one for each character, or one for all
-    turns: int | None = None  # as in `Span`, on the unrotated page; one character alone does not tell
+    turns: int | None = None  # as in `TextSpan`, on the unrotated page; one character alone does not tell
     start: float = 0
     end: float = 0
     foot: float = 0
@@ -69,7 +69,7 @@ def page_text(page: pypdfium2.PdfPage) -> PageText:
         parts = [part.span() for part in SPAN.finditer(run.text)] if run.boxes[1:] else [(0, len(run.text))]
         for start, end in parts:
             place = _on_image(_around(run.boxes[start:end]), frame, rotation)
-            spans.append(Span(length + start, end - start, *place, ((run.turns or 0) + rotation) % 4))
+            spans.append(TextSpan(length + start, end - start, *place, ((run.turns or 0) + rotation) % 4))
         text += [before, run.text]
         length += len(run.text)
     return PageText("".join(text), tuple(spans))

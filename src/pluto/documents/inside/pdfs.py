@@ -112,7 +112,7 @@ def render(request: RenderRequest, path: Path, folder: Path) -> tuple[list[Drawn
             files.append(folder / f"{number}.webp")
             _save(image, files[-1])
             if request.thumbnail and number == request.pages[0]:
-                image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
+                image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS), reducing_gap=1)
                 image.save(thumbnail, quality=80, method=2)
     return pages, [*files, thumbnail] if request.thumbnail else files
 
@@ -184,7 +184,7 @@ def _draw(page: pypdfium2.PdfPage, pixels: int) -> Image.Image:
 def _save(image: Image.Image, path: Path) -> None:
     """Write a WebP file. A page of few colours, such as text, is quicker to encode without loss, and no larger."""
     if image.getcolors(256):
-        image.save(path, lossless=True, quality=20, method=1)
+        image.save(path, lossless=True, quality=0, method=1, exact=True)
     else:
         image.save(path, quality=80, method=2)
 

@@ -1,5 +1,6 @@
 """The converter process's loop: a request and its file in, a reply and its files out."""
 
+import ctypes
 import os
 import select
 import shutil
@@ -7,6 +8,7 @@ import signal
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -20,12 +22,14 @@ from pluto.documents.programs.soffice import PROFILE
 from pluto.findings import Problem
 
 FONTS = Path(pylopdf_fonts_jp.__file__).parent
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # of glibc's mallopt
 AnyRequest = pipes.ConvertRequest | pipes.RenderRequest | pipes.RecognizeRequest
 
 
 def serve(memory_mb: int) -> None:
     """Answer requests until the pipe closes. Any exception but a `Problem` ends the process: a crash."""
     home = _make_home()
+    _keep_freed_memory()
     use_fonts(FONTS)
     requests, replies = _take_pipes()
     watcher = threading.Thread(target=_end_with, args=(requests, home), daemon=True)
@@ -71,6 +75,14 @@ def _make_home() -> Path:
     (home / ".fonts").symlink_to(FONTS)
     os.environ.update(HOME=str(home), XDG_CONFIG_HOME=str(home / ".config"))
     return home
+
+
+def _keep_freed_memory() -> None:
+    """Have glibc use one page's buffers again for the next. Getting them anew takes a quarter of a page's time."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 32 << 20)
+            ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 96 << 20)
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
