@@ -43,6 +43,10 @@ def page_image(out, page=1):
         return image.convert("RGB")
 
 
+def red_pixels(out):
+    return sum(count for count, colour in page_image(out).getcolors(1 << 20) if colour[0] - colour[1] > 200)
+
+
 def zipped(members):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -62,6 +66,9 @@ def picture(image, format="PNG", **options):
     data = io.BytesIO()
     image.save(data, format, **options)
     return data.getvalue()
+
+
+RED = picture(Image.new("RGB", (50, 50), "red"))
 
 
 def docx(*pages):

@@ -12,8 +12,18 @@ import pytest
 import xlwt
 
 from pluto.documents.inside.omissions import omitted_parts
-from tests.documents.local.test_converter import RED, server  # noqa: F401
-from tests.documents.samples import ODF, docx, docx_of, edited, page_image, page_texts, write, zipped
+from tests.documents.samples import (
+    ODF,
+    RED,
+    docx,
+    docx_of,
+    edited,
+    page_image,
+    page_texts,
+    red_pixels,
+    write,
+    zipped,
+)
 
 pytestmark = pytest.mark.usefixtures("office")
 
@@ -25,10 +35,6 @@ def tight(out):
 def saved(book):
     book.save(data := io.BytesIO())
     return data.getvalue()
-
-
-def red_pixels(out):
-    return sum(count for count, colour in page_image(out).getcolors(1 << 20) if colour[0] - colour[1] > 200)
 
 
 def flat(kind, body, styles=""):
@@ -259,18 +265,3 @@ class TestTexts:
         assert (preview(svg.encode()).status, page_texts(out)) == ("done", ["避難経路"])
         assert red_pixels(out) == pytest.approx(150 * 150, rel=0.05)
         assert preview(svg[:-9].encode()).code == "damaged"
-
-    def test_nothing_is_run_or_fetched_even_without_the_sandbox(self, preview, out, tmp_path, server):  # noqa: F811
-        for link in (
-            write(tmp_path / "red.png", RED).as_uri(),
-            f"http://127.0.0.1:{server.server_port}/red.png",
-        ):
-            html = f"""<html><link rel=stylesheet href="{link}"><style>@import "{link}"; p {{background: url({link})}}
-</style><body background="{link}"><p>kept<img src="{link}"><iframe src="{link}"></iframe><script>ran</script>"""
-            svg = f"""<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><script>ran</script>
-<image href="{link}" width="50" height="50"/><text y="90">kept</text></svg>"""
-            for content in (html, svg):
-                summary = preview(content.encode(), sandbox="none")
-                assert sorted(summary.not_shown) == ["active_content_not_shown", "linked_pictures_not_shown"]
-                assert (page_texts(out), red_pixels(out)) == (["kept"], 0)
-        assert server.seen == []

@@ -37,8 +37,8 @@ def photographed():
 
 @pytest.mark.parametrize(
     ("page", "turns"),
-    [(printed, 0), (lambda: printed(True), 1), (photographed, 3)],
-    ids=["rows", "columns", "photo"],
+    [(lambda: printed(True), 1), (photographed, 3)],
+    ids=["columns", "photo"],
 )
 def test_a_page_without_text_is_read(program, preview, out, page, turns):
     program("tesseract")

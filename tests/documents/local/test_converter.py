@@ -10,7 +10,6 @@ import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from PIL import Image
 
 from pluto.documents import (
     FAILURE_CAUSES,
@@ -21,18 +20,16 @@ from pluto.documents import (
 )
 from pluto.findings import Fault, UsageError
 from tests.documents.samples import (
+    RED,
     descendants,
     docx,
     fodt,
-    page_image,
     page_texts,
     pdf,
-    picture,
+    red_pixels,
     running,
     write,
 )
-
-RED = picture(Image.new("RGB", (50, 50), "red"))
 
 
 @pytest.fixture
@@ -92,10 +89,23 @@ def test_links_are_not_followed(office, preview, out, tmp_path, server, mode):
     assert preview(content, sandbox=mode).code == "linked_pictures_not_shown"
     assert "kept" in page_texts(out)[0]
     assert "private words" not in page_texts(out)[0]
-    assert (
-        sum(count for count, colour in page_image(out).getcolors(1 << 20) if colour[0] - colour[1] > 200)
-        < 500
-    )
+    assert red_pixels(out) < 500
+    assert server.seen == []
+
+
+def test_nothing_is_run_or_fetched_even_without_the_sandbox(office, preview, out, tmp_path, server):
+    for link in (
+        write(tmp_path / "red.png", RED).as_uri(),
+        f"http://127.0.0.1:{server.server_port}/red.png",
+    ):
+        html = f"""<html><link rel=stylesheet href="{link}"><style>@import "{link}"; p {{background: url({link})}}
+</style><body background="{link}"><p>kept<img src="{link}"><iframe src="{link}"></iframe><script>ran</script>"""
+        svg = f"""<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><script>ran</script>
+<image href="{link}" width="50" height="50"/><text y="90">kept</text></svg>"""
+        for content in (html, svg):
+            summary = preview(content.encode(), sandbox="none")
+            assert sorted(summary.not_shown) == ["active_content_not_shown", "linked_pictures_not_shown"]
+            assert (page_texts(out), red_pixels(out)) == (["kept"], 0)
     assert server.seen == []
 
 
