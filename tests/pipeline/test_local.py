@@ -65,6 +65,6 @@ def test_a_file_appears_whole_or_not_at_all(tmp_path):
 
 
 def test_a_work_file_of_another_format_is_not_misread(tmp_path):
-    (tmp_path / "key").write_bytes(b"\x02\x05")
+    (tmp_path / "key").write_bytes(b"\xff\x05")
     with pytest.raises(Fault, match="another version"):
         load(FolderStore(tmp_path), "key", int)

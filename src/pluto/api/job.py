@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pluto.findings import Problem, UsageError, as_problem
 from pluto.pipeline import FolderStore, Job, JobTicket, Pipeline, Progress, read_ticket, run_locally
 from pluto.pipeline.inputs import InputWatch
+from pluto.pipeline.long_paths import path_form
 from pluto.results import SUMMARY, OutputFolder, Summary, stopped_report
 
 TicketT = TypeVar("TicketT", bound=JobTicket)
@@ -48,10 +49,13 @@ def run_job(
         source = partial(_spool, source)
     file = source if isinstance(source, Path) else None
     inputs = [*([file] if file else []), *ticket.files()]
-    for path in inputs:
+    form = path_form(out, *inputs)
+    if file:
+        source = file = form(file)
+    for path in map(form, inputs):
         _must_be_readable(path)
     watch = InputWatch(file, filter(Path.is_file, ticket.files()))
-    with OutputFolder(out, [*inputs, *also_reads]) as folder:
+    with OutputFolder(form(out), map(form, [*inputs, *also_reads])) as folder:
         work, result = FolderStore(folder.work.absolute()), FolderStore(folder.result.absolute())
         try:
             key = str(source if isinstance(source, Path) else source(work))
@@ -83,7 +87,7 @@ def summary_however_it_ends(run: Callable[[], SummaryT], summary_type: type[Summ
     except UsageError:
         raise
     except Problem:
-        return summary_type.model_validate_json((out / SUMMARY).read_bytes())
+        return summary_type.model_validate_json((path_form(out)(out) / SUMMARY).read_bytes())
 
 
 def _must_be_readable(path: Path) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from pluto.address import AddressOptions, Analyzer
 from pluto.cli.options import lang_option, model_options
+from pluto.cli.screen import output_is_utf8
 from pluto.findings import Lang
 
 
@@ -38,4 +39,4 @@ def address(text: tuple[str, ...], postal_code: str, lang: Lang, **options: Any)
         "candidates": [candidate._asdict() for candidate in result.candidates],
         "postal_data": analyzer.postal_data,
     }
-    click.echo(json.dumps(fields, ensure_ascii=False, indent=2))
+    click.echo(json.dumps(fields, ensure_ascii=not output_is_utf8(), indent=2))

@@ -11,7 +11,7 @@ import click
 from pluto.api.documents import PreviewOptions, preview_or_raise
 from pluto.api.job import ticket_from
 from pluto.cli.options import job_options, lang_option
-from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
+from pluto.cli.screen import HELD_UNDER_STRICT, output_is_utf8, printable, progress_bar, screen_lang
 from pluto.documents import SearchIndex
 from pluto.findings import Fault, Finding, Refusal, UsageError, phrase
 from pluto.results import SUMMARY
@@ -95,7 +95,8 @@ def search(
     hits = [hit for index in _indexes(folder, tenant) for hit in index.search(words, limit + 1)]
     for hit in hits[:limit]:
         if as_json:
-            click.echo(json.dumps(hit._asdict() | {"folder": str(hit.folder)}, ensure_ascii=False))
+            fields = hit._asdict() | {"folder": str(hit.folder)}
+            click.echo(json.dumps(fields, ensure_ascii=not output_is_utf8()))
         else:
             name = "" if Path(hit.folder).name == hit.name else f" ({hit.name})"
             click.echo(printable(f"{hit.folder}{name}  p.{hit.page}  {hit.snippet}".replace("\n", " ")))

@@ -1,5 +1,6 @@
 """`pluto ingest`, `pluto postings` and `pluto changes`."""
 
+import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 from pluto.api.feeds import DATABASE_HELP, IngestOptions, ingest_or_raise, list_changes, list_postings
 from pluto.api.job import ticket_from
 from pluto.cli.options import job_options, lang_option
-from pluto.cli.screen import HELD_UNDER_STRICT, printable, progress_bar, screen_lang
+from pluto.cli.screen import HELD_UNDER_STRICT, output_is_utf8, printable, progress_bar, screen_lang
 from pluto.feeds.stages.report import after_step_fault
 from pluto.findings import phrase
 
@@ -87,5 +88,12 @@ def changes(db: str | None, since: int, lang: str) -> None:
 
 
 def _print_lines(values: Iterable[object]) -> None:
-    sys.stdout.buffer.writelines(msgspec.json.encode(value) + b"\n" for value in values)
+    lines = map(msgspec.json.encode, values)
+    if not output_is_utf8():
+        lines = map(_in_ascii, lines)
+    sys.stdout.buffer.writelines(line + b"\n" for line in lines)
     sys.stdout.buffer.flush()
+
+
+def _in_ascii(line: bytes) -> bytes:
+    return json.dumps(json.loads(line), separators=(",", ":")).encode()

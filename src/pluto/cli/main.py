@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from pluto.cli.screen import printable, screen_lang
-from pluto.findings import Problem, as_problem, phrase
+from pluto.findings import Problem, UsageError, as_problem, phrase
 
 # Command → its module, and its line in `pluto --help`, which thus imports none of them.
 COMMANDS = {
@@ -38,6 +38,7 @@ COMMANDS = {
     "converter": ("converter", "Convert documents for the service's workers on other hosts."),
     "doctor": ("doctor", "Check this machine and the service's settings."),
 }
+OF_THE_SERVICE = ("init", "tenant", "serve", "jobs")
 
 
 class Commands(click.Group):
@@ -47,6 +48,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        if sys.platform == "win32" and cmd_name in OF_THE_SERVICE and not ctx.resilient_parsing:
+            raise UsageError("service_needs_linux")
         command: click.Command = getattr(import_module(f"pluto.cli.{COMMANDS[cmd_name][0]}"), cmd_name)
         return command
 

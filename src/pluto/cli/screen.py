@@ -1,5 +1,6 @@
 """What commands share on the terminal: its language, the progress bar and the way a job ends."""
 
+import codecs
 import locale
 import os
 import sys
@@ -36,6 +37,11 @@ def printable(text: str) -> str:
     return "".join(
         char if char == "\n" or not (char < " " or "\x7f" <= char <= "\x9f") else " " for char in text
     )
+
+
+def output_is_utf8() -> bool:
+    """If not, as in a pipe on Japanese Windows, JSON is written in ASCII, which every reader decodes alike."""
+    return codecs.lookup(getattr(sys.stdout, "encoding", None) or "utf-8").name == "utf-8"
 
 
 @contextmanager

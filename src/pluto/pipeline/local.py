@@ -4,7 +4,6 @@ import gc
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
@@ -14,6 +13,7 @@ from typing import Any
 
 from pluto.findings import Fault
 from pluto.pipeline.stage import Each, Job, Once, Pipeline
+from pluto.pipeline.workers import process_pool
 
 Progress = Callable[[str, int, int], None]  # stage, parts done, parts known
 
@@ -61,9 +61,7 @@ class _Pool:
         rest = iter(parts)
         first = list(islice(rest, 2))
         if self.executor is None and self.workers > 1 and len(first) > 1:
-            # Forked workers share what is loaded already, and need no `__main__` guard in a user's script.
-            method = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-            self.executor = ProcessPoolExecutor(self.workers, method, _follow_parent)
+            self.executor = process_pool(self.workers, _follow_parent)
         if self.executor is None:
             names = [*first, *rest]
             for done, part in enumerate(names, 1):

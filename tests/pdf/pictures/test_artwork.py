@@ -129,3 +129,29 @@ def test_unusable_artwork_is_refused(tmp_path, make, design, code):
     with pytest.raises(Problem) as refused:
         press_of(background=tmp_path / "art", **design)
     assert refused.value.code == code
+
+
+def with_inherited_resources(pdf, page):
+    pdf.Root.Pages.Resources = page.Resources
+    del page.obj["/Resources"]
+
+
+def with_a_form_that_names_itself(pdf, page):
+    form = pdf.make_indirect(page.as_form_xobject())
+    form.write(page.Contents.read_bytes())
+    form.Resources = page.Resources = pdf.make_indirect(page.Resources)
+    form.Resources.XObject = pikepdf.Dictionary(Self=form)
+    page.Contents = pdf.make_stream(b"/Self Do")
+
+
+@pytest.mark.parametrize("change", [with_inherited_resources, with_a_form_that_names_itself])
+def test_resources_are_found_wherever_the_artwork_keeps_them(tmp_path, change):
+    with pikepdf.open(artwork(tmp_path / "plain.pdf")) as source:
+        change(source, source.pages[0])
+        source.save(tmp_path / "art.pdf")
+    pdf = pdf_of(to(), background=tmp_path / "art.pdf")
+    assert_clean(pdf, tmp_path)
+    assert ink(render(pdf, RENDERERS[0]), CORNER) == pytest.approx((10, 10, 10, 10), abs=0.25)
+    with pikepdf.open(BytesIO(pdf)) as made:
+        fonts = [one.get("/BaseFont") for one in made.objects if isinstance(one, pikepdf.Dictionary)]
+        assert pikepdf.Name.Helvetica in fonts

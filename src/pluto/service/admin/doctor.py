@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pluto.findings import Fault, Lang, as_problem, phrase
 from pluto.service.home import Home
 from pluto.service.pipelines.converters import converter_hosts
-from pluto.service.tenants.sftp import check_chroot, check_sshd, sftp_tenants
 
 if TYPE_CHECKING:
     from pluto.documents.remote import ConverterHost
@@ -43,6 +43,11 @@ def run_checks(root: Path | None, lang: Lang) -> Iterator[CheckResult]:
     yield tried("heic", heif_decoder, needed=False)
     if root is None:
         return
+    if sys.platform == "win32":
+        yield CheckResult("service", "failed", Fault("service_needs_linux").message(lang))
+        return
+    from pluto.service.tenants.sftp import check_sshd, sftp_tenants
+
     yield (settings := tried("settings", partial(_settings, root)))
     if settings.verdict != "ok":
         return
@@ -156,6 +161,7 @@ def _converter(home: Home, host: "ConverterHost") -> str:
 
 
 def _tenants(home: Home) -> int:
+    from pluto.service.tenants.sftp import check_chroot
     from pluto.service.tenants.tenant import INBOXES, all_tenants
 
     tenants = all_tenants(home)
