@@ -63,11 +63,16 @@ def test_a_candidate_replaces_the_place_and_keeps_the_lot(sample):
 
 
 def test_duplicates_follow_edits_and_merge_with_their_history(sample):
+    edit(sample, 2, メモ="同級生", グループ="恩師")
     (case,) = sample.review.cases("duplicate", [17])
     sample.history.mark([17], 2020, "received")
     sample.review.merge(case.other, case.entry)
 
     assert "2020:received" in sample.history.of(2)
+    assert [cells(sample, 2)[name] for name in ("グループ", "メモ")] == [
+        "恩師、友人",
+        "同級生\n同じ人が2回ある例",
+    ]
     with pytest.raises(Conflict):
         sample.review.merge(case.other, case.entry)
     sample.journal.undo()

@@ -30,7 +30,7 @@ def test_labels_for_a_group_on_a_printer_that_is_off(screen, book):
     expect(page.locator(".slip")).to_contain_text("ラベル用紙では")
     press(page, "元に戻す")
     press(page, "5 通の PDF を作る")
-    expect(page.get_by_role("dialog")).to_contain_text("100%")
+    expect(page.get_by_role("dialog", name="できました")).to_contain_text("100%")
     assert [text.count("〒") for text in pages_of(fetched(page, "PDF を開いて印刷する"))] == [3, 2]
 
     page.get_by_text("一部だけ刷り直す").click()

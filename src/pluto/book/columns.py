@@ -59,6 +59,11 @@ class Columns:
     def in_form_order(self) -> list[int]:
         return self.having(*ROLES, "")
 
+    def memos(self) -> list[int]:
+        return [
+            at for at in self.having("") if re.search(_DATA["headers"]["memo"], fold_tight(self.names[at]))
+        ]
+
     def text(self, cells: Sequence[str], *roles: str, between: str = " ") -> str:
         return between.join(filter(None, (cells[at].strip() for at in self.having(*roles))))
 
@@ -90,7 +95,7 @@ class Columns:
                 name = NAMES[roles[0]]
                 name = WORDS["addressed"].format(name=name) if name in columns.names else name
                 columns = columns.with_column(name, roles[0], own=True)
-        if not any(re.search(_DATA["headers"]["memo"], fold_tight(name)) for name in columns.names):
+        if not columns.memos():
             columns = columns.with_column(WORDS["memo"], own=True)
         return columns
 

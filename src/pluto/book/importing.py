@@ -15,7 +15,7 @@ from pluto.book.draft import Draft
 from pluto.book.people import BATCH, Entry, People
 from pluto.book.settings import Settings
 from pluto.book.undo import Journal
-from pluto.findings import Finding, Level
+from pluto.findings import Finding, Level, Refusal
 from pluto.mail.lists import Listing, ListOptions, Recipient, map_columns, recipient_reader
 from pluto.mail.lists.columns.sample import letter
 from pluto.mail.lists.fields import NAME_FIELDS, REGION
@@ -31,6 +31,7 @@ GROUPS = {
         role: (role,) for role in ("honorific", "joint", "company", "department", "title", "reading", "group")
     },
 }
+MOST_PEOPLE = 1_000_000  # so that an export fits a worksheet
 OFFICE = ("company", "department", "title")
 _LEFT_OUT = ("print_flag_off", "order_item_repeated", "excluded_earlier")
 
@@ -57,13 +58,15 @@ def import_list(
         conversion = _Conversion(listing, draft, settings.columns)
         present = {_content(entry) for entry in people.each(people.ids())}
         first, added, count = change.next_id("people"), list[int](), 0
-        rows = listing.rows()
+        rows, had = listing.rows(), len(people)
         while batch := list(islice(rows, BATCH)):
             entries = [conversion.entry(cells) for _, cells in batch]
             entries = [entry for entry in entries if _content(entry) not in present] if present else entries
             for entry in entries:
                 entry.id = first + len(added)
                 added.append(entry.id)
+            if had + len(added) > MOST_PEOPLE:
+                raise Refusal("book_too_many", limit=f"{MOST_PEOPLE:,}")
             people.save(entries, "import")
             progress(count := count + len(batch))
         settings.set_columns(conversion.columns)

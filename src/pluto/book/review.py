@@ -186,13 +186,16 @@ class Review:
         self._people.edit(shown.id, dict(enumerate(cells)), dict(enumerate(shown.cells)))
 
     def merge(self, kept: Entry, dropped: Entry, *, as_joint: bool = False) -> None:
-        """Make two people one. The other's history, groups and unprinted cells fill what the kept one lacks."""
+        """Make two people one. The kept one gains the other's history, groups and notes, and cells that it lacks."""
         with self._journal.change("join" if as_joint else "merge"):
             if list(self._people.each([kept.id, dropped.id])) != [kept, dropped]:
                 raise Conflict("book_changed_elsewhere")
             columns, cells = self._settings.columns, kept.cells.copy()
             for at in columns.having("group", "") + ([] if as_joint else columns.having("reading")):
                 cells[at] = cells[at] or dropped.cells[at]
+            for at in columns.having("group") + columns.memos():
+                if (theirs := dropped.cells[at].strip()) not in cells[at]:
+                    cells[at] += (BETWEEN_PEOPLE if columns.all[at].role else "\n") + theirs
             if as_joint:
                 self._add_joint(cells, kept, dropped)
             self._people.edit(kept.id, dict(enumerate(cells)), dict(enumerate(kept.cells)))

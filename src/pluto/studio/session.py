@@ -133,7 +133,7 @@ class Visit:
                     ).classes("kind-plain")
         while not (await asyncio.wait([running], timeout=0.15))[0]:
             done, total = reached
-            bar.props["indeterminate"], bar.value = not total, done / (total or 1)
+            bar.props["indeterminate"], bar.value = not (done and total), done / (total or 1)
             figure.text = (
                 f"{done / total:.0%}" if total else self.say("shell.count", count=done) if done else ""
             )
@@ -178,6 +178,9 @@ class Session(Visit):
         try:
             with self.saving():
                 result = await self.work(title or self.say("shell.saving"), task, stoppable=stoppable)
+        except Problem as problem:
+            self.report(problem)  # now, as the refresh may delete the control through which it would be shown
+            raise
         finally:
             await self.refresh()
         return result

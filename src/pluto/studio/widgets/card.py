@@ -11,7 +11,7 @@ from pluto.layout.paper.places import Places
 from pluto.layout.piece import Side
 from pluto.pdf import jpeg_of, png_of
 
-PIXELS = 1100  # along the longer side: sharp on a screen of twice the usual density
+PIXELS = 960  # along the longer side: sharp at the screen densities that offices have
 
 
 class CardView(ui.element, component="card.js"):
