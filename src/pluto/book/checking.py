@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from importlib.metadata import version
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -171,29 +170,38 @@ class Checks:
     def _store(self, verdicts: Verdicts) -> None:
         database, listed, (_, checks, findings) = self._database, to_json(verdicts.ids), verdicts
         note_lots = (
-            f"INSERT OR IGNORE INTO stale_lots SELECT lot FROM checks WHERE id {IN_LIST} AND lot NOT NULL"
+            "WITH changed AS (SELECT lot, namesake, opts_out FROM checks WHERE id IN (SELECT value FROM json_each(?)))"
+            " INSERT OR IGNORE INTO stale_lots SELECT lot FROM changed WHERE lot NOT NULL UNION SELECT lot FROM checks"
+            " WHERE lot NOT NULL AND namesake IN (SELECT namesake FROM changed WHERE opts_out AND namesake != '')"
         )
         database.run(note_lots, listed)
         database.run(f"DELETE FROM checks WHERE id {IN_LIST}", listed)
         database.run(f"DELETE FROM findings WHERE person {IN_LIST}", listed)
-        database.run_many("INSERT INTO checks VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", checks)
+        database.run_many(
+            "INSERT INTO checks VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)", checks
+        )
         database.run_many("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", findings)
         database.run(note_lots, listed)
         database.run(f"DELETE FROM stale_people WHERE id {IN_LIST}", listed)
 
     def _compare_neighbours(self) -> None:
-        """Judge anew the people on each lot where somebody came, went or changed."""
+        """Judge anew the people on each lot where somebody came, went or changed, or whose namesake opted out."""
         database = self._database
         neighbours = "SELECT id FROM checks WHERE lot IN stale_lots"
         database.run(f"DELETE FROM findings WHERE other NOT NULL AND person IN ({neighbours})")
         database.run("UPDATE checks SET status = own_status WHERE lot IN stale_lots AND status != own_status")
         rows = database.rows(
-            "SELECT lot, identity FROM checks WHERE lot IN"
-            " (SELECT lot FROM checks WHERE lot IN stale_lots GROUP BY lot HAVING count(*) > 1) ORDER BY lot, id"
+            "SELECT identity, coalesce(lot IN stale_lots, 0) FROM checks WHERE id IN ("
+            " SELECT id FROM checks WHERE lot IN"
+            " (SELECT lot FROM checks WHERE lot IN stale_lots GROUP BY lot HAVING count(*) > 1)"
+            " UNION SELECT one.id FROM checks one WHERE lot IN stale_lots AND EXISTS"
+            " (SELECT 1 FROM checks WHERE opts_out AND namesake = one.namesake)"
+            " UNION SELECT id FROM checks WHERE opts_out AND namesake IN"
+            " (SELECT namesake FROM checks WHERE lot IN stale_lots)) ORDER BY id"
         )
-        decisions: dict[int, Decision] = {}
-        for _, group in groupby(rows, lambda row: row[0]):
-            decisions |= select([_identity(identity) for _, identity in group])
+        identities = [_identity(identity) for identity, _ in rows]
+        stale = {one.row for one, (_, is_stale) in zip(identities, rows, strict=True) if is_stale}
+        decisions = {person: one for person, one in select(identities).items() if person in stale}
         findings = [
             (entry.id, *one, one.level, seen_key(one) in entry.seen, _other(one))
             for entry in self._people.each(list(decisions))

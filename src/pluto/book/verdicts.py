@@ -5,7 +5,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pluto.address import address_key
+from pluto.address import address_key, fold_name
 from pluto.book.columns import Columns
 from pluto.book.database import to_json
 from pluto.book.engine import Engine
@@ -15,8 +15,10 @@ from pluto.book.running import end_with_parent
 from pluto.book.search import fold_for_search
 from pluto.findings import Finding, Level
 from pluto.mail import Ticket
+from pluto.mail.lists import column_key, identifies_person
 from pluto.mail.row import SetRow
 from pluto.mail.selection import OptOuts, identify
+from pluto.mail.selection.identity import OPTED_OUT, loose
 from pluto.pipeline.local import collect_rarely
 
 Standing = Literal["printed", "held", "off", "opted_out", "returned"]
@@ -39,6 +41,9 @@ class Verdicts(NamedTuple):
 
 def verdicts_of(batch: Batch, engine: Engine, optouts: OptOuts | None) -> Verdicts:
     checks, findings, readings = [], [], engine.columns.having("reading")
+    numbered = [
+        (name, at) for at, name in enumerate(engine.columns.names) if identifies_person(column_key(name))
+    ]
     for entry in batch.entries:
         row, returned = engine.check(entry, batch.adjustments.get(entry.id)), batch.returns.get(entry.id)
         if returned and address_key(row.address) == address_key(
@@ -51,7 +56,9 @@ def verdicts_of(batch: Batch, engine: Engine, optouts: OptOuts | None) -> Verdic
                 findings.append(
                     (entry.id, *one, int(one.level), bool(entry.seen) and seen_key(one) in entry.seen, None)
                 )
-        checks.append(_check_row(entry, row, standing, readings))
+        checks.append(
+            _check_row(entry, row, standing, readings, {name: entry.cells[at] for name, at in numbered})
+        )
     return Verdicts(batch.ids, checks, findings)
 
 
@@ -76,9 +83,11 @@ def _judge(
     return "held" if found and any(one.level >= Level.ERROR for one in found) else "printed", found
 
 
-def _check_row(entry: Entry, row: SetRow, standing: Standing, readings: list[int]) -> tuple[Any, ...]:
+def _check_row(
+    entry: Entry, row: SetRow, standing: Standing, readings: list[int], numbers: dict[str, str]
+) -> tuple[Any, ...]:
     who, to, cells = row.recipient, row.address, entry.cells
-    identity = identify(entry.id, who, to, held=standing != "printed")
+    identity = identify(entry.id, who, to, held=standing != "printed", cells=numbers)
     name = who.name or who.company or who.department
     address = f"{to.line1} {to.line2}" if to.line2 else to.line1
     written = "\0".join(filter(None, cells))
@@ -89,7 +98,7 @@ def _check_row(entry: Entry, row: SetRow, standing: Standing, readings: list[int
     lot = identity.lot >> 1 or None  # SQLite's integers are signed
     return (
         entry.id, standing, name, haystack.partition("\0")[0], to.postal_code, address, bool(to.barcode), lot,
-        to_json(identity), haystack.replace("\0", "\n"),
+        to_json(identity), haystack.replace("\0", "\n"), loose(fold_name(who.name)), identity.flag == OPTED_OUT,
     )  # fmt: skip
 
 

@@ -54,6 +54,11 @@ def test_lines_break_between_phrases():
     assert lines_of(runs) == ["ご来店を心よりお待ちして", "おります。本日はありがとう", "ございました。"]
 
 
+def test_a_phrase_after_a_comma_is_found_as_in_the_whole_sentence():
+    runs = set_in(Box(0, 0, 55, 50), "架空 太郎様、ただいま860ポイントです。", whole=["架空 太郎"])
+    assert lines_of(runs) == ["架空 太郎様、", "ただいま860ポイントです。"]
+
+
 def test_a_name_stays_with_its_honorific():
     runs = set_in(Box(0, 0, 36, 50), "親愛なる架空 太郎様へ", whole=["架空 太郎"])
     assert lines_of(runs) == ["親愛なる", "架空 太郎様へ"]

@@ -50,8 +50,12 @@ CREATE TABLE checks (
     barcoded INTEGER NOT NULL,
     lot INTEGER,
     identity TEXT NOT NULL,
-    haystack TEXT NOT NULL
+    haystack TEXT NOT NULL,
+    namesake TEXT NOT NULL,    -- the name as opt-outs compare it
+    opts_out INTEGER NOT NULL  -- 1: which holds for this person's other rows too, at any address
 );
+CREATE INDEX checks_by_namesake ON checks (namesake);
+CREATE INDEX checks_opting_out ON checks (namesake) WHERE opts_out;
 CREATE INDEX checks_by_lot ON checks (lot);
 CREATE TABLE findings (
     person INTEGER NOT NULL,

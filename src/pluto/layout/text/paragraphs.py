@@ -32,6 +32,7 @@ _PAIR_IN_A_NUMBER = re.compile("[0-9]{2}(?=[，．][0-9０-９])|(?<=[0-9０-９
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 _HONORIFIC = re.compile(" ?(?:様|さま|さん|殿|先生|御中|くん|ちゃん)?")
 _CLAUSE = re.compile("[^ \u3000、。]*[ \u3000、。]*")
+_CONTEXT = 3  # the characters before a break that the parser looks at
 _STEP = 0.25  # points
 
 
@@ -117,7 +118,11 @@ class _Paragraph:
     @cached_property
     def _phrases(self) -> list[tuple[str, int]]:
         text = self._text
-        cuts = {clause.start() + end for clause in _CLAUSE.finditer(text) for end in _phrase_ends(clause[0])}
+        cuts = {
+            clause.start() + end
+            for clause in _CLAUSE.finditer(text)
+            for end in _phrase_ends(text[: clause.start()][-_CONTEXT:], clause[0])
+        }
         for word in filter(None, map(self._spell, self._whole)):
             if (start := text.find(word)) >= 0 and (after := _HONORIFIC.match(text, start + len(word))):
                 cuts.difference_update(range(start + 1, after.end()))
@@ -126,8 +131,9 @@ class _Paragraph:
 
 
 @lru_cache(1024)  # most clauses are the design's own, and come on every piece
-def _phrase_ends(clause: str) -> list[int]:
-    return list(accumulate(map(len, _phrase_parser()(clause))))
+def _phrase_ends(before: str, clause: str) -> list[int]:
+    ends = accumulate(map(len, _phrase_parser()(before + clause)), initial=-len(before))
+    return [end for end in ends if end > 0]
 
 
 @cache
