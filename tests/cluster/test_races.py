@@ -273,7 +273,7 @@ def test_a_task_is_not_repeated_with_other_postal_data(one, tmp_path, monkeypatc
         with pytest.raises(TimeoutError):
             worker.handle(task.key)
     monkeypatch.setenv("PLUTO_CACHE_DIR", str(tmp_path))
-    postal._installed_path().write_bytes(b"an update")
+    postal._replace(postal._UPDATE, b"an update")
     worker.handle(task.key)
     assert (call.call_count, one.open_task().key) == (2, (job.id, 2, "scan", 0))
 
