@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: studio demo test lint bench docs constraints
+.PHONY: studio demo test lint bench docs constraints windows test-windows
 
 demo: .venv/installed
 	$(BIN)/pluto typeset examples/addresses.csv --ticket examples/job.toml -o out/demo
@@ -27,9 +27,18 @@ bench: .venv/installed-bench
 docs: .venv/installed
 	$(BIN)/python docs/reference.py
 
-# Pins what is installed now.
+windows: .venv/installed-windows
+	.ci/install-packages windows/debian-packages.txt
+	$(BIN)/python -m windows.build $(ARGS)
+
+test-windows: windows .venv/installed-test
+	.ci/install-packages windows/tests/debian-packages.txt
+	$(BIN)/pytest windows/tests
+
+# Pins what is installed now. Intel Macs need older releases of two libraries, which pyproject.toml chooses.
 constraints:
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable \
+	  | sed -E '/^(cryptography|pikepdf)==/s/$$/; sys_platform != "darwin" or platform_machine != "x86_64"/' > constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -37,7 +46,7 @@ constraints:
 	$(BIN)/python -m compileall -q src
 	touch $@
 
-.venv/installed-test .venv/installed-bench: .venv/installed-%: .venv/installed
+.venv/installed-test .venv/installed-bench .venv/installed-windows: .venv/installed-%: .venv/installed
 	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --group $* --editable '.[morph,learned,studio]'
 	touch $@

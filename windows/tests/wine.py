@@ -1,0 +1,93 @@
+"""A new Japanese Windows under Wine, with the allowances that Wine 8 needs. None of them is in the product."""
+
+import getpass
+import os
+import subprocess
+import time
+
+PATIENCE = 900  # seconds: the machine may be busy
+# Wine 8 hangs in Python's WMI module, which Python can do without. The others would ask for .NET and a browser engine.
+DISABLED = "_wmi.pyd,mscoree,mshtml,winemenubuilder.exe=d"
+# Wheels written in Rust take random numbers from a library that Wine 8 lacks.
+FORWARDER = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.3)
+    return result
+
+
+class Wine:
+    def __init__(self, folder):
+        self.drive, self._opened = folder / "prefix" / "drive_c", folder / "opened"
+        self.user = self.drive / "users" / getpass.getuser()
+        self._env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder),
+            "WINEPREFIX": str(folder / "prefix"),
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": DISABLED,
+            "LOCPATH": str(folder),
+            "LANG": "ja_JP.UTF-8",
+        }
+        self._folder = folder
+
+    def boot(self):
+        folder = self._folder
+        subprocess.run(["localedef", "-i", "ja_JP", "-f", "UTF-8", folder / "ja_JP.UTF-8"], check=True)
+        self.check("wineboot", "--init")
+        self.check("winecfg", "-v", "win10")
+        (folder / "forwarder.def").write_text(FORWARDER)
+        library = self.drive / "windows/system32/bcryptprimitives.dll"
+        link = ["x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", library, folder / "forwarder.def"]
+        subprocess.run(link, check=True)
+        self._opened.touch()
+        (browser := folder / "browser").write_text(f'#!/bin/sh\necho "$1" >> "{self._opened}"\n')
+        browser.chmod(0o755)
+        self.check("reg", "add", r"HKCU\Software\Wine\WineBrowser", "/v", "Browsers", "/d", browser)
+
+    def opened(self):
+        """The URLs that programs have asked the default browser for."""
+        return self._opened.read_text().split()
+
+    def start(self, *words, **popen):
+        return subprocess.Popen(["wine", *map(str, words)], env=self._env, stdin=subprocess.DEVNULL, **popen)
+
+    def run(self, *words, cwd=None):
+        """Output goes to files, because Wine's own servers would keep a pipe open."""
+        out, err = self._folder / "stdout", self._folder / "stderr"
+        out.unlink(missing_ok=True)
+        err.unlink(missing_ok=True)
+        with out.open("wb") as stdout, err.open("wb") as stderr:
+            code = self.start(*words, cwd=cwd or self._folder, stdout=stdout, stderr=stderr).wait(PATIENCE)
+        texts = (path.read_text("cp932", "replace") for path in (out, err))
+        return subprocess.CompletedProcess(words, code, *texts)
+
+    def check(self, *words, cwd=None):
+        done = self.run(*words, cwd=cwd)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def shut_down(self):
+        """Ends the programs of this Windows alone."""
+        subprocess.run(["wineserver", "--kill"], env=self._env)
+
+
+class Installed:
+    """Pluto where the installer puts it."""
+
+    def __init__(self, wine):
+        self.wine = wine
+        self.folder = wine.user / "AppData/Local/Programs/Pluto"
+        self.python = self.folder / "PlutoRuntime/python.exe"
+        self.shortcut = wine.user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Pluto 宛名印刷.lnk"
+        self.books = wine.user / "Documents/Pluto"
+
+    def run(self, *words, cwd=None):
+        return self.wine.run(self.python, "-m", "pluto", *words, cwd=cwd)
+
+    def check(self, *words, cwd=None):
+        return self.wine.check(self.python, "-m", "pluto", *words, cwd=cwd)
