@@ -14,12 +14,16 @@ from pluto.mail.records import Joint, Lines, Outcome, Verdicts, cells_of_line
 from pluto.mail.report.effects import Effect, as_shown, effect_of
 from pluto.mail.row import Status
 from pluto.pipeline import load
+from pluto.tables import csv_lines
 
 MOST_ENTRIES = 20_000
 MOST_BYTES = 5_000_000  # of their JSON
 FIRST_OF_A_CAUSE = 100  # are kept before all others, so that one common cause hides no rare one
 EVERYONE_UP_TO = 5_000  # in a list this short, anyone's page can be looked up
 _LONGEST_TEXT = 200
+_LONGEST_KEPT_LINE = (
+    2_000  # bytes. A longer one loses the source's other columns, which could fill the memory.
+)
 
 
 class Group(IntFlag):
@@ -141,7 +145,9 @@ class _Chooser:
             if len(kept) < MOST_ENTRIES:
                 place = (files[index], pages[index]) if self._with_pdf else (0, 0)
                 entry = Entry(lines.rows[index], groups, pieces[index], *place, "", "", "", [])
-                kept.append(_Candidate(entry, lines.lines[index], lines.joint.get(index, ()), findings))
+                if len(line := lines.lines[index]) > _LONGEST_KEPT_LINE:
+                    (line,) = csv_lines([tuple(cells_of_line(line)[:9])])
+                kept.append(_Candidate(entry, line, lines.joint.get(index, ()), findings))
 
     def entries(self) -> Iterator[Entry]:
         room, encode = MOST_BYTES, json.Encoder().encode
