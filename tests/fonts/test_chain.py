@@ -119,3 +119,11 @@ def test_a_font_that_forbids_embedding_is_refused(tmp_path):
     (tmp_path / "locked.otf").write_bytes(with_table(pylopdf_fonts_jp.serif_path(), b"OS/2", restrict))
     with pytest.raises(UsageError, match="forbids embedding"):
         load_chain(fallbacks=[tmp_path / "locked.otf"])
+
+
+def test_upright_digits_come_from_the_next_font_where_one_is_a_bare_stroke():
+    chain = load_chain(own=system_font("ipaexm.ttf"))
+    assert chain.glyph("１", True).face == 0
+    chain.faces[0].has_bare_one = True
+    assert (chain.glyph("２", True).face, chain.glyph("２", True).finding) == (1, None)
+    assert chain.glyph("２", False).face == 0

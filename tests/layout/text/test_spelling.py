@@ -95,6 +95,7 @@ def test_a_lot_does_not_run_into_a_numeral_of_its_place(place, lot, vertical, ho
         ("1-2-3-1123", "一︱二︱三︱１１２３", "一︱二︱三︱１１２３"),
         ("1-2-3-12", "一︱二︱三︱12", "一︱二︱三︱十二"),
         ("1丁目2番3-212号", "一丁目二番三︱２１２号", "一丁目二番三︱２１２号"),
+        ("一丁目2番3-212号", "一丁目二番三︱２１２号", "一丁目二番三︱２１２号"),
         ("5-112号室", "五︱１１２号室", "五︱１１２号室"),
         ("1-2-3-105", "一︱二︱三︱一〇五", "一︱二︱三︱一〇五"),
         ("1123-21", "一一二三︱二一", "一一二三︱二十一"),
@@ -142,16 +143,16 @@ def scribe_for(vertical, numerals):
 
 @settings(max_examples=500)
 @given(
-    st.lists(st.sampled_from(["1", "２", "12", "50", "-", "-", "3-", "番", "号", "室", "階"]), max_size=9),
-    st.lists(st.sampled_from(["ビル", "第", "三", "ー", "1", "12", "0", "階", "F", "号", "室"]), max_size=5),
+    st.lists(st.sampled_from(["二丁目", "1", "２", "12", "-", "3-", "番", "号", "室", "階"]), max_size=9),
+    st.lists(st.sampled_from(["第", "三", "ー", " ", "1", "１２", "0", "階", "Ｆ", "号", "室"]), max_size=5),
     st.booleans(),
     st.sampled_from(["digits", "tens"]),
 )
 def test_the_fast_paths_spell_floors_and_rooms_alike(lot, building, vertical, numerals):
-    scribe, lot, building = scribe_for(vertical, numerals), "".join(lot), "架空" + "".join(building)
+    scribe, lot, building = scribe_for(vertical, numerals), "".join(lot), "".join(building)
     for fast, general in (
         (scribe.address("町" + lot, 1), scribe.setter.line(scribe.speller.address("町", lot))),
-        (scribe.building(building), scribe.general(building, "building")),
+        *((scribe.building(one), scribe.general(one, "building")) for one in (building, f"架空{building}")),
     ):
         assert (fast.glyphs, fast.spans, fast.advance) == (general.glyphs, general.spans, general.advance)
 

@@ -12,7 +12,7 @@ from pluto.layout.design import Design
 from pluto.layout.geometry import PT
 from pluto.layout.paper.places import Places
 from pluto.layout.piece import Addressee, Pen, Run
-from pluto.layout.recipient.collect import Collected, Collector
+from pluto.layout.recipient.collect import Collected, Collector, Name
 from pluto.layout.recipient.names import NamePens, place_names
 from pluto.layout.recipient.plan import Plan, Planner, Role
 from pluto.layout.recipient.spread import Measure, NameShape
@@ -91,12 +91,18 @@ class RecipientBlock:
             else:
                 findings.append(Finding("too_many_lines", str(count)))
                 return None
-        pens = self._pens_of_names(collected, arrangement) if collected.names else None
+        names, titles, pens = collected.names, collected.titles, None
+        if names:
+            shapes = tuple(
+                [(whole[1], surname[1], given[1], after[1]) for whole, surname, given, after in names]
+            )
+            lengths = tuple([line.advance for line in titles]) if titles else ()
+            pens = self._name_pens(arrangement, shapes, lengths, collected.unit is not None)
         smallest = self._place_lines(collected, arrangement, pens.start if pens else 0, to, runs, findings)
         if pens:
-            _place_names(collected, pens, runs)
+            _place_names(names, titles, pens, runs)
             smallest = min(smallest, pens.smallest)
-        elif collected.names:
+        elif names:
             findings.append(Finding("line_too_long", _source(collected.unit or "name", to)))
         return arrangement.plan, smallest
 
@@ -173,12 +179,6 @@ class RecipientBlock:
         pen = self.track.fit(slot._replace(size=min(slot.size, largest or slot.size)), advance)
         return pen, pen.apparent_size if pen else 0
 
-    def _pens_of_names(self, collected: Collected, arrangement: Arrangement) -> NamePens | None:
-        names = collected.names
-        shapes = tuple([(whole[1], surname[1], given[1], after[1]) for whole, surname, given, after in names])
-        titles = tuple([line.advance for line in collected.titles]) if collected.titles else ()
-        return self._name_pens(arrangement, shapes, titles, collected.unit is not None)
-
     def _fit_names(
         self,
         arrangement: Arrangement,
@@ -231,18 +231,17 @@ class RecipientBlock:
         return collected.with_lines(rows, parts(collected.unit, whole.line, honorific.line.advance + 2 * EM))
 
 
-def _place_names(collected: Collected, pens: NamePens, runs: list[Run]) -> None:
-    titles = collected.titles
-    for at, name in enumerate(collected.names):
-        if at < len(titles):
+def _place_names(names: list[Name], titles: tuple[Line, ...], pens: NamePens, runs: list[Run]) -> None:
+    for at, together in enumerate(pens.together):
+        name = names[at]
+        if titles and at < len(titles):
             runs += hang(titles[at], pens.titles[at])
-        if together := pens.together[at]:
+        if together:
             pen, first_gap, second_gap = together
             runs.append((pen, name[0][2] + name[1][2] + first_gap + name[2][2] + second_gap + name[3][2]))
         else:
-            runs += [
-                run for word, pen in zip(name, pens.words[at], strict=True) for run in hang(word.line, pen)
-            ]
+            each = zip(name, pens.words[at], strict=True)
+            runs += [run for word, pen in each for run in hang(word.line, pen)]
 
 
 def _excess(to: Addressee) -> Finding | None:

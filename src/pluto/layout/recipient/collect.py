@@ -63,6 +63,7 @@ class Collector:
         self._scribe, self._short_title = scribe, short_title * EM
         # Surnames, given names, departments, titles and honorifics come again and again.
         self._word = lru_cache(16384)(lambda text: Word.of(scribe.name(text)))
+        self._joint = lru_cache(4096)(self._titled_name)
 
     def collect(self, to: Addressee) -> Collected:
         scribe, word = self._scribe, self._word
@@ -91,8 +92,8 @@ class Collector:
                 roles += ("title",)
                 lines.append(title)
         for other, honorific in to.joint:
-            post, other = title_and_name(tidy(other))
-            if name := self._name(other, honorific, not names, has_surname=bool(post)):
+            post, name = self._joint(other, honorific, not names)
+            if name:
                 if post:
                     titles += (NO_LINE,) * (len(names) - len(titles)) + (word(post).line,)
                 names.append(name)
@@ -154,6 +155,10 @@ class Collector:
         at = units[-2 if honorific == "御中" and len(units) > 1 and roles[-1] == "title" else -1]
         name = Word.of(lines.pop(at)), NO_WORD, NO_WORD, self._word(honorific)
         return Collected(roles[:at] + roles[at + 1 :], lines, (), [name], roles[at])
+
+    def _titled_name(self, text: str, honorific: str, first: bool) -> tuple[str, Name | None]:
+        title, name = title_and_name(tidy(text))
+        return title, self._name(name, honorific, first, has_surname=bool(title))
 
     def _name(self, name: str, honorific: str, first: bool, has_surname: bool = False) -> Name | None:
         """One word after the first name is a given name, unless it `has_surname`, as after a title."""

@@ -12,6 +12,8 @@ from pluto.layout.piece import Run
 from pluto.layout.text.lines import NO_LINE, Codebook, Line, Setter, apart
 from pluto.layout.text.spelling import (
     APART,
+    KANJI_CHOME,
+    LADDER,
     LOT_NEEDS_CONTEXT,
     NEEDS_CONTEXT,
     NUMBER_SIGNS,
@@ -22,8 +24,9 @@ from pluto.layout.text.spelling import (
 
 # 架空ハイツ and 112号室, 架空ビル and 5F: neither changes how the other is spelt.
 _NAME_AND_ROOM = re.compile(
-    f"([ぁ-ヶー一-鿿]+(?<![第{NUMERALS}]))([0-9]+(?:号室|階|F)|[0-9]{{3,4}}号?)",
+    rf"(?:([ぁ-ヶー一-鿿]++(?<![第{NUMERALS}]))( ?))?(\d++(?:号室|階|[FＦ])|\d{{3,4}}号?)",
 )
+_ROOM_STARTS = len("1-2-3-")  # at the earliest, in a lot
 
 
 class Scribe:
@@ -40,7 +43,9 @@ class Scribe:
         self._names = book(lambda character: "" if character.isascii() else alone(character, "name"))
         self._lots = book(partial(alone, kind="lot"))
         self._buildings = book(partial(alone, kind="building"))
-        self._rooms = lru_cache(4096)(partial(self.general, kind="building"))
+        self._rooms = lru_cache(8192)(
+            lambda gap, room: self.setter.line(gap + self.speller.spell(room, "building"))
+        )
         self._vertical = vertical
         space = chain.glyph(APART, vertical)
         # The first font's blank square, if it has one.
@@ -65,7 +70,12 @@ class Scribe:
         """A place name, and from `lot_start` on its lot."""
         place, lot = text[:lot_start], text[lot_start:]
         if (first := self._names.encode(place)) and place[-1] not in NUMBER_SIGNS:
-            is_plain = len(lot) < 8 or not (self._vertical and LOT_NEEDS_CONTEXT.match(lot))
+            is_plain = not (
+                self._vertical and LADDER.search(lot, _ROOM_STARTS) and LOT_NEEDS_CONTEXT.match(lot)
+            )
+            chome = lot[:1] in NUMERALS and is_plain and KANJI_CHOME.match(lot)
+            if chome and (glyphs := self._names.encode(chome[0])):  # it prints as it stands, like the place
+                first, place, lot = first + glyphs, place + chome[0], lot[chome.end() :]
             if is_plain and (second := self._lots.encode(lot)):
                 if self._vertical:
                     return Line(text, len(text) * EM, 0, first + second, as_typed=True)
@@ -86,12 +96,14 @@ class Scribe:
     def building(self, text: str) -> Line:
         if not NEEDS_CONTEXT.search(text) and (glyphs := self._buildings.encode(text)):
             return Line(text, self._buildings.advance(text), 0, glyphs, as_typed=True)
-        if (parts := _NAME_AND_ROOM.fullmatch(text)) and (glyphs := self._buildings.encode(name := parts[1])):
-            room = self._rooms(parts[2])
-            if room.glyphs and not room.findings:
-                return Line(
-                    text, self._buildings.advance(name) + room.advance, 0, glyphs + room.glyphs, as_typed=True
-                )
+        if parts := _NAME_AND_ROOM.fullmatch(text):
+            name, gap, number = parts.groups("")
+            room = self._rooms(gap, number)
+            if not name:
+                return room
+            if room.glyphs and not room.findings and (glyphs := self._buildings.encode(name)):
+                advance = self._buildings.advance(name) + room.advance
+                return Line(text, advance, 0, glyphs + room.glyphs, as_typed=True)
         return self.general(text, "building")
 
 

@@ -59,9 +59,13 @@ _COUNTS = re.compile(
     f"|(?:(?<![^ {_COUNTERS}F-])|(?=[0-9]{{3}}))(?>{_NUMBERS})$"  # A棟12, ハイツ203
 )
 _FLOORS = re.compile(f"(?>{_NUMBERS})(?:階|[Ff](?![A-Za-z]))")  # 12階, 11・12F
-_LADDER = re.compile("[123]{2}")  # 一二 reads as 三, and 一一二三 as nothing at all
+LADDER = re.compile("[123１２３]{2}")  # 一二 reads as 三, and 一一二三 as nothing at all
 _DIGITS = re.compile(r"\d+")
-_ROOM_IN_LOT = re.compile(r"\D*(?:\d+[^\d ]{1,3}){3}(\d+)号?室?|.*?(\d+)号?室")  # 1-2-3-101, 5-101号室
+KANJI_CHOME = re.compile("[一二三四五六七八九十]+丁目(?=[0-9０-９])")
+_THREE_NUMBERS = (
+    rf"(?:{KANJI_CHOME.pattern}|\D*+\d++[^\d ]{{1,3}})(?:\d++[^\d ]{{1,3}}){{2}}"  # 1-2-3-, 一丁目2番3-
+)
+_ROOM_IN_LOT = re.compile(rf"{_THREE_NUMBERS}(\d+)号?室?|.*?(\d+)号?室")  # 1-2-3-101, 5-101号室
 _D, _CAPITAL = "0-9０-９", "A-ZＡ-Ｚ"
 # Where this finds nothing, a building's line can be spelt one character at a time.
 NEEDS_CONTEXT = re.compile(
@@ -73,7 +77,7 @@ NEEDS_CONTEXT = re.compile(
     f"|(?<={_DASH}))"
 )
 # Where this does not match, a lot can be too. 1-2-3-1123 ends in a room.
-LOT_NEEDS_CONTEXT = re.compile(r"\D*+(?:\d++\D++){3}\d*[123１２３]{2}")
+LOT_NEEDS_CONTEXT = re.compile(rf"{_THREE_NUMBERS}\d*[123１２３]{{2}}")
 
 
 def tidy(text: str) -> str:
@@ -163,8 +167,10 @@ class Speller:
             return self._in_style(text, style)
         if _FLOORS.match(line, start):
             return self._in_style(text, "tens")
+        if not LADDER.search(text):
+            return self._in_style(text, style)
         if kind == "building":
-            if line[start - 1 : start] == "第" and _LADDER.search(text):  # 第十二ビル
+            if line[start - 1 : start] == "第":  # 第十二ビル
                 style = "tens"
             return self._in_style(text, "arabic" if _is_ladder(text, style) else style)
         lot = _ROOM_IN_LOT.fullmatch(line)
@@ -173,6 +179,9 @@ class Speller:
         return self._in_style(text, style)
 
     def _in_style(self, numbers: str, style: str) -> str:
+        if style == "digits" and numbers.isdigit():
+            return numbers.translate(_KANJI_DIGITS)
+
         def spelt(part: re.Match[str]) -> str:
             text = part[0]
             if text == "-":
@@ -188,7 +197,7 @@ class Speller:
 
 def _is_ladder(numbers: str, style: str) -> bool:
     """十 breaks up a number of two digits."""
-    return any(_LADDER.search(one) and (style != "tens" or len(one) > 2) for one in _DIGITS.findall(numbers))
+    return any(LADDER.search(one) and (style != "tens" or len(one) > 2) for one in _DIGITS.findall(numbers))
 
 
 def _arabic(part: re.Match[str]) -> str:
