@@ -106,7 +106,10 @@ def test_a_failed_condition_is_named_and_earns_nothing(pieces, options, failed):
 
 def test_it_says_how_many_pieces_are_missing():
     assert "あと 150 通" in estimate(1850, **KUBUN).notes[0].ja
-    assert "400 more pieces, 3,000 in all, would make it 11%" in estimate(2600, **KOUKOKU).notes[0].en
+    assert (
+        "400 more pieces, 3,000 in all, would raise it from 8% to 11%"
+        in estimate(2600, **KOUKOKU).notes[0].en
+    )
     assert codes(estimate(100_000, **KUBUN), "next_step") == {"try_barcode"}
 
 

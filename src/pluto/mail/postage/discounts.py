@@ -105,7 +105,13 @@ def sorted_percent(mailing: Mailing) -> float:
     steps = sorted({least for least, _ in tiers} | {extra.least for extra in rate.extras})
     if step := next((one for one in steps if one > pieces and percent_at(one) > percent), None):
         mailing.notes.add(
-            "next_step", "next_tier", scheme=scheme, more=step - pieces, least=step, percent=percent_at(step)
+            "next_step",
+            "next_tier",
+            scheme=scheme,
+            more=step - pieces,
+            least=step,
+            now=percent,
+            percent=percent_at(step),
         )
     _assume_of_sorted(mailing, rate, conditions)
     return percent

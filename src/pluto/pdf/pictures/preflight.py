@@ -18,7 +18,7 @@ _RGB_BLACK = re.compile(rb"(?:(?<![0-9.])[0.]+\s+){3}(?:rg|RG)\b")
 def fonts_not_embedded(form: Object) -> list[str]:
     """Those that show text. Some programs name a font on every page, and never use it."""
     objects = list(_reachable(form))
-    if not any(_lacks_program(one) for one in objects if not isinstance(one, Array)):
+    if not any(map(_lacks_program, objects)):
         return []
     used = (font for content in filter(_is_content, objects) for font in _fonts_shown(content))
     return sorted({_name_of(font) for font in used if _lacks_program(font)})
@@ -96,18 +96,29 @@ def _is_content(one: Object) -> bool:
     return isinstance(one, Stream) and (one.get("/Subtype") == Name.Form or "/PaintType" in one)
 
 
-def _lacks_program(font: Object) -> bool:
-    subtype = font.get("/Subtype")
-    if subtype == Name.Type0:
-        return any(_lacks_program(one) for one in font.get("/DescendantFonts", Array()).as_list())
-    simple = (Name.Type1, Name.MMType1, Name.TrueType, Name.CIDFontType0, Name.CIDFontType2)
-    return subtype in simple and not any(
-        key in font.get("/FontDescriptor", Dictionary()) for key in _PROGRAMS
+def _lacks_program(font: object) -> bool:
+    if not isinstance(font, Dictionary):
+        return False
+    if isinstance(descendants := font.get("/DescendantFonts"), Array):
+        return any(isinstance(one, Dictionary) and _is_bare(one) for one in descendants.as_list())
+    return _is_bare(font)
+
+
+def _is_bare(font: Object) -> bool:
+    with_programs = (Name.Type1, Name.MMType1, Name.TrueType, Name.CIDFontType0, Name.CIDFontType2)
+    return font.get("/Subtype") in with_programs and _inner(font, "/FontDescriptor").keys().isdisjoint(
+        _PROGRAMS
     )
 
 
+def _inner(holder: Object, key: str) -> Object:
+    """The dictionary under `key`, or an empty one where a careless file has anything else."""
+    found = holder.get(key)
+    return found if isinstance(found, Dictionary) else Dictionary()
+
+
 def _fonts_shown(content: Object) -> Iterator[Object]:
-    fonts = content.get("/Resources", Dictionary()).get("/Font", Dictionary())
+    fonts = _inner(_inner(content, "/Resources"), "/Font")
     current: list[Any] = [None]
     for step in pikepdf.parse_content_stream(content, "q Q Tf Tj TJ ' \""):
         match str(step.operator):
