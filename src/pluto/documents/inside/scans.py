@@ -5,6 +5,7 @@ from itertools import pairwise
 from PIL import Image, ImageChops, ImageFilter, ImageMath, ImageOps, ImageStat
 
 DARKEST_PAPER = 60  # a darker ground is a picture
+GRAIN = 215  # a lighter grey is paper
 MAX_SKEW = 6  # degrees
 SMALL_PIXELS = 600  # the longer side of the copy on which skew and direction are measured
 SMEAR_PIXELS = 20
@@ -35,7 +36,8 @@ def _evenly_lit(page: Image.Image) -> Image.Image:
     paper = small.filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.BoxBlur(3))
     paper = paper.point(lambda grey: max(grey, DARKEST_PAPER)).resize(page.size, Image.Resampling.BILINEAR)
     even: Image.Image = ImageMath.lambda_eval(lambda _: _["page"] * 255 / _["paper"], page=page, paper=paper)
-    return even.convert("L")
+    # On a page with little ink, Tesseract would take the grain for text and spend minutes on it.
+    return even.convert("L").point(lambda grey: 255 if grey > GRAIN else grey)
 
 
 def _small_ink(page: Image.Image) -> Image.Image:
