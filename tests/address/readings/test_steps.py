@@ -122,3 +122,12 @@ def test_no_mixture_of_words_fails_or_loses_a_number(analyzer):
         text = "".join(each + chance.choice(["", " ", ", ", "-"]) for each in chance.choices(words, k=7))
         got = analyzer.analyze(text, chance.choice(["", "154-0023"]))
         assert ("45" in text) == ("45" in got.line1 + got.line2), text
+
+
+def test_a_name_repeated_over_and_over_is_no_address(analyzer):
+    assert "address_unknown" in codes(analyzer.analyze("Osaka, " * 70))
+
+
+def test_a_name_may_stand_for_every_unit_at_once(analyzer):
+    got = analyzer.analyze("1-1 Osakajo, Chuo-ku, Osaka City, Osaka, Osaka Prefecture")
+    assert (got.line1, got.line2) == ("大阪府大阪市中央区大阪城1-1", "")

@@ -17,6 +17,7 @@ _AZA = re.compile("(?:o+|ko)?aza").fullmatch
 _AZA_FOLLOWS = re.compile(r"字|あざ|アザ|(?i:aza)\b").match
 _OLD_WARD = re.compile(".{3,12}(?:ku|ward)").fullmatch
 _CROSSING = re.compile(".+(?:agaru|iru|[dt]o[ou]?ri)").fullmatch  # in Kyoto
+_MOST_HEADS, _MOST_CITIES = 150, 16  # More come only from names that are repeated over and over.
 _ORDER = list(Rank).index
 
 
@@ -88,6 +89,8 @@ def find_heads(index: PostalIndex, words: Words) -> list[Head]:
     starts = [at for at in range(words.count) if words.is_edge(at) and words.kinds[at] != "number"]
     heads = [unit for at in starts for unit in units_at(at)]
     for head in heads:  # The list grows as it is read.
+        if len(heads) > _MOST_HEADS:
+            return []
         for unit in units_at(head.end) if len(head.ranks) < 5 else ():
             repeated = set(head.ranks) & set(unit.ranks) - {Rank.PREFECTURE}
             # In kana without spaces the units come in order, and a town may begin like its prefecture.
@@ -106,6 +109,8 @@ def find_towns(
     # A name that a longer head explains is no town, unless the code says so: Chuo, Osaka.
     longest = [head for head in heads if not any(_holds(other, head) for other in heads if other.names_city)]
     searches = [(head, head.cities) for head in longest if head.names_city]
+    if len(searches) > _MOST_CITIES:
+        return []
     searches += [(head, head.cities & own) for head in heads if head not in longest or not head.names_city]
     searches.append((Head(0, 0, (), own), own))
     found: list[TownMatch] = []
