@@ -1,7 +1,6 @@
 """Estimates a mailing's postage: its class, the discounts that it earns, and the total of each lot."""
 
 from collections import Counter
-from fractions import Fraction
 
 from pluto.layout.template import FIELD
 from pluto.mail.postage.classes import tariff_of
@@ -73,7 +72,7 @@ def _lots(mailing: Mailing) -> list[EstimateLot]:
                 unit=unit,
                 discount_percent=percent,
                 discounts=[str(scheme)] * earns + ["barcode"] * bool(barcoded and for_barcode),
-                total=int(pieces * unit * (100 - Fraction(f"{percent:.4f}")) / 100),
+                total=pieces * unit * round((100 - percent) * 10_000) // 1_000_000,
             )
         )
     return lots
