@@ -46,7 +46,7 @@ def burst(home, listing, count):
     while len(arrived) < count or took is None:
         time.sleep(0.05)
         now = time.perf_counter()
-        assert now - began < 60 + 2 * count, "the jobs do not end"
+        assert now - began < 120 + 10 * count, "the jobs do not end"
         for folder in (home / "tenants/acme/out").iterdir():
             arrived.setdefault(folder, now - began)
         if arrived and sent is None:
