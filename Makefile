@@ -22,6 +22,7 @@ lint: .venv/installed-test
 
 bench: .venv/installed-bench
 	.ci/install-packages benchmarks/debian-packages.txt
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/typeset.py $(ARGS)
 
 docs: .venv/installed

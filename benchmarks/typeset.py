@@ -69,13 +69,18 @@ def beside_peers(source, args, with_reportlab):
     rounds = [{name: run() for name, (_, run) in runs.items()} for _ in range(args.rounds)]
     costs = {name: median([one[name] for one in rounds]) for name in runs}
     pango = peer_rows / costs["Pango"].cpu
-    print(f"\n{source.stem:18}{'pages':>9}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'pages/CPU s':>13}{'× Pango':>9}")
+    print(
+        f"\n{source.stem:18}{'pages':>9}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'pages/CPU s':>13}{'× Pango':>9}"
+    )
     for name, (cpu, wall, megabytes) in costs.items():
         pages = runs[name][0]
         rate = f"{pages / cpu:13,.0f}{pages / cpu / pango:9.1f}" if pages > 10 else ""
         print(f"{name:18}{pages:9,}{cpu:8.2f}{wall:8.2f}{megabytes:6.0f}{rate}")
     one, two = costs["Pluto, 1 worker"].wall, costs["Pluto, 2 workers"].wall
-    print(f"Two workers are {one / two:.2f}× as fast as one: {60 * rows / two:,.0f} pieces a minute.", flush=True)
+    print(
+        f"Two workers are {one / two:.2f}× as fast as one: {60 * rows / two:,.0f} pieces a minute.",
+        flush=True,
+    )
 
 
 def at_scale(source, args):

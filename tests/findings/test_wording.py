@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pluto.findings
-from pluto.findings import Finding, Level, Refusal, as_problem, catalogue
+from pluto.findings import Finding, Level, Refusal, as_problem, catalogue, entry_of
 
 FOLDER = Path(pluto.findings.__file__).parent
 JAPANESE = re.compile("[ぁ-んァ-ヶ一-龥]")
@@ -23,6 +23,12 @@ def test_no_code_stands_in_two_files():
         code for path in FOLDER.glob("catalogue/*.toml") for code in tomllib.loads(path.read_text("utf-8"))
     ]
     assert sorted(codes) == sorted(catalogue())
+
+
+def test_a_code_read_alone_is_as_in_the_whole_catalogue():
+    assert {code: entry_of(code) for code in catalogue()} == catalogue()
+    with pytest.raises(KeyError):
+        entry_of("address")
 
 
 def test_every_code_has_a_message_in_both_languages():

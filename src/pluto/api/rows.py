@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,8 +10,9 @@ import msgspec
 
 from pluto.findings import UsageError
 from pluto.pipeline import FolderStore
+from pluto.text import compile_late
 
-_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_NOT_TEXT = compile_late("[\x00\ud800-\udfff]")
 _FILE = "rows.csv"
 
 

@@ -92,7 +92,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(50_000)  # importing makes many objects, and no garbage
+    gc.set_threshold(200_000)  # importing makes many objects, and no garbage
     try:
         pluto(prog_name="pluto")
     finally:

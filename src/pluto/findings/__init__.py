@@ -2,7 +2,7 @@
 
 from pluto.findings.finding import Finding
 from pluto.findings.problem import Fault, Problem, Refusal, UsageError, as_problem, is_machines_fault
-from pluto.findings.wording import Lang, Level, catalogue, phrase
+from pluto.findings.wording import Lang, Level, catalogue, entry_of, phrase
 
 __all__ = [
     "Fault",
@@ -14,6 +14,7 @@ __all__ = [
     "UsageError",
     "as_problem",
     "catalogue",
+    "entry_of",
     "is_machines_fault",
     "phrase",
 ]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pluto.findings.wording import Lang, Level, catalogue
+from pluto.findings.wording import Lang, Level, entry_of
 
 
 class Finding(NamedTuple):
@@ -14,8 +14,8 @@ class Finding(NamedTuple):
 
     @property
     def level(self) -> Level:
-        return catalogue()[self.code].level
+        return entry_of(self.code).level
 
     def message(self, lang: Lang = "en") -> str:
         """The cause and what to do about it."""
-        return catalogue()[self.code].messages[lang].format(found=self.found, suggested=self.suggested)
+        return entry_of(self.code).messages[lang].format(found=self.found, suggested=self.suggested)

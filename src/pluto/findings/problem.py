@@ -3,7 +3,7 @@
 from errno import EAGAIN, EDQUOT, EIO, EMFILE, ENFILE, ENOMEM, ENOSPC, EROFS, ESTALE
 from typing import ClassVar, Literal, Self
 
-from pluto.findings.wording import Lang, catalogue
+from pluto.findings.wording import Lang, entry_of
 
 
 class Problem(Exception):
@@ -19,7 +19,7 @@ class Problem(Exception):
 
     def message(self, lang: Lang = "en") -> str:
         """The cause and the remedy."""
-        return catalogue()[self.code].messages[lang].format(**self.values)
+        return entry_of(self.code).messages[lang].format(**self.values)
 
     def within(self, code: str, /, **values: object) -> Self:
         """A problem of the same kind whose message quotes this one, as `{cause_ja}` and `{cause_en}`."""

@@ -20,7 +20,6 @@ _SANS_SERIF = re.compile("gothic|sans|meiryo|kaku|maru", re.IGNORECASE)
 _WIDE_DIGITS = frozenset("０１２３４５６７８９")
 _NO_ONES_NAME = {"︱", *_WIDE_DIGITS}  # so no finding says which font they come from
 _SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-_KANJI = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 # These are wrong in a vertical line unless the font has a second form for them.
 _MUST_TURN = frozenset("ー〜～（）「」『』【】〔〕［］｛｝〈〉《》、。…")
 
@@ -117,7 +116,9 @@ def _misreads_upright(face: Face, character: str, glyph: int) -> bool:
 
 def _is_rare(cluster: str) -> bool:
     """A kanji that Windows' Shift_JIS cannot hold, such as 𠮷, or one with a selector."""
-    return _KANJI.match(cluster) is not None and (len(cluster) > 1 or not cluster.encode("cp932", "ignore"))
+    first = ord(cluster[0])
+    is_kanji = 0x3400 <= first <= 0x9FFF or 0xF900 <= first <= 0xFAFF or 0x20000 <= first <= 0x3FFFF
+    return is_kanji and (len(cluster) > 1 or not cluster.encode("cp932", "ignore"))
 
 
 def _named(cluster: str) -> str:

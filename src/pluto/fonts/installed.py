@@ -13,13 +13,13 @@ import uharfbuzz as hb
 
 from pluto.findings import UsageError
 from pluto.fonts.face import REGULAR, Face, has_outlines, may_embed
-from pluto.text import fold_tight
+from pluto.text import compile_late, fold_tight
 
 _SUFFIXES = (".otf", ".ttf", ".ttc", ".otc")
 _JAPANESE = "あア様県丁目"  # a font without these cannot set an address
 _FAMILY, _STYLE, _FULL_NAME, _POSTSCRIPT_NAME, _WHOLE_FAMILY, _WHOLE_STYLE = 1, 2, 4, 6, 16, 17  # name ids
 # A private-use character (外字) is a different kanji in each font, and U+FFFD is one that was lost.
-_MEANS_NOTHING = re.compile("[\ud800-\uf8ff\ufffd\U000f0000-\U0010ffff]")
+_MEANS_NOTHING = compile_late("[\ud800-\uf8ff\ufffd\U000f0000-\U0010ffff]")
 
 
 class FontFamily(NamedTuple):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import inf
 
-from pluto.findings import Finding, Level, catalogue
+from pluto.findings import Finding, Level, entry_of
 from pluto.layout import Addressee, Piece
 from pluto.mail.job import MailJob, press
 from pluto.mail.records import Sample
@@ -47,7 +47,7 @@ class Extremes:
             "glyphs": defaultdict(float),
         }
         for index, finding in findings:
-            topic, level, _ = catalogue()[finding.code]
+            topic, level, _ = entry_of(finding.code)
             if statuses[index - start]:
                 continue
             if topic == "address" and finding.suggested:

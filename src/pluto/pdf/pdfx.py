@@ -12,10 +12,11 @@ from pluto.layout import Design
 from pluto.layout.piece import Ink
 from pluto.pdf.file import File, FileIdentity, stream
 from pluto.pdf.srgb import srgb_profile
+from pluto.text import compile_late
 
 PDFX_VERSION = "1.6"
 _LARGEST = 30_000_000  # bytes; presses' profiles have from 0.5 to 10 MB
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = compile_late("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _IDS = re.compile(rb"(?<=ID>uuid:)[0-9a-f-]{36}")
 _XMP = """<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">

@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from pluto.findings import UsageError
-from pluto.text import decode
+from pluto.text import compile_late, decode
 
 MAX_TICKET_BYTES = 1 << 20
-BARE_WORD = re.compile(r"^([\w-]+)\s*=\s*(?!(?:true|false)\b)([^\W\d][\w.-]*)\s*(?:#.*)?$")  # paper = hagaki
-KEY = re.compile(r"^([\w-]+)\s*[=＝]\s*")  # with the spaces of a Japanese keyboard, or of a web page
+BARE_WORD = compile_late(
+    r"^([\w-]+)\s*=\s*(?!(?:true|false)\b)([^\W\d][\w.-]*)\s*(?:#.*)?$"
+)  # paper = hagaki
+KEY = compile_late(r"^([\w-]+)\s*[=＝]\s*")  # with the spaces of a Japanese keyboard, or of a web page
 LONG_STRING = r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)' + r"|'''.*?(?:'{3,5}|\Z)"
 SHORT_STRING = r'"(?:[^"\\\n]|\\[^\n])*+"?' + r"|'[^'\n]*+'?"
 # A line, together with the further lines of any string that it opens.
-STATEMENT = re.compile(rf"(?:{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[^\n])++", re.DOTALL)
+STATEMENT = compile_late(rf"(?:{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[^\n])++", re.DOTALL)
 # when = { 会員区分 = "ゴールド" }: TOML wants such a key in quotes. Strings and comments are matched to be passed over.
-JAPANESE_KEY = re.compile(
+JAPANESE_KEY = compile_late(
     rf"{LONG_STRING}|{SHORT_STRING}|#[^\n]*|(?<![^{{,.])\s*+(?P<key>[^\s\"'#{{}}\[\],.=＝]++)\s*+[=＝]\s*+",
     re.DOTALL,
 )

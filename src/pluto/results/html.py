@@ -20,8 +20,11 @@ def _compiled(template: Path, lang: Lang) -> "jinja2.Template":
     """Compiling takes longer than all else in a small job."""
     import jinja2
 
+    from pluto.results.template_cache import template_cache
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
+        bytecode_cache=template_cache(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -9,7 +9,7 @@ from pluto.layout.elements import Symbology
 from pluto.layout.geometry import Box
 from pluto.layout.piece import Drawing, Ink, Modules
 from pluto.layout.template import Cells, Template
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
 _FORMATS = {"qr": "QRCode", "code39": "Code39Std", "code128": "Code128", "nw7": "Codabar"}
 _ALPHABETS = {
@@ -19,7 +19,7 @@ _ALPHABETS = {
 }
 _QUIET_AROUND_QR, _QUIET_BESIDE_BARS = 4, 10  # in modules, as the standards ask
 _LEAST_SQUARE, _LEAST_BAR, _LEAST_HEIGHT = 0.25, 0.19, 3.0  # mm
-_URL = re.compile(r"(?:[a-z][a-z0-9+.-]*://|mailto:|tel:|sms:|www\.)", re.IGNORECASE)
+_URL = compile_late(r"(?:[a-z][a-z0-9+.-]*://|mailto:|tel:|sms:|www\.)", re.IGNORECASE)
 _RUN = re.compile(b"\x00+|\xff+")
 
 

@@ -1,6 +1,5 @@
 """Decides what lines a recipient has, and spells and measures them."""
 
-import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,8 +15,9 @@ from pluto.layout.recipient.words import STAND_INS, as_one_word, title_and_name
 from pluto.layout.text.lettering import Scribe
 from pluto.layout.text.lines import NO_LINE, Line, apart
 from pluto.layout.text.spelling import APART, tidy
+from pluto.text import compile_late
 
-_CARE_OF = re.compile(
+_CARE_OF = compile_late(
     r"(?P<building>.*\d(?:号[室館棟]|号(?!店)|[階棟FＦ]|室? )++ ?"  # 架空ハイツ2号室, but not 第2ビル or 203室井
     r"|.*\d{3}(?![\d号階])|.*\d(?=[一-鿿]{1,3}様方)|\S{5,} )?"  # 架空ハイツ203, 架空荘2-5
     r"(?P<host>[^ ].*(?:様方|気付))"  # 見本様方

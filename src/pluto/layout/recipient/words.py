@@ -1,6 +1,6 @@
 """Words in a name's place that are no name: 奥様 and its kind, and a title."""
 
-import re
+from pluto.text import compile_late
 
 _FAMILY = (
     "家族",
@@ -31,7 +31,7 @@ _POSTS = (
     "|教授|講師|助教|教諭|教頭|議員|弁護士|税理士|会計士|マネージャー?|マネジャー|リーダー|チーフ|C[EOFTI]O"
 )
 # 課長 見本 次郎, 営業部 部長代理 見本; but 吉長 and 長 are surnames.
-_TITLED = re.compile(f"(.*(?:(?:{_HEAD_OF})長|{_POSTS})(?:代理|代行|補佐)?) (.+)")
+_TITLED = compile_late(f"(.*(?:(?:{_HEAD_OF})長|{_POSTS})(?:代理|代行|補佐)?) (.+)")
 
 
 def as_one_word(stand_in: str, honorific: str) -> str:

@@ -1,7 +1,8 @@
 """Breaks an over-long line at a meaningful point, for those who allow it."""
 
-import re
 from collections.abc import Callable
+
+from pluto.text import compile_late
 
 _MOST_PARTS = 3
 _LONGEST = 300
@@ -10,7 +11,7 @@ _KATAKANA, _KANJI = "ァ-ヶー", "一-鿿"
 _LEGAL_FORM = "(?:(?<=会社)|(?<=法人)|(?=株式会社|有限会社|合同会社))"
 # From the best to the worst. None falls inside a number, or parts a character from its marks.
 _BREAKS = [
-    re.compile(f"(?:{pattern})(?=[^\u0300-\u036f\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef])")
+    compile_late(f"(?:{pattern})(?=[^\u0300-\u036f\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef])")
     for pattern in (
         f"(?<= )|{_LEGAL_FORM}|(?=[（(「])|(?<=[）)」、・])",  # 株式会社／架空
         "(?<=[都道府県])(?=.{1,6}[市区郡])|(?<=[市区郡町村])(?![市区郡町村])|(?=大字)|(?<=通)(?!り)|(?<=[上下入]る)|(?<=丁目)",

@@ -1,6 +1,5 @@
 """Wraps running text in a box: between phrases where it can, and never against 禁則."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate, pairwise
@@ -13,6 +12,7 @@ from pluto.layout.piece import Run
 from pluto.layout.text.fit import Track
 from pluto.layout.text.lettering import Scribe
 from pluto.layout.text.lines import MARKS, Line, hang
+from pluto.text import compile_late
 
 # JLReq's classes: closing brackets, hyphens, dividing marks, dots, commas, iteration marks, small kana, suffixes.
 _NO_START = (
@@ -21,14 +21,14 @@ _NO_START = (
 )
 _NO_END = r"‘“（〔［｛〈《「『【〘〖〝｟«(\[{¥￥$＄£€#＃№〒"  # opening brackets and prefixes
 _WORD = "0-9０-９A-Za-zＡ-Ｚａ-ｚÀ-ÖØ-öø-ɏḀ-ỿ"
-_MAY_BREAK = re.compile(
+_MAY_BREAK = compile_late(
     f"(?<=[^{_NO_END}])(?=[^{_NO_START}{MARKS}])"
     f"(?!(?<=[{_WORD}])[{_WORD}'’@_&]|(?<=[{_WORD}][.,．，:：'’@_&])[{_WORD}])"  # Pluto, 1,200, a@example.com
     "(?!(?<=…)…|(?<=‥)‥|(?<=—)—|(?<=―)―|(?<=︱)︱)"
 )
-_ANYWHERE = re.compile(f"(?<=[^{_NO_END}])(?=[^{_NO_START}{MARKS}])(?!(?<=[0-9])[0-9])")  # for a long URL
+_ANYWHERE = compile_late(f"(?<=[^{_NO_END}])(?=[^{_NO_START}{MARKS}])(?!(?<=[0-9])[0-9])")  # for a long URL
 # The pairs of 12,000 and 0.25 are not set across, since their other digits are not.
-_PAIR_IN_A_NUMBER = re.compile("[0-9]{2}(?=[，．][0-9０-９])|(?<=[0-9０-９][，．])[0-9]{2}")
+_PAIR_IN_A_NUMBER = compile_late("[0-9]{2}(?=[，．][0-9０-９])|(?<=[0-9０-９][，．])[0-9]{2}")
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 _HONORIFIC = re.compile(" ?(?:様|さま|さん|殿|先生|御中|くん|ちゃん)?")
 _CLAUSE = re.compile("[^ \u3000、。]*[ \u3000、。]*")

@@ -9,6 +9,7 @@ import unicodedata
 from typing import Literal
 
 from pluto.layout.design import Design
+from pluto.text import compile_late
 
 Kind = Literal["name", "lot", "building"]
 
@@ -22,11 +23,11 @@ _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NARROW_ALNUM = {wide: narrow for wide, narrow in _NARROW.items() if chr(narrow).isalnum()}
 _UPRIGHT = {narrow: wide for wide, narrow in _NARROW.items()} | dict.fromkeys(map(ord, DASHES), ord(STROKE))
 
-_INVISIBLE = re.compile(
+_INVISIBLE = compile_late(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
-_HALF_WIDTH_KANA = re.compile("[｡-ﾟ]+")
-_WITH_MARKS = re.compile("[A-Za-zÀ-ӿぁ-ヿ][\u0300-\u036f\u3099\u309a]+")
+_HALF_WIDTH_KANA = compile_late("[｡-ﾟ]+")
+_WITH_MARKS = compile_late("[A-Za-zÀ-ӿぁ-ヿ][\u0300-\u036f\u3099\u309a]+")
 _CHANGEABLE = re.compile("[^ぁ-ゖァ-ー一-鿿々]")
 _UNTIDY = re.compile("[^!-~ぁ-ゖァ-ー一-鿿！-～]")
 
@@ -37,7 +38,7 @@ _NUMBER_DASH = re.compile(
 )
 _LOT_DASH = re.compile(f"{_NUMBER_DASH.pattern}|{_DASH}|(?<=[目番地号])ー")  # 2番地ー1
 _LONG_VOWEL = re.compile(f"(?<=[ァ-ヶ]){_DASH}(?=[ァ-ヶ])")  # コ－ポ
-_FLOOR = re.compile(r"(?:(?<![A-Za-z])(B))?([0-9]{1,3})(?:[Ff](?![A-Za-z])階?|階)")  # 1F, B1F, B2階
+_FLOOR = compile_late(r"(?:(?<![A-Za-z])(B))?([0-9]{1,3})(?:[Ff](?![A-Za-z])階?|階)")  # 1F, B1F, B2階
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 _LATIN = rf"[{_LETTER}](?:[{_LETTER}]|[ .,&'’/@_:-]{{1,3}}(?=[{_LETTER}]))*\.?"  # ABC, Grand Hills, Co., Ltd.
@@ -45,14 +46,14 @@ _NUMBERS = "[0-9]+(?:[-の・,，、～〜~][0-9]+)*"  # 2-305, 5・6, 3～5: al
 _TOKEN = re.compile(rf"(?P<latin>{_LATIN})|(?P<numbers>{_NUMBERS})|(?P<sign>[!-~{DASHES[1:]}])")
 _DIGITS_OR_SIGN = re.compile("[0-9]+|[!-~]")
 # TOWER, Hills, T.R., café. Anything else is an acronym or a letter.
-_WORD = re.compile(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z.'’]|[À-ɏḀ-ỿ]")
+_WORD = compile_late(f"[{_LETTER}]{{5}}|[{_LETTER}][a-z.'’]|[À-ɏḀ-ỿ]")
 _NUMBER_IN_TOWN = re.compile(f"(?<![0-9０-９{NUMERALS}])[0-9０-９]{{1,2}}(?=条|線|丁|番[町丁]|地割)")
-_BETWEEN_NUMERALS = re.compile(f"(?<=[{NUMERALS}]) (?=[{NUMERALS}])")
+_BETWEEN_NUMERALS = compile_late(f"(?<=[{NUMERALS}]) (?=[{NUMERALS}])")
 
 # In a building's line these numbers count rooms or floors. Any other is a part of the name, and keeps its
 # digits: 渋谷109 5階, サンシャイン60. A room taken for a name is still read right; a name taken for a room is not.
 _COUNTERS = "号階棟番館室丁"
-_COUNTS = re.compile(
+_COUNTS = compile_late(
     "(?<=第)"  # 第2ビル
     f"|(?>{_NUMBERS})(?:[A-Z]?[{_COUNTERS}F)）]|[A-Z]$|[-の][A-Z])"  # 305号室, 2F, 101A, 1-B
     f"|[0-9]+[-の](?>{_NUMBERS})(?: |$)"  # 2-305

@@ -9,14 +9,14 @@ from pluto.address import five_digit_districts
 from pluto.findings import Refusal
 from pluto.mail.postage.options import PostageOptions
 from pluto.tables import read_sheets
-from pluto.text import fold
+from pluto.text import compile_late, fold
 
 # Pieces by their district, which is empty for those without a code, and by whether they have a barcode.
 Counts = Mapping[tuple[str, bool], int]
 
 _MOST_CELLS = 2_000_000
-_NUMBER = re.compile(r"〒?(?:([0-9]{1,3})[-‐‑–—―−ー]([0-9]{2})|([0-9]{1,5}))")
-_BETWEEN = re.compile(r"[\s,、・/;]+")
+_NUMBER = compile_late(r"〒?(?:([0-9]{1,3})[-‐‑–—―−ー]([0-9]{2})|([0-9]{1,5}))")
+_BETWEEN = compile_late(r"[\s,、・/;]+")
 _HEADERS = (re.compile("区番号|district"), re.compile("郵便番号|postal|zip"))
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pluto.findings import Finding, catalogue
+from pluto.findings import Finding, entry_of
 
 Effect = Literal["applied", "suggested", "none"]
 
@@ -24,7 +24,7 @@ def effect_of(code: str, repairs: bool) -> Effect:
     """`repairs` is false under `--repair suggest`. A finding that could suggest something may have no suggestion."""
     if code in _ALWAYS_APPLIED or (repairs and code in _REPAIRS):
         return "applied"
-    return "suggested" if catalogue()[code].topic == "address" else "none"
+    return "suggested" if entry_of(code).topic == "address" else "none"
 
 
 def as_shown(finding: Finding, effect: Effect, address: str) -> tuple[str, Effect]:

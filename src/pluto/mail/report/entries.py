@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from msgspec import Struct, json
 
-from pluto.findings import Finding, Level, catalogue
+from pluto.findings import Finding, Level, entry_of
 from pluto.mail.job import MailJob
 from pluto.mail.records import Joint, Lines, Outcome, Verdicts, cells_of_line
 from pluto.mail.report.effects import Effect, as_shown, effect_of
@@ -109,7 +109,7 @@ class _Chooser:
         repairs, codes = job.ticket.repair == "apply", outcome.tally.causes
         self._everyone, self._with_pdf = sum(outcome.counts.values()) <= EVERYONE_UP_TO, job.ticket.pdf
         self._effects = {code: effect_of(code, repairs) for code in codes}
-        self._levels = {code: catalogue()[code].level for code in codes}
+        self._levels = {code: entry_of(code).level for code in codes}
         self._groups = {
             code: (_LOOK if self._levels[code] >= Level.WARNING else 0)
             | (_CHANGED if effect == "applied" else 0)
@@ -117,7 +117,7 @@ class _Chooser:
         }
         self.by_cause = dict.fromkeys(codes, 0)
         self._of_addresses = {
-            code for code in codes if self._groups[code] & _CHANGED and catalogue()[code].topic != "list"
+            code for code in codes if self._groups[code] & _CHANGED and entry_of(code).topic != "list"
         }
         self._ranked: dict[int, list[_Candidate]] = {rank: [] for rank in _RANKS}
         self.rows: Counter[int] = Counter()  # by their groups

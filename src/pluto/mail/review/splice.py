@@ -11,10 +11,12 @@ from string import ascii_uppercase
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from pluto.text import compile_late
+
 SHEET = "xl/worksheets/sheet1.xml"
 END_OF_ROWS = "</sheetData>"
 # A workbook writes as _xHHHH_ what XML cannot hold, and the underscore of text that already looks so.
-_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NOT_XML = compile_late("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _needs_escaping = re.compile("[&<>_\0-\x08\x0b-\x1f\ufffe\uffff]").search
 
 

@@ -1,6 +1,5 @@
 """Who and where a row is, in the form in which rows are compared."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
@@ -9,6 +8,7 @@ from xxhash import xxh3_64_intdigest
 from pluto.address import Address, fold_name, lot_key, room_key
 from pluto.findings import Finding
 from pluto.mail.lists import Recipient, column_key, comparable, identifies_person, marks_opt_outs, people_in
+from pluto.text import compile_late
 
 OPTED_OUT, NOT_NOW = "opted out", "not now"
 
@@ -18,8 +18,8 @@ Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its 
 # Different characters that people write for one another in names: 齋藤 and 斉藤, 太郎 and 太朗, さくら and サクラ.
 _ALIKE = str.maketrans("斉阪朗巳己河庄ヶヵ之乃ヱヰヂヅ", "斎坂郎已已川荘ケケノノエイジズ", "・.,'-‐=")
 _ALIKE |= {code: _ALIKE.get(code + 0x60, code + 0x60) for code in range(ord("ぁ"), ord("ゖ") + 1)}
-_REPEATED = re.compile("(.)々")
-_LEGAL_FORM = re.compile(
+_REPEATED = compile_late("(.)々")
+_LEGAL_FORM = compile_late(
     r" ?(?:(?:株式|有限|合同|合資|合名)会社|(?:一般|公益)?[社財]団法人|医療法人(?:[社財]団)?"
     r"|(?:学校|宗教|社会福祉|特定非営利活動|NPO)法人) ?"
 )

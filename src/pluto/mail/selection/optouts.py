@@ -4,7 +4,6 @@ Both sides become 64-bit keys, so a list takes little memory and can travel, unr
 Workbooks of earlier releases hold such keys, so a row must go on giving every kind that an entry ever had.
 """
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -25,14 +24,15 @@ from pluto.mail.selection.identity import (
     loose,
     surnames,
 )
+from pluto.text import compile_late
 
 Values = dict[str, str]  # by `column_key`
 
 # An entry's key has its lowest bit set if a match is only worth a warning. A row's key never has.
 SURE, LIKELY = 0, 1
-_FAMILY = re.compile("(?:家|[ご御]家族)?(?:[ご御]?一同)?$")
-_COMPANY_FORM = re.compile(" ?(?:株式|有限|合同|合資|合名)会社 ?")
-_ROOM = re.compile(r"-\d{3,}$")  # 1-2-3-101
+_FAMILY = compile_late("(?:家|[ご御]家族)?(?:[ご御]?一同)?$")
+_COMPANY_FORM = compile_late(" ?(?:株式|有限|合同|合資|合名)会社 ?")
+_ROOM = compile_late(r"-\d{3,}$")  # 1-2-3-101
 
 
 class OptOuts(Struct):

@@ -8,7 +8,7 @@ from msgspec import Raw, msgpack
 from xxhash import xxh3_64_intdigest
 
 from pluto.address import Address, lot_key
-from pluto.findings import Finding, Level, catalogue
+from pluto.findings import Finding, Level, entry_of
 from pluto.mail import samples
 from pluto.mail.job import MailJob, analyzer, composer, list_names, press, row_setter
 from pluto.mail.lists import Recipient
@@ -146,7 +146,7 @@ class _Block:
         self.statuses[index], findings = judge(recipient, address, of_layout)
         doubtful = failing = False
         for finding in findings:
-            topic, level, _ = catalogue()[finding.code]
+            topic, level, _ = entry_of(finding.code)
             if level >= Level.WARNING:
                 doubtful = True
                 failing |= level >= Level.ERROR or (topic == "address" and finding.found != "")

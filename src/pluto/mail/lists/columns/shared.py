@@ -1,35 +1,34 @@
 """Pairs the columns of two tables by their headers, and tells those that identify a person: 会員番号, メール."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from pluto.mail.lists.columns.labels import UNPRINTED, label_of
 from pluto.mail.lists.columns.vocabulary import squeeze
 from pluto.mail.lists.fields import NAME_FIELDS
-from pluto.text import fold_tight
+from pluto.text import compile_late, fold_tight
 
 # What a checked row has, whichever columns it came from.
 OF_EVERY_ROW = ("postal_code", "prefecture", "company", "department")
 MOST_SHARED = 3
 
 NUMBER = r"(?:番号|ナンバー|コード|no|number|id|code|cd)"
-_CUSTOMER = re.compile(rf"(?:顧客|お客様|お客さま|customer)(?:管理)?{NUMBER}")
-_MEMBER = re.compile(rf"(?:会員|メンバー|member|membership){NUMBER}")
-_NUMBERED = re.compile(rf"(.+?){NUMBER}")
-_EMAIL = re.compile(r"(?:e|電子)?(?:mail|メール)(?:address|アドレス)?1?(?:value)?|メアド")
-_PHONE = re.compile(r"(?:電話|tel|phone|telephone)(?:番号|no|number)?1?(?:value)?")
-_MOBILE = re.compile(r"(?:携帯|mobile)(?:電話|phone)?(?:番号|no|number)?")
-_NUMBER_SIGNS = re.compile(r"^\+81|[-‐-―−ー()〒]")
-_is_of_one_person = re.compile(
+_CUSTOMER = compile_late(rf"(?:顧客|お客様|お客さま|customer)(?:管理)?{NUMBER}")
+_MEMBER = compile_late(rf"(?:会員|メンバー|member|membership){NUMBER}")
+_NUMBERED = compile_late(rf"(.+?){NUMBER}")
+_EMAIL = compile_late(r"(?:e|電子)?(?:mail|メール)(?:address|アドレス)?1?(?:value)?|メアド")
+_PHONE = compile_late(r"(?:電話|tel|phone|telephone)(?:番号|no|number)?1?(?:value)?")
+_MOBILE = compile_late(r"(?:携帯|mobile)(?:電話|phone)?(?:番号|no|number)?")
+_NUMBER_SIGNS = compile_late(r"^\+81|[-‐-―−ー()〒]")
+_is_of_one_person = compile_late(
     "(?:顧客|会員|社員|従業員|職員|患者|カルテ|学籍|生徒|組合員|契約者?|ユーザー?|user|得意先|取引先|仕入先)#|email|phone|mobile"
 ).fullmatch
 # What a stop list says about its entry, and not about the person.
-_is_remark = re.compile(
+_is_remark = compile_late(
     "備考|メモ|摘要|コメント|理由|事由|状態|状況|ステータス|担当|受付|登録|更新|(?<!生年月)(?<!誕生)日$|日付|日時|年度|敬称"
     "|note|memo|comment|remark|reason|status|date"
 ).search
-_is_weak = re.compile(
+_is_weak = compile_late(
     "^(?:no|番号|連番|通番|行|row|id)$|区分|種別|分類|ランク|フラグ|カナ|かな|ガナ|がな|よみ|ヨミ|読み|kana"
 ).search
 
