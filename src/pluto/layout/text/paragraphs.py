@@ -30,8 +30,8 @@ _ANYWHERE = compile_late(f"(?<=[^{_NO_END}])(?=[^{_NO_START}{MARKS}])(?!(?<=[0-9
 # The pairs of 12,000 and 0.25 are not set across, since their other digits are not.
 _PAIR_IN_A_NUMBER = compile_late("[0-9]{2}(?=[，．][0-9０-９])|(?<=[0-9０-９][，．])[0-9]{2}")
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
-_HONORIFIC = re.compile(" ?(?:様|さま|さん|殿|先生|御中|くん|ちゃん)?")
-_CLAUSE = re.compile("[^ \u3000、。]*[ \u3000、。]*")
+_HONORIFIC = compile_late(" ?(?:様|さま|さん|殿|先生|御中|くん|ちゃん)?")
+_CLAUSE = compile_late("[^ \u3000、。]*[ \u3000、。]*")
 _CONTEXT = 3  # the characters before a break that the parser looks at
 _STEP = 0.25  # points
 
