@@ -1,7 +1,7 @@
 ; The installer. build.py defines VERSION, OUT, and the folders RUNTIME and APP.
 ; It deletes only what it names below. Books are in the user's documents, which it never visits.
 
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 !ifdef FAST
@@ -14,7 +14,6 @@ RequestExecutionLevel user
 !include MUI2.nsh
 !include LogicLib.nsh
 !include WinVer.nsh
-!include x64.nsh
 
 !define PROGRAM "$INSTDIR\PlutoRuntime"
 !define SHORTCUT "$SMPROGRAMS\Pluto 宛名印刷.lnk"
@@ -73,8 +72,7 @@ VIAddVersionKey /LANG=${LANG_JAPANESE} LegalCopyright "MIT License"
 
 Function .onInit
   ${IfNot} ${AtLeastWin10}
-  ${OrIfNot} ${RunningX64}
-    MessageBox MB_ICONSTOP "Pluto には、64 ビット版の Windows 10 以降が必要です。" /SD IDOK
+    MessageBox MB_ICONSTOP "Pluto には、Windows 10 以降が必要です。" /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd

@@ -21,7 +21,9 @@ def wine(tmp_path_factory):
 @pytest.fixture(scope="session")
 def pluto(wine):
     wine.check(INSTALLER, "/S")
-    return Installed(wine)
+    installed = Installed(wine)
+    assert installed.python.exists()
+    return installed
 
 
 @pytest.fixture

@@ -122,11 +122,10 @@ def test_a_converter_host_starts(pluto, wine, desk):
         "--sandbox",
         "none",
     )
-    with (desk / "log").open("wb") as log:
-        host = wine.start(pluto.python, "-m", "pluto", "converter", *words, cwd=desk, stdout=log, stderr=log)
+    host = wine.start(pluto.python, "-m", "pluto", "converter", *words, cwd=desk)
 
     def health():
-        assert host.poll() is None, (desk / "log").read_text("cp932")
+        assert host.poll() is None, host.stderr.read()
         try:
             headers = {"Authorization": f"Bearer {token}"}
             return httpx.get(f"http://{address}/v1/health", headers=headers, trust_env=False).json()

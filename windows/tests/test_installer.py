@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import subprocess
 from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
@@ -32,7 +33,7 @@ def page():
 def press_start_menu(pluto):
     """The URL that the default browser is then given."""
     known = len(pluto.wine.opened())
-    pluto.wine.check("start", "/unix", pluto.shortcut)
+    assert pluto.wine.start("start", "/unix", pluto.shortcut, output=subprocess.DEVNULL).wait(PATIENCE) == 0
     return wait_for(lambda: pluto.wine.opened()[known:])[0]
 
 

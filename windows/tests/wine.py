@@ -26,7 +26,7 @@ class Wine:
         self.user = self.drive / "users" / getpass.getuser()
         self._env = {
             "PATH": os.environ["PATH"],
-            "HOME": str(folder),
+            "HOME": str(folder / "home"),  # where Wine keeps the user's documents
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": DISABLED,
@@ -37,8 +37,12 @@ class Wine:
 
     def boot(self):
         folder = self._folder
+        for name in ("prefix", "home"):
+            (folder / name).mkdir()
         subprocess.run(["localedef", "-i", "ja_JP", "-f", "UTF-8", folder / "ja_JP.UTF-8"], check=True)
-        self.check("wineboot", "--init")
+        # Wine's own services start now and stay, so that they never hold a test's pipe open.
+        subprocess.run(["wineserver", "--persistent"], env=self._env, check=True)
+        assert self.start("wineboot", "--init", output=subprocess.DEVNULL).wait(PATIENCE) == 0
         self.check("winecfg", "-v", "win10")
         (folder / "forwarder.def").write_text(FORWARDER)
         library = self.drive / "windows/system32/bcryptprimitives.dll"
@@ -53,18 +57,16 @@ class Wine:
         """The URLs that programs have asked the default browser for."""
         return self._opened.read_text().split()
 
-    def start(self, *words, **popen):
-        return subprocess.Popen(["wine", *map(str, words)], env=self._env, stdin=subprocess.DEVNULL, **popen)
+    def start(self, *words, cwd=None, output=subprocess.PIPE):
+        """Python under Wine 8 cannot start with a file as its output."""
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        there = {"cwd": cwd or self._folder, "env": self._env, "encoding": "cp932", "errors": "replace"}
+        return subprocess.Popen(["wine", *map(str, words)], **streams, **there)
 
     def run(self, *words, cwd=None):
-        """Output goes to files, because Wine's own servers would keep a pipe open."""
-        out, err = self._folder / "stdout", self._folder / "stderr"
-        out.unlink(missing_ok=True)
-        err.unlink(missing_ok=True)
-        with out.open("wb") as stdout, err.open("wb") as stderr:
-            code = self.start(*words, cwd=cwd or self._folder, stdout=stdout, stderr=stderr).wait(PATIENCE)
-        texts = (path.read_text("cp932", "replace") for path in (out, err))
-        return subprocess.CompletedProcess(words, code, *texts)
+        process = self.start(*words, cwd=cwd)
+        texts = process.communicate(timeout=PATIENCE)
+        return subprocess.CompletedProcess(words, process.returncode, *texts)
 
     def check(self, *words, cwd=None):
         done = self.run(*words, cwd=cwd)
