@@ -1,8 +1,11 @@
 """One card in memory."""
 
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from decimal import Decimal
 from io import BytesIO
 from pathlib import Path
 
@@ -144,7 +147,7 @@ assert typesetter.render({ROW | {"氏名": "見本 花子"}!r}).png()
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""
 
 
-@pytest.mark.parametrize("code", ["1540023", "〒154-0023", "１５４００２３", 1540023])
+@pytest.mark.parametrize("code", ["1540023", "〒154-0023", "１５４００２３", 1540023, 1540023.0])
 def test_a_postal_code_is_looked_up_however_it_is_written(code):
     assert [(one.prefecture, one.city, one.town) for one in pluto.lookup(code)] == [
         ("東京都", "世田谷区", "若林")
@@ -153,3 +156,40 @@ def test_a_postal_code_is_looked_up_however_it_is_written(code):
 
 def test_an_unknown_postal_code_has_no_places():
     assert pluto.lookup("0000001") == pluto.lookup("x") == []
+
+
+class Missing:
+    """Behaves as the NA of pandas does."""
+
+    def __ne__(self, other):
+        return self
+
+    def __bool__(self):
+        raise TypeError
+
+
+@pytest.mark.parametrize("value", [Missing(), Decimal("NaN"), float("nan"), []])
+def test_a_missing_value_is_blank(typesetter, value):
+    assert typesetter.render(ROW | {"建物名": value, "会社名": value}).pdf == typesetter.render(ROW).pdf
+    assert pluto.lookup(value) == []
+    assert pluto.analyze(value, value) == pluto.analyze("")
+
+
+def test_bytes_and_lists_print_as_their_text(typesetter):
+    card = typesetter.render(ROW | {"氏名": ROW["氏名"].encode(), "住所": [ROW["住所"], None]})
+    assert card.pdf == typesetter.render(ROW).pdf
+    assert typesetter.render(ROW | {"氏名": ROW["氏名"].encode("cp932")}).status == "held"
+
+
+def test_a_row_of_a_database_is_a_row(typesetter):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        row = database.execute(
+            f"select {', '.join(f'? as {key}' for key in ROW)}", [*ROW.values()]
+        ).fetchone()
+    assert typesetter.render(row).pdf == typesetter.render(ROW).pdf
+
+
+@pytest.mark.parametrize("row", [None, "住所", ["住所"]])
+def test_what_is_no_row_is_held(typesetter, row):
+    assert typesetter.render(row).status == "held"

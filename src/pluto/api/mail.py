@@ -57,7 +57,8 @@ def _sources(source: Rows) -> tuple[Source, tuple[Path, ...]]:
         raise UsageError("row_not_a_mapping", number=1, kind=type(source).__name__)
     items: Iterator[Any] = iter(source)
     start = list(islice(items, 1))
-    if isinstance(source, Mapping) or not (start and isinstance(start[0], str | os.PathLike)):
+    # One row, or a DataFrame, gives its keys, which are no file names.
+    if hasattr(source, "keys") or not (start and isinstance(start[0], str | os.PathLike)):
         return partial(spool_rows, chain(start, items)), ()
     more = list(items)
     if not all(isinstance(one, str | os.PathLike) for one in more):

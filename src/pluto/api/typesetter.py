@@ -8,7 +8,7 @@ from typing import Any, Literal, cast
 
 from pluto.address import Address
 from pluto.api.job import ticket_from
-from pluto.api.rows import cell_text
+from pluto.api.rows import as_mapping, cell_text
 from pluto.findings import Finding, Level, Problem, Refusal, UsageError
 from pluto.mail import Ticket
 from pluto.mail.cards import CardMaker
@@ -62,6 +62,7 @@ class Typesetter:
 
     def render(self, row: Mapping[str, object]) -> Card:
         """The card for one row, whose keys are a list's headers. A bad row gives a held card, not an error."""
+        row = as_mapping(row) or {}
         header, cells = [str(key).strip() for key in row], list(map(cell_text, row.values()))
         if len(cells) > limits.COLUMNS or max(map(len, cells), default=0) > limits.CELL_CHARACTERS:
             return _held("row_too_large")
