@@ -19,6 +19,7 @@ OUT, PERHAPS = "out opted_out_elsewhere=3", "in opted_out_perhaps=3"
         (f"{HOME} 架空荘101,斎藤 太郎,,,", OUT),
         (f"{HOME}-101,斉藤　太郎,,,", OUT),
         (f"{HOME},齊藤 太朗,,,", OUT),
+        (f"{HOME},齊藤 太郞,,,", OUT),
         (f"{HOME},太郎 斉藤,,,", OUT),
         (f"{HOME},斉藤 花子,太郎,,", OUT),
         (f"{HOME},斉藤 花子・太郎,,,", OUT),

@@ -17,6 +17,9 @@ Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its 
 
 # Different characters that people write for one another in names: 齋藤 and 斉藤, 太郎 and 太朗, さくら and サクラ.
 _ALIKE = str.maketrans("斉阪朗巳己河庄ヶヵ之乃ヱヰヂヅ", "斎坂郎已已川荘ケケノノエイジズ", "・.,'-‐=")
+_ALIKE |= str.maketrans(
+    "郞凛萠晄每晚尙悅姬圡𡈽𠀋㓛𦚰厡冱", "郎凜萌晃毎晩尚悦姫土土丈功脇原冴"
+)  # forms that only names keep
 _ALIKE |= {code: _ALIKE.get(code + 0x60, code + 0x60) for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _REPEATED = compile_late("(.)々")
 _LEGAL_FORM = compile_late(
