@@ -53,7 +53,7 @@ class HistoryScreen:
 
     def _year_column(self, year: int) -> dict[str, Any]:
         marks = [[token(year, mark), self._say(f"history.{mark}")] for mark in MARKS]
-        width = 146 if self._session.lang == "ja" else 200
+        width = 146 if self._session.lang == "ja" else 170
         title = self._say("history.year", year=year)
         return {
             "colId": str(year),

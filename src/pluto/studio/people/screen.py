@@ -121,7 +121,7 @@ class PeopleScreen:
             if not len(self._book.people):
                 with empty_state(say("people.empty"), say("people.empty_advice")):
                     button(say("people.add_first"), self._add, "primary")
-                    button(say("people.merge"), None).on("click", js_handler=self._picker.opener)
+                    button(say("people.import_first"), None).on("click", js_handler=self._picker.opener)
             elif not self._grid.ids:
                 with empty_state(say("people.none_found"), say("people.none_found_advice")):
                     button(say("people.show_all"), self._finder.clear)

@@ -18,7 +18,6 @@ NEIGHBOURS = [
     ("department", "title"), ("floor", "room"), ("lot", "go"),
 ]  # fmt: skip
 HINTS = ("honorific", "joint", "postal_code", "group")
-MOST_PLACES = 8
 MOST_EMPTY_FIELDS = 6  # more unprinted ones than this are folded away
 
 
@@ -74,7 +73,7 @@ class Form:
                 button(say("person.to_code"), partial(self._find_code, asked=True), "inline").props(
                     "tabindex=-1"
                 )
-        self._suggestions = box("stack suggestions").style("gap: 4px")
+        self._suggestions = box("stack suggestions scrolls").style("gap: 4px")
 
     def _field(self, at: int) -> ui.input:
         name, role, _ = self.columns.all[at]
@@ -100,7 +99,9 @@ class Form:
         if self._showing:
             return
         self._save({at: typed}, run=f"{self._session.client.id} {self.entry.id} {at}")
-        self._has_typed |= self.columns.all[at].role in ADDRESS
+        if self.columns.all[at].role in ADDRESS:
+            self._has_typed = True
+            self._suggestions.clear()
         self._session.client.run_javascript(f"markSaved({json.dumps(typed)})")
         if self.columns.all[at].role == "postal_code":
             self._suggestions.clear()
@@ -148,7 +149,7 @@ class Form:
     def _suggest(self, places: list[Candidate], otherwise: str) -> None:
         with self._suggestions.clear():
             text(self._session.say("person.choose_place" if places else otherwise), "soft small")
-            for place in places[:MOST_PLACES]:
+            for place in places:
                 button(str(place), partial(self._take, place))
 
     def _take(self, place: Candidate) -> None:

@@ -61,13 +61,17 @@ class ResultDialog:
         say, summary = self._say, self._summary
         lasts = [*(first - 1 for first in summary.first_pieces[1:]), summary.printed]
         for word, names in (("open", summary.files), ("open_backs", summary.back_files or [])):
+            if len(names) > 1:
+                text(say(f"printing.{word}"), "subheading")
             with box("line wrap") as line:
                 for name, first, last in zip(names, summary.first_pieces, lasts, strict=False):
-                    part = say("printing.part", first=first, last=last) if len(names) > 1 else ""
                     url = self._offer(name, f"{self._about.title} {name}")
-                    link(say(f"printing.{word}") + part, url, "primary", "o_print").classes(
-                        "" if part else "large"
-                    )
+                    if len(names) > 1:
+                        link(say("printing.part", first=first, last=last), url, icon="o_print").classes(
+                            "part"
+                        )
+                    else:
+                        link(say(f"printing.{word}"), url, "primary", "o_print").classes("large")
             line.visible = bool(names)
 
     def _offer(self, file: str, name: str = "", *, shown: bool = True) -> str:
