@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 from playwright.sync_api import expect
@@ -31,7 +32,8 @@ def test_labels_for_a_group_on_a_printer_that_is_off(screen, book):
     press(page, "元に戻す")
     press(page, "5 通の PDF を作る")
     expect(page.get_by_role("dialog", name="できました")).to_contain_text("100%")
-    assert [text.count("〒") for text in pages_of(fetched(page, "PDF を開いて印刷する"))] == [3, 2]
+    sheets = pages_of(fetched(page, "PDF を開いて印刷する"))
+    assert [len(re.findall("[都道府県].+?様", text)) for text in sheets] == [3, 2]
 
     page.get_by_text("一部だけ刷り直す").click()
     field(page, "刷り直す番号").fill("2-3")
