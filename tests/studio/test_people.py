@@ -41,7 +41,9 @@ def test_typing_a_new_person_with_an_ime(screen, book):
     page.keyboard.press("Control+z")
     expect(field(page, "住所")).to_have_value("大阪府大阪市北区梅田")
     field(page, "郵便番号").fill("")
+    saved(page)
     field(page, "住所").fill("世田谷区若林4-5-6")
+    expect(row(page, "東京都世田谷区若林4-5-6")).to_be_visible()
     page.keyboard.press("Tab")
     expect(field(page, "郵便番号")).to_have_value("154-0023")
 

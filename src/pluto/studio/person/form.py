@@ -104,6 +104,7 @@ class Form:
             self._suggestions.clear()
         self._session.client.run_javascript(f"markSaved({json.dumps(typed)})")
         if self.columns.all[at].role == "postal_code":
+            self._has_typed = False  # a code that the user has just cleared must not come back by itself
             self._suggestions.clear()
             if self.columns.text(self.entry.cells, *ADDRESS) in ("", self._filled_in):
                 self._offer_places(asked=False)
