@@ -30,8 +30,10 @@ class _Formats(dict[Pen, str]):
 
 
 def text(runs: Sequence[Run], bars: tuple[Pen, str] | None = None) -> str:
-    shown = "".join([_TEXT[pen] % glyphs for pen, glyphs in runs])
-    return f"BT\n{shown}{_BARS[bars[0]] % bars[1]}ET\n" if bars else f"BT\n{shown}ET\n"
+    shown = "BT\n"
+    for pen, glyphs in runs:
+        shown += _TEXT[pen] % glyphs
+    return f"{shown}{_BARS[bars[0]] % bars[1]}ET\n" if bars else shown + "ET\n"
 
 
 def origin(x: float, y: float, sheet_height: float) -> str:

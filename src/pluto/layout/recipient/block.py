@@ -74,11 +74,14 @@ class RecipientBlock:
             return None
         collected = self._collector.collect(to)
         for line in collected.lines:
-            findings += line.findings
+            if line.findings:
+                findings += line.findings
         for line in collected.titles:
             findings += line.findings
-        for whole, surname, given, honorific in collected.names:
-            findings += whole[0].findings + surname[0].findings + given[0].findings + honorific[0].findings
+        for name in collected.names:
+            for word in name:
+                if word.line.findings:
+                    findings += word.line.findings
         if to.breaks:
             collected = self._collector.broken(collected, to)
         if self._may_wrap:
@@ -93,15 +96,16 @@ class RecipientBlock:
                 return None
         names, titles, pens = collected.names, collected.titles, None
         if names:
-            shapes = tuple(
-                [(whole[1], surname[1], given[1], after[1]) for whole, surname, given, after in names]
-            )
+            measures: tuple[Measure, ...] = ()
+            for whole, surname, given, honorific in names:
+                measures += (whole.measure, surname.measure, given.measure, honorific.measure)
             lengths = tuple([line.advance for line in titles]) if titles else ()
-            pens = self._name_pens(arrangement, shapes, lengths, collected.unit is not None)
+            pens = self._name_pens(arrangement, measures, lengths, collected.unit is not None)
         smallest = self._place_lines(collected, arrangement, pens.start if pens else 0, to, runs, findings)
         if pens:
             _place_names(names, titles, pens, runs)
-            smallest = min(smallest, pens.smallest)
+            if pens.smallest < smallest:
+                smallest = pens.smallest
         elif names:
             findings.append(Finding("line_too_long", _source(collected.unit or "name", to)))
         return arrangement.plan, smallest
@@ -109,8 +113,8 @@ class RecipientBlock:
     def _arranged(self, collected: Collected) -> Arrangement | None:
         """Two short address lines join, if that needs no shrinking."""
         roles, joined = collected.roles, False
-        if roles[:2] == ("line1", "line2"):
-            first, second = collected.lines[:2]
+        if "line2" in roles and roles[:2] == ("line1", "line2"):
+            first, second = collected.lines[0], collected.lines[1]
             length = (
                 first.advance + -first.advance % self._step + second.advance + -second.advance % self._step
             )
@@ -182,11 +186,11 @@ class RecipientBlock:
     def _fit_names(
         self,
         arrangement: Arrangement,
-        shapes: tuple[tuple[Measure, ...], ...],
+        measures: tuple[Measure, ...],
         titles: tuple[int, ...],
         is_unit: bool,
     ) -> NamePens | None:
-        people = tuple([NameShape(*shape) for shape in shapes])
+        people = tuple([NameShape(*measures[at : at + 4]) for at in range(0, len(measures), 4)])
         return place_names(
             self.track, arrangement.names, people, titles, is_unit, self._centred, self._scribe.blank
         )
@@ -237,8 +241,9 @@ def _place_names(names: list[Name], titles: tuple[Line, ...], pens: NamePens, ru
         if titles and at < len(titles):
             runs += hang(titles[at], pens.titles[at])
         if together:
-            pen, first_gap, second_gap = together
-            runs.append((pen, name[0][2] + name[1][2] + first_gap + name[2][2] + second_gap + name[3][2]))
+            whole, surname, given, honorific = name
+            glyphs = whole.glyphs + surname.glyphs + together.before_given + given.glyphs
+            runs.append((together.pen, glyphs + together.before_honorific + honorific.glyphs))
         else:
             each = zip(name, pens.words[at], strict=True)
             runs += [run for word, pen in each for run in hang(word.line, pen)]
@@ -246,8 +251,10 @@ def _place_names(names: list[Name], titles: tuple[Line, ...], pens: NamePens, ru
 
 def _excess(to: Addressee) -> Finding | None:
     """What is so long, or so many, that it need not be measured."""
-    texts = (to.line1, to.line2, to.company, to.department, to.title, to.name, *map("".join, to.joint))
-    if len(longest := max(texts, key=len)) > LONGEST:
+    texts = [to.line1, to.line2, to.company, to.department, to.title, to.name]
+    for name, honorific in to.joint:
+        texts.append(name + honorific)
+    if len("".join(texts)) > LONGEST and len(longest := max(texts, key=len)) > LONGEST:
         return Finding("line_too_long", f"{longest[:60]}…")
     return Finding("too_many_names", str(len(to.joint) + 1)) if len(to.joint) >= MOST_NAMES else None
 

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,7 +23,10 @@ _CARE_OF = compile_late(
 )
 
 
-class Word(NamedTuple):
+_measure = lru_cache(4096)(Measure)
+
+
+class Word(Struct, frozen=True, gc=False):
     """A surname, a given name, an honorific or a title."""
 
     line: Line
@@ -33,7 +35,7 @@ class Word(NamedTuple):
 
     @classmethod
     def of(cls, line: Line) -> "Word":
-        return cls(line, Measure(line.advance, line.gaps, len(line.glyphs) // 4), apart(line.glyphs))
+        return cls(line, _measure(line.advance, line.gaps, len(line.glyphs) // 4), apart(line.glyphs))
 
 
 NO_WORD = Word.of(NO_LINE)

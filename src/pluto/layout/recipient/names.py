@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 from math import ceil, inf
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pluto.fonts import EM
@@ -27,7 +27,7 @@ _UNIT_SCALE = 0.8  # a company that stands in a name's place
 _kept = lru_cache(4096)(Spread)  # many arrangements of lines meet the same names
 
 
-class WholeName(NamedTuple):
+class WholeName(Struct, frozen=True, gc=False):
     """One pen for all the words of a name, and the blank glyphs that it draws between them."""
 
     pen: Pen
@@ -35,7 +35,7 @@ class WholeName(NamedTuple):
     before_honorific: tuple[str, ...]
 
 
-class NamePens(NamedTuple):
+class NamePens(Struct, frozen=True, gc=False):
     """For each person: a pen for the title, one for the whole name if that can be, and one for each of its words."""
 
     titles: tuple[Pen, ...]

@@ -1,6 +1,8 @@
 """Shares the recipient's box among the lines. A plan depends on which lines there are, not on their text."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from pluto.layout.barcode import CLEAR_SPACE
 from pluto.layout.geometry import PT
@@ -18,7 +20,7 @@ _STEPS = 40
 _KEEP_CENTRED = 0.8  # the lines shrink this far before the name leaves the centre line
 
 
-class Plan(NamedTuple):
+class Plan(Struct, frozen=True, gc=False):
     """A slot for each line, and the pens of a postal code and a barcode that go with the lines."""
 
     slots: tuple[Slot, ...]

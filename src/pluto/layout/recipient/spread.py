@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from pluto.fonts import EM
 
 _SPACE = 0.3  # added between surname and given name: a whole square looks too wide
@@ -15,8 +17,11 @@ _WIDEST_IN_A_WORD = 0.95  # with a whole square between them, readers of a PDF p
 _BOTH_SHORT = 1.4  # times the padding, for 林 誠
 
 
-class Measure(NamedTuple):
-    """A word's advance, the number of places where it may be spread, and its glyphs if one pen draws them."""
+class Measure(Struct, frozen=True, eq=False, gc=False):
+    """A word's advance, the number of places where it may be spread, and its glyphs if one pen draws them.
+
+    Words that measure alike share one, so that it is a quick key for what was worked out before.
+    """
 
     advance: int = 0
     gaps: int = 0

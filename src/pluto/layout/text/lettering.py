@@ -1,6 +1,5 @@
 """A design's fonts, ready to spell and set text in either direction."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -9,8 +8,9 @@ from pluto.fonts import EM, Chain, load_chain
 from pluto.layout.design import Design
 from pluto.layout.geometry import PT, Box
 from pluto.layout.piece import Run
-from pluto.layout.text.lines import NO_LINE, Codebook, Line, Setter, apart
+from pluto.layout.text.lines import NO_LINE, Codebook, Line, Setter, apart, joined
 from pluto.layout.text.spelling import (
+    ANY_PLAIN_NAME,
     APART,
     KANJI_CHOME,
     LADDER,
@@ -18,14 +18,12 @@ from pluto.layout.text.spelling import (
     NEEDS_CONTEXT,
     NUMBER_SIGNS,
     NUMERALS,
+    PLAIN_NAME,
     Kind,
     Speller,
 )
 
-# 架空ハイツ and 112号室, 架空ビル and 5F: neither changes how the other is spelt.
-_NAME_AND_ROOM = re.compile(
-    rf"(?:([ぁ-ヶー一-鿿]++(?<![第{NUMERALS}]))( ?))?(\d++(?:号室|階|[FＦ])|\d{{3,4}}号?)",
-)
+_LONGEST_ROOM = 8  # what follows the name of a building, if it is no longer than this, comes again and again
 _ROOM_STARTS = len("1-2-3-")  # at the earliest, in a lot
 
 
@@ -43,9 +41,7 @@ class Scribe:
         self._names = book(lambda character: "" if character.isascii() else alone(character, "name"))
         self._lots = book(partial(alone, kind="lot"))
         self._buildings = book(partial(alone, kind="building"))
-        self._rooms = lru_cache(8192)(
-            lambda gap, room: self.setter.line(gap + self.speller.spell(room, "building"))
-        )
+        self._room = lru_cache(8192)(self._after)
         self._vertical = vertical
         space = chain.glyph(APART, vertical)
         # The first font's blank square, if it has one.
@@ -77,34 +73,30 @@ class Scribe:
             if chome and (glyphs := self._names.encode(chome[0])):  # it prints as it stands, like the place
                 first, place, lot = first + glyphs, place + chome[0], lot[chome.end() :]
             if is_plain and (second := self._lots.encode(lot)):
-                if self._vertical:
-                    return Line(text, len(text) * EM, 0, first + second, as_typed=True)
-                return Line(
-                    text,
-                    self._names.advance(place) + self._lots.advance(lot),
-                    0,
-                    first + second,
-                    as_typed=True,
+                advance = (
+                    len(text) * EM if self._vertical else self._names.advance(place) + self._lots.advance(lot)
                 )
-            line = self.general(lot, "lot")
-            if line.glyphs and not line.findings:
-                return Line(
-                    text, self._names.advance(place) + line.advance, 0, first + line.glyphs, as_typed=True
-                )
+                return Line(text, advance, 0, first + second, (), (), True)
+            return joined(text, first, self._names.advance(place), self.general(lot, "lot"))
         return self.setter.line(self.speller.address(place, lot))
 
     def building(self, text: str) -> Line:
         if not NEEDS_CONTEXT.search(text) and (glyphs := self._buildings.encode(text)):
             return Line(text, self._buildings.advance(text), 0, glyphs, as_typed=True)
-        if parts := _NAME_AND_ROOM.fullmatch(text):
-            name, gap, number = parts.groups("")
-            room = self._rooms(gap, number)
+        name = found[0] if (found := PLAIN_NAME.match(text)) else ""
+        rest = text[len(name) :]
+        if len(rest) <= _LONGEST_ROOM:
             if not name:
-                return room
-            if room.glyphs and not room.findings and (glyphs := self._buildings.encode(name)):
-                advance = self._buildings.advance(name) + room.advance
-                return Line(text, advance, 0, glyphs + room.glyphs, as_typed=True)
+                return self._room("", rest)
+            if (glyphs := self._buildings.encode(name)) and (
+                room := self._room(ANY_PLAIN_NAME, rest)
+            ).advance:
+                return joined(text, glyphs, self._buildings.advance(name), room)
         return self.general(text, "building")
+
+    def _after(self, name: str, room: str) -> Line:
+        """The end of a building's line, as it is spelt after this name."""
+        return self.setter.line(self.speller.spell(name + room, "building")[len(name) :])
 
 
 class Typeface:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,7 +25,7 @@ _AROUND_WORDS = EM // 6
 _UNSETTLED, _UNSEEN = "…", "‥"  # anything but ASCII, so that `str.isascii` finds them at no cost
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True, gc=False):
     """Glyphs that one pen can draw. `width` is their own advance, `advance` what they take of the line."""
 
     glyphs: str
@@ -54,7 +55,7 @@ class Codebook:
     """Glyphs for `str.translate`, learnt as characters appear.
 
     It holds only characters that need no thought: a glyph of their own in the first font, nothing to report
-    and, in a vertical line, exactly one square. So the result is ASCII only if all the text is of that kind.
+    and, in a vertical line, exactly one square or a space. So the result is ASCII only if all the text is of that kind.
     """
 
     def __init__(self, chain: Chain, vertical: bool, spelt: Callable[[str], str]) -> None:
@@ -76,15 +77,18 @@ class Codebook:
 
     def advance(self, text: str) -> int:
         """The length of text that `encode` took."""
-        return len(text) * EM if self._vertical else sum(map(self._advances.__getitem__, text))
+        if self._vertical and " " not in text:
+            return len(text) * EM
+        return sum(map(self._advances.__getitem__, text))
 
     def _learn(self, character: str) -> None:
         self.glyphs[ord(character)] = _UNSETTLED
         spelt = self._spelt(character)
-        if len(spelt) != 1 or _IS_MARK.match(spelt) or (self._vertical and spelt < "\u2000"):
+        must_be_square = self._vertical and character != " "
+        if len(spelt) != 1 or _IS_MARK.match(spelt) or (must_be_square and spelt < "\u2000"):
             return
         glyph = self._chain.glyph(spelt, self._vertical)
-        if not glyph.text and not glyph.finding and (glyph.advance == EM or not self._vertical):
+        if not glyph.text and not glyph.finding and (glyph.advance == EM or not must_be_square):
             self.glyphs[ord(character)] = f"{glyph.id:04x}"
             self._advances[character] = glyph.advance
 
@@ -116,7 +120,7 @@ class Setter:
             spans += self._spans(upright, "along", findings)
             if pair:
                 digits = self._spans(pair, "across", findings)
-                spans += [span._replace(advance=EM, width=span.advance) for span in digits]
+                spans += [replace(span, advance=EM, width=span.advance) for span in digits]
             if word:
                 pad = Span("", _AROUND_WORDS, "turned")
                 spans += [pad, *self._spans(word, "turned", findings), pad]
@@ -141,6 +145,18 @@ class Setter:
         return spans
 
 
+def joined(typed: str, glyphs: str, advance: int, rest: Line) -> Line:
+    """The line of a text that starts with these glyphs from a `Codebook`, and goes on with `rest`."""
+    if not rest.spans:
+        return Line(typed, advance + rest.advance, 0, glyphs + rest.glyphs, (), rest.findings, True)
+    first, *others = rest.spans
+    if first.pose == "along" and not first.text:
+        spans = Span(glyphs + first.glyphs, advance + first.advance), *others
+    else:
+        spans = Span(glyphs, advance), first, *others
+    return Line(typed, advance + rest.advance, 0, "", spans, rest.findings, True)
+
+
 def hang(line: Line, pen: Pen) -> list[Run]:
     """The runs of a line that starts at `pen`."""
     if line.glyphs:
@@ -149,17 +165,23 @@ def hang(line: Line, pen: Pen) -> list[Run]:
     em = pen.size * PT
     x, y = pen.x, pen.y
     for span in line.spans:
-        own = replace(pen, x=x, y=y, face=span.face, text=span.text)
-        if span.pose == "turned":
-            own.vertical, own.turned, own.wide, own.tall, own.spacing = False, True, pen.tall, 1, 0
-        elif span.pose == "across":
-            own.vertical, own.wide, own.spacing = False, min(1, EM / max(span.width, 1)), 0
-            own.x, own.y = x - em * own.wide * span.width / EM / 2, y + em * pen.tall / 2
         if span.glyphs:
-            runs.append((own, span.glyphs))
+            runs.append((_span_pen(pen, x, y, span.pose, span.face, span.text, span.width), span.glyphs))
         step = em * (span.advance / EM + pen.spacing * _squares(span))
         x, y = (x, y + step * pen.tall) if pen.vertical else (x + step * pen.wide, y)
     return runs
+
+
+@lru_cache(8192)
+def _span_pen(pen: Pen, x: float, y: float, pose: Pose, face: int, text: str, width: int) -> Pen:
+    """The same object each time, since pens that are shared are written faster."""
+    own, em = replace(pen, x=x, y=y, face=face, text=text), pen.size * PT
+    if pose == "turned":
+        own.vertical, own.turned, own.wide, own.tall, own.spacing = False, True, pen.tall, 1, 0
+    elif pose == "across":
+        own.vertical, own.wide, own.spacing = False, min(1, EM / max(width, 1)), 0
+        own.x, own.y = x - em * own.wide * width / EM / 2, y + em * pen.tall / 2
+    return own
 
 
 def one_pen(words: Sequence[tuple[Pen, int, int]]) -> Pen:

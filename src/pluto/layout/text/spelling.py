@@ -21,15 +21,19 @@ APART = "\u3000"  # between numerals that are not one number: 十余三 一二 i
 _KANJI_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NARROW_ALNUM = {wide: narrow for wide, narrow in _NARROW.items() if chr(narrow).isalnum()}
-_UPRIGHT = {narrow: wide for wide, narrow in _NARROW.items()} | dict.fromkeys(map(ord, DASHES), ord(STROKE))
+_UPRIGHT_ASCII = {narrow: wide for wide, narrow in _NARROW.items()}
+_UPRIGHT = _UPRIGHT_ASCII | dict.fromkeys(map(ord, DASHES), ord(STROKE))
 
-_INVISIBLE = compile_late(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
-)
+_UNSEEN = "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+_VOICING_AND_ACCENTS = "\u0300-\u036f\u3099\u309a"
+_INVISIBLE = compile_late(f"[{_UNSEEN}]")
 _HALF_WIDTH_KANA = compile_late("[｡-ﾟ]+")
-_WITH_MARKS = compile_late("[A-Za-zÀ-ӿぁ-ヿ][\u0300-\u036f\u3099\u309a]+")
+_WITH_MARKS = compile_late(f"[A-Za-zÀ-ӿぁ-ヿ][{_VOICING_AND_ACCENTS}]+")
 _CHANGEABLE = re.compile("[^ぁ-ゖァ-ー一-鿿々]")
-_UNTIDY = re.compile("[^!-~ぁ-ゖァ-ー一-鿿！-～]")
+_TIDY_WORD = f"[^\\s{_UNSEEN}{_VOICING_AND_ACCENTS}｡-ﾟ]++"
+_is_tidy = re.compile(f"{_TIDY_WORD}(?: {_TIDY_WORD})*+").fullmatch
+_has_dash = re.compile(f"[{DASHES}ー]").search
+_may_have_floor = re.compile("[BFf]").search
 
 _DASH = f"[{DASHES}]"
 _NUMBER_DASH = re.compile(
@@ -41,6 +45,7 @@ _LONG_VOWEL = re.compile(f"(?<=[ァ-ヶ]){_DASH}(?=[ァ-ヶ])")  # コ－ポ
 _FLOOR = compile_late(r"(?:(?<![A-Za-z])(B))?([0-9]{1,3})(?:[Ff](?![A-Za-z])階?|階)")  # 1F, B1F, B2階
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
+_is_letter = re.compile(f"[{_LETTER}]").match
 _LATIN = rf"[{_LETTER}](?:[{_LETTER}]|[ .,&'’/@_:-]{{1,3}}(?=[{_LETTER}]))*\.?"  # ABC, Grand Hills, Co., Ltd.
 _NUMBERS = "[0-9]+(?:[-の・,，、～〜~][0-9]+)*"  # 2-305, 5・6, 3～5: all in one style
 _TOKEN = re.compile(rf"(?P<latin>{_LATIN})|(?P<numbers>{_NUMBERS})|(?P<sign>[!-~{DASHES[1:]}])")
@@ -77,13 +82,16 @@ NEEDS_CONTEXT = re.compile(
     f"|(?<=[{_CAPITAL}])(?:[^ぁ-ヶ一-鿿]|$)"  # ABC, B1
     f"|(?<={_DASH}))"
 )
+# 架空ハイツ and 112号室, 架空 and 第2ビル5F: the rest is spelt alike after any such name, and changes nothing in it.
+PLAIN_NAME = compile_late(f"[ぁ-ゖァ-・ー一-鿿]+(?<![第{NUMERALS}{_COUNTERS}])(?=[\\w (（])(?![ﾞﾟ])")
+ANY_PLAIN_NAME = "荘"
 # Where this does not match, a lot can be too. 1-2-3-1123 ends in a room.
 LOT_NEEDS_CONTEXT = re.compile(rf"{_THREE_NUMBERS}\d*[123１２３]{{2}}")
 
 
 def tidy(text: str) -> str:
     """Single spaces, full-width kana, composed marks and nothing invisible."""
-    if not _UNTIDY.search(text):
+    if _is_tidy(text) or not text:
         return text
     text = " ".join(_INVISIBLE.sub("", text).split())
     text = _HALF_WIDTH_KANA.sub(lambda kana: unicodedata.normalize("NFKC", kana[0]), text)
@@ -99,6 +107,7 @@ class Speller:
         self._numerals = design.numerals
         self._floors = design.spell_floors
         self._number_dash = "の" if design.dash == "no" else STROKE
+        self._digit_by_digit = _UPRIGHT_ASCII | _KANJI_DIGITS | {ord("-"): ord(self._number_dash)}
 
     def spell(self, text: str, kind: Kind = "name") -> str:
         """Numbers change in a lot and in a building's rooms and floors; a name keeps its own."""
@@ -107,12 +116,14 @@ class Speller:
         text = tidy(text)
         if kind == "name" and not self._vertical:
             return text
-        text = _LONG_VOWEL.sub("ー", text.translate(_NARROW_ALNUM))
-        if kind != "name":
-            text = (_LOT_DASH if kind == "lot" else _NUMBER_DASH).sub("-", text)
+        text = text.translate(_NARROW_ALNUM)
+        if _has_dash(text):
+            text = _LONG_VOWEL.sub("ー", text)
+            if kind != "name":
+                text = (_LOT_DASH if kind == "lot" else _NUMBER_DASH).sub("-", text)
         if not self._vertical:
             return text
-        if self._floors and kind != "name":
+        if self._floors and kind != "name" and _may_have_floor(text):
             text = _FLOOR.sub(lambda floor: f"{'地下' if floor[1] else ''}{floor[2]}階", text)
         text = _TOKEN.sub(lambda token: self._upright(token, kind), text)
         return _BETWEEN_NUMERALS.sub(APART, text) if kind != "name" and " " in text else text
@@ -141,7 +152,7 @@ class Speller:
             or tidy(character) != character
         ):
             return ""
-        if self._vertical and re.match(f"[{_LETTER}]", narrow):
+        if self._vertical and _is_letter(narrow):
             return self.spell(narrow) if kind == "building" and "A" <= narrow <= "Z" else ""
         return self.spell(character, kind)
 
@@ -180,8 +191,8 @@ class Speller:
         return self._in_style(text, style)
 
     def _in_style(self, numbers: str, style: str) -> str:
-        if style == "digits" and numbers.isdigit():
-            return numbers.translate(_KANJI_DIGITS)
+        if style == "digits":
+            return numbers.translate(self._digit_by_digit)
 
         def spelt(part: re.Match[str]) -> str:
             text = part[0]
