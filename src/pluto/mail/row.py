@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pluto.address import Address, AddressOptions, Analyzer
-from pluto.findings import Finding, Level, UsageError
+from pluto.findings import Finding, Level, UsageError, entry_of
 from pluto.layout import Addressee, Composer, Piece
 from pluto.mail.lists import ListOptions, Mapping, Recipient, as_printed, recipient_reader
 from pluto.mail.lists.marks import is_marked
@@ -116,12 +116,16 @@ def judge(
 ) -> tuple[Status, list[Finding]]:
     """A row's status by itself, before duplicates and opt-outs, and the findings worth telling."""
     findings = recipient.findings
-    if not any(finding.code == "address_several" for finding in findings):  # two in one are sure to fail
+    # Two addresses in one are sure to fail.
+    if not findings or all(finding.code != "address_several" for finding in findings):
         findings += address.findings + of_layout
-    distinct = list(dict.fromkeys(findings))
+    distinct = [*dict.fromkeys(findings)] if len(findings) > 1 else [*findings]
     if recipient.excluded:  # the list itself leaves the row out, so its faults need nobody's time
         return Status.EXCLUDED, [finding for finding in distinct if finding.level < Level.WARNING]
-    return Status.HELD if any(one.level >= Level.ERROR for one in distinct) else Status.PRINTED, distinct
+    for finding in distinct:
+        if entry_of(finding.code).level >= Level.ERROR:
+            return Status.HELD, distinct
+    return Status.PRINTED, distinct
 
 
 def column_named(name: str, header: Sequence[str]) -> int | None:

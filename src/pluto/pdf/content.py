@@ -1,6 +1,6 @@
 """The operators that draw runs and strokes. The origin is the top left of a piece."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from pluto.fonts import ASCENT, EM
 from pluto.layout.geometry import PT, Box
@@ -16,24 +16,25 @@ def number(value: float, places: int = 2) -> str:
     return f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
-class _Formats(dict[Pen, str]):
-    """For each pen that was seen lately, the operators of its runs, with `%s` for the glyphs."""
-
-    def __init__(self, make: Callable[[Pen], str]) -> None:
-        self._make = make
-
-    def __missing__(self, pen: Pen) -> str:
-        if len(self) >= _MOST_PENS:
-            self.clear()
-        made = self[pen] = self._make(pen)
-        return made
+# For each pen that was seen lately, the operators of its runs, with `%s` for the glyphs.
+_FORMATS: dict[Pen, str] = {}
 
 
 def text(runs: Sequence[Run], bars: tuple[Pen, str] | None = None) -> str:
     shown = "BT\n"
     for pen, glyphs in runs:
-        shown += _TEXT[pen] % glyphs
-    return f"{shown}{_BARS[bars[0]] % bars[1]}ET\n" if bars else shown + "ET\n"
+        shown += (_FORMATS.get(pen) or _kept(pen, _text_format(pen))) % glyphs
+    if bars:
+        pen, symbols = bars
+        shown += (_FORMATS.get(pen) or _kept(pen, _bars_format(pen))) % symbols
+    return shown + "ET\n"
+
+
+def _kept(pen: Pen, operators: str) -> str:
+    if len(_FORMATS) >= _MOST_PENS:
+        _FORMATS.clear()
+    _FORMATS[pen] = operators
+    return operators
 
 
 def origin(x: float, y: float, sheet_height: float) -> str:
@@ -69,9 +70,6 @@ def _text_format(pen: Pen) -> str:
 def _bars_format(pen: Pen) -> str:
     matrix = "0 -1 1 0" if pen.turned else "1 0 0 1"
     return f"/B 10 Tf 0 Tc {matrix} {number(pen.x / PT)} {number(-pen.y / PT)} Tm(%s)Tj\n"
-
-
-_TEXT, _BARS = _Formats(_text_format), _Formats(_bars_format)
 
 
 def stroked(stroke: Stroke) -> str:
