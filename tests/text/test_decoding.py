@@ -15,6 +15,16 @@ def test_a_file_as_an_editor_saves_it(encoding):
     assert decode("髙﨑\r\n架空\r".encode(encoding)) == "髙﨑\n架空\n"
 
 
+@pytest.mark.parametrize("text", ["これはメモです。", "山田太郎,東京都", "メモ"])
+def test_euc_jp_is_not_taken_for_shift_jis(text):
+    assert encoding_of(text.encode("euc_jp")) is None
+
+
+@pytest.mark.parametrize("text", ["ｻﾄｳﾊﾅｺ,ｽｽﾞｷ", "ｴｽ･ｱｲ･ｼｰ", "邊"])
+def test_shift_jis_that_is_valid_euc_jp_is_shift_jis(text):
+    assert encoding_of(text.encode("cp932")) == "cp932"
+
+
 def test_other_bytes_are_no_text():
     with pytest.raises(UnicodeError):
         decode(b"a\x81\x20\x85\x40")
