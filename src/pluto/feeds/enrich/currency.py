@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 
 SIGNS = r"[$¢£฿៛\u20a0-\u20c0﷼￠￡￦]"
-FIGURE = r"\d[\d,.]*+(?: \d{3}(?!\d))*+(?: ?[万千億만kKM][\d,]*+)*+|[一二三四五六七八九十百千万]{2,12}+"
+MULTIPLE = r"(?:[万千億만]|[kKM](?![A-Za-zč]))"  # 90k, but not the start of kr or KRW
+FIGURE = rf"\d[\d,.]*+(?: \d{{3}}(?!\d))*+(?: ?{MULTIPLE}[\d,]*+)*+|[一二三四五六七八九十百千万]{{2,12}}+"
 COUNTRY = (
     r"(?:[ァ-ヶー・]{2,9}?|[米豪加英中韓台香新][国湾港台]?|[A-Za-z]{2,11} ?)??"  # シンガポール, 米, Swiss
 )
