@@ -72,4 +72,4 @@ def test_a_feed_that_shrinks_is_refused_with_its_findings_and_the_earlier_result
         json.loads(Path(f"out/{place}summary.json").read_bytes())["status"] for place in ("", "previous/")
     ]
     assert statuses == ["refused", "done"]
-    assert "--column company=単価" in run("ingest", "few.csv", "-o", "out", "--source", "other").stdout
+    assert "--column FIELD=単価" in run("ingest", "few.csv", "-o", "out", "--source", "other").stdout

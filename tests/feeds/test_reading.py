@@ -239,6 +239,7 @@ REFUSED = [
     ("feed_empty", " \n"),
     ("feed_no_jobs", "<!DOCTYPE html><html><body>502</body></html>"),
     ("feed_no_jobs", xml(THREE).replace("job>", "item>")),
+    ("feed_header_undecodable", "求人ID,職種名\n1,検品\n".encode("euc_jp")),
     ("feed_no_header", "名前,住所\n架空,東京\n"),
     ("feed_truncated", json.dumps(THREE)[:-1]),
     ("feed_truncated", json.dumps({"jobs": THREE}, indent=1)[:-30]),

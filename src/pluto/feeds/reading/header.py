@@ -51,6 +51,8 @@ class HeaderSearch:
 
     def failure(self) -> Problem:
         """Why no row was the header."""
+        if any("\ufffd" in name for name in self._widest):
+            return Refusal("feed_header_undecodable")
         first, second = [*self._widest, "A", "B"][:2] if len(self._widest) > 1 else ("A", "B")
         return self._lacking or Refusal(
             "feed_no_header", names=_shown(self._widest), first=first[:40], second=second[:40]
