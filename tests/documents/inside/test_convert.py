@@ -106,6 +106,21 @@ class TestSheets:
         )
         assert page_texts(out)[0].split("\n") == list(dates.values())
 
+    @pytest.mark.parametrize(
+        ("locale", "year", "shown", "code"),
+        [
+            ("[$]", 2019, "令和1年9月2日", "gannen_not_shown"),
+            ("[$-ja-JP-x-gannen]", 2026, "令和8年9月2日", None),
+        ],
+    )
+    def test_an_xls_date_in_that_format_is_a_date(self, preview, out, locale, year, shown, code):
+        book, style = xlwt.Workbook(), xlwt.easyxf(num_format_str=f'{locale}ggge"年"m"月"d"日";@')
+        sheet = book.add_sheet("a")
+        sheet.col(0).width = 9000
+        sheet.write(0, 0, datetime.date(year, 9, 2), style)
+        assert preview(saved(book)).code == code
+        assert shown in page_texts(out)[0]
+
     def test_a_row_stays_on_a_readable_page_unless_the_sheet_is_set_up_to_print(self, preview, out):
         book = openpyxl.Workbook()
         book.active.append(["北見本", *range(50), 91001])

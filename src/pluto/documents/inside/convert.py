@@ -10,7 +10,13 @@ from pluto.documents.formats import FORMATS
 from pluto.documents.formats.iwork import find_index
 from pluto.documents.formats.refusals import MALFORMED, damaged
 from pluto.documents.inside.marks import spell_check_boxes
-from pluto.documents.inside.omissions import UNKNOWN_FUNCTION, Omissions, omitted_characters, omitted_parts
+from pluto.documents.inside.omissions import (
+    FIRST_YEAR,
+    UNKNOWN_FUNCTION,
+    Omissions,
+    omitted_characters,
+    omitted_parts,
+)
 from pluto.documents.inside.pdfs import (
     examine,
     is_blank,
@@ -86,6 +92,8 @@ class Conversion:
             raise
         texts = plain_texts(pdf)
         omissions |= omitted_characters("".join(texts), symbols_without_font(pdf, texts))
+        if "gannen_not_shown" in omissions and not any(map(FIRST_YEAR.search, texts)):
+            del omissions["gannen_not_shown"]
         if exported.has_errors and any(UNKNOWN_FUNCTION in text for text in texts):
             omissions["formulas_not_shown"] = ""
         return converted._replace(
@@ -102,8 +110,8 @@ def _prepare(request: ConvertRequest, source: Path) -> tuple[Path, Omissions]:
     with suppress(*MALFORMED, SyntaxError):  # LibreOffice may still make sense of it as it is
         if request.format == "docx":
             spell_check_boxes(source)
-        else:
-            keep_saved_values(source, request.format)
+        elif keep_saved_values(source, request.format):
+            return source, {"gannen_not_shown": ""}
     return source, {}
 
 

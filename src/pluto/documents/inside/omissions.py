@@ -25,6 +25,7 @@ MARKS = {
 }
 PATTERNS = {code: re.compile(mark) for code, mark in MARKS.items()}
 UNKNOWN_FUNCTION = "#NAME?"
+FIRST_YEAR = re.compile("[治正和成明大昭平令]0?1年")
 MAX_NAMED = 10  # characters
 
 

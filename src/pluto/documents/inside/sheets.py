@@ -39,13 +39,14 @@ ERAS = (date(1912, 7, 30), date(1926, 12, 25), date(1989, 1, 8), date(2019, 5, 1
 # [MS-XLS] records
 FORMULA_RECORD, NUMBER, LABEL, BOOLERR, STRING, UNKNOWN = 0x0006, 0x0203, 0x0204, 0x0205, 0x0207, 0x7FFF
 FORMULA_PARTS = (0x0221, 0x04BC)  # Array and ShrFmla
+FORMAT, END_OF_PART = 0x041E, 0x000A
 RECORD = struct.Struct("<HH")
 EMPTY_TEXT = b"\x03\0\0\0\0\0\xff\xff"
 BIFF8 = b"\x09\x08\x10\0\0\x06"
 
 
-def keep_saved_values(source: Path, type: str) -> None:
-    """Change the workbook in place. Any other type of document is left alone."""
+def keep_saved_values(source: Path, type: str) -> bool:
+    """Change the workbook in place, and tell whether a 元年 format was lost. Other documents are left alone."""
     if type == "xlsx":
         _rewrite_xlsx(source)
     elif type == "ods":
@@ -55,8 +56,12 @@ def keep_saved_values(source: Path, type: str) -> None:
     elif type == "xls" and olefile.isOleFile(str(source)):
         with olefile.OleFileIO(str(source), write_mode=True) as compound:
             book = compound.openstream("Workbook").read() if compound.exists("Workbook") else b""
-            if book.startswith(BIFF8) and (changed := _without_formula_records(book)) != book:
-                compound.write_stream("Workbook", changed)
+            if book.startswith(BIFF8):
+                dated = _with_plain_era_formats(book)
+                if (changed := _without_formula_records(dated)) != book:
+                    compound.write_stream("Workbook", changed)
+                return dated != book
+    return False
 
 
 def _without_formulas(content: bytes) -> bytes:
@@ -130,6 +135,24 @@ def _records(book: bytes) -> Iterator[tuple[int, int, int]]:
     while end + RECORD.size <= len(book):
         type, size = RECORD.unpack_from(book, end)
         yield type, end + RECORD.size, (end := end + RECORD.size + size)
+
+
+def _with_plain_era_formats(book: bytes) -> bytes:
+    """Turn each 元年 format, under which LibreOffice shows a day's serial number, into the one that gives 令和1年.
+
+    A record cannot grow, so the quotes around 年, 月 and 日 make room.
+    """
+    changed = bytearray(book)
+    for type, start, end in _records(book):
+        if type == END_OF_PART:
+            break
+        if type == FORMAT and book[start + 4 : start + 5] == b"\1":  # its text is UTF-16
+            code = book[start + 5 : end].decode("utf-16-le", "replace")
+            if "[$]" in code or "x-gannen" in code:
+                known = re.sub('"([年月日])"', r"\1", JAPANESE.sub("[$-411]", code)).encode("utf-16-le")
+                if len(known) <= end - start - 5:
+                    struct.pack_into(f"<HB{end - start - 5}s", changed, start + 2, len(known) // 2, 1, known)
+    return bytes(changed)
 
 
 def _without_formula_records(book: bytes) -> bytes:
