@@ -16,7 +16,7 @@ RequestExecutionLevel user
 !include WinVer.nsh
 
 !define PROGRAM "$INSTDIR\PlutoRuntime"
-!define SHORTCUT "$SMPROGRAMS\Pluto 宛名印刷.lnk"
+!define SHORTCUT "$SMPROGRAMS\Pluto.lnk"
 !define ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Pluto"
 !define START '"${PROGRAM}\start_studio.py"'
 
@@ -35,7 +35,7 @@ InstallDirRegKey HKCU "${ENTRY}" InstallLocation
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !define MUI_FINISHPAGE_TITLE "インストールが終わりました"
-!define MUI_FINISHPAGE_TEXT "次回からは、スタートメニューの「Pluto 宛名印刷」を押してください。画面はブラウザーに開きます。"
+!define MUI_FINISHPAGE_TEXT "次回からは、スタートメニューの「Pluto」を押してください。画面はブラウザーに開きます。"
 !define MUI_FINISHPAGE_RUN
 !define MUI_FINISHPAGE_RUN_TEXT "Pluto を開く"
 !define MUI_FINISHPAGE_RUN_FUNCTION OpenStudio
@@ -61,7 +61,7 @@ VIAddVersionKey /LANG=${LANG_JAPANESE} LegalCopyright "MIT License"
       ${Break}
     ${EndIf}
     ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Pluto が動いています。Pluto の画面で「終了」を押してから、\
-      「再試行」を押してください。$\r$\n$\r$\n画面が見当たらないときは、スタートメニューの「Pluto 宛名印刷」で開けます。" \
+      「再試行」を押してください。$\r$\n$\r$\n画面が見当たらないときは、スタートメニューの「Pluto」で開けます。" \
       /SD IDCANCEL IDRETRY`
       SetErrorLevel 2
       Quit
@@ -105,7 +105,7 @@ Section
 
   CreateShortcut "${SHORTCUT}" "${PROGRAM}\pythonw.exe" '${START}' "${PROGRAM}\pluto.ico" 0 SW_SHOWNORMAL "" \
     "年賀状・封筒・ラベルの宛名を作ります"
-  WriteRegStr HKCU "${ENTRY}" DisplayName "Pluto 宛名印刷"
+  WriteRegStr HKCU "${ENTRY}" DisplayName "Pluto"
   WriteRegStr HKCU "${ENTRY}" DisplayVersion "${VERSION}"
   WriteRegStr HKCU "${ENTRY}" DisplayIcon "${PROGRAM}\pluto.ico"
   WriteRegStr HKCU "${ENTRY}" InstallLocation "$INSTDIR"

@@ -85,7 +85,7 @@ class Installed:
         self.wine = wine
         self.folder = wine.user / "AppData/Local/Programs/Pluto"
         self.python = self.folder / "PlutoRuntime/python.exe"
-        self.shortcut = wine.user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Pluto 宛名印刷.lnk"
+        self.shortcut = wine.user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Pluto.lnk"
         self.books = wine.user / "Documents/Pluto"
 
     def run(self, *words, cwd=None):
