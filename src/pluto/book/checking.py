@@ -20,7 +20,7 @@ from pluto.book.people import BATCH, People, seen_key
 from pluto.book.settings import Settings
 from pluto.book.tickets import Tickets
 from pluto.book.undo import Journal
-from pluto.book.verdicts import Batch, Verdicts, second_process, submit, verdicts_of
+from pluto.book.verdicts import CheckedBatch, PeopleBatch, second_process, submit, verdicts_of
 from pluto.findings import Finding, Problem
 from pluto.mail.selection import Decision, Identity, OptOuts, Unit, read_stop_list, select
 from pluto.pipeline.local import usable_cores
@@ -147,7 +147,7 @@ class Checks:
         with self._database.transaction():
             (tools, ids), revision = self._stale(), self._journal.revision
         waiting = deque(ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
-        sent: deque[Future[Verdicts]] = deque()
+        sent: deque[Future[CheckedBatch]] = deque()
         with suppress(BrokenProcessPool), second_process(tools.engine, tools.optouts) as process:
             while waiting or sent:
                 while waiting and len(sent) < 3:
@@ -162,12 +162,14 @@ class Checks:
                     self._store(verdicts)
                 count(len(verdicts.ids))
 
-    def _batch(self, ids: list[int], tools: Tools) -> Batch:
+    def _batch(self, ids: list[int], tools: Tools) -> PeopleBatch:
         rows = self._database.rows(f"SELECT * FROM returns WHERE id {IN_LIST}", to_json(ids))
         returns = {person: (postal_code, address) for person, postal_code, address in rows}
-        return Batch(ids, list(self._people.each(ids)), self._designs.adjustments(tools.design, ids), returns)
+        return PeopleBatch(
+            ids, list(self._people.each(ids)), self._designs.adjustments(tools.design, ids), returns
+        )
 
-    def _store(self, verdicts: Verdicts) -> None:
+    def _store(self, verdicts: CheckedBatch) -> None:
         database, listed, (_, checks, findings) = self._database, to_json(verdicts.ids), verdicts
         note_lots = (
             "WITH changed AS (SELECT lot, namesake, opts_out FROM checks WHERE id IN (SELECT value FROM json_each(?)))"

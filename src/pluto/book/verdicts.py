@@ -24,7 +24,7 @@ from pluto.pipeline.local import collect_rarely
 Standing = Literal["printed", "held", "off", "opted_out", "returned"]
 
 
-class Batch(NamedTuple):
+class PeopleBatch(NamedTuple):
     """`ids` include people who have been deleted, and so have no entry."""
 
     ids: list[int]
@@ -33,13 +33,13 @@ class Batch(NamedTuple):
     returns: dict[int, tuple[str, str]]  # the postal code and the address that mail came back from
 
 
-class Verdicts(NamedTuple):
+class CheckedBatch(NamedTuple):
     ids: list[int]
     checks: list[tuple[Any, ...]]
     findings: list[tuple[Any, ...]]
 
 
-def verdicts_of(batch: Batch, engine: Engine, optouts: OptOuts | None) -> Verdicts:
+def verdicts_of(batch: PeopleBatch, engine: Engine, optouts: OptOuts | None) -> CheckedBatch:
     checks, findings, readings = [], [], engine.columns.having("reading")
     numbered = [
         (name, at) for at, name in enumerate(engine.columns.names) if identifies_person(column_key(name))
@@ -59,7 +59,7 @@ def verdicts_of(batch: Batch, engine: Engine, optouts: OptOuts | None) -> Verdic
         checks.append(
             _check_row(entry, row, standing, readings, {name: entry.cells[at] for name, at in numbered})
         )
-    return Verdicts(batch.ids, checks, findings)
+    return CheckedBatch(batch.ids, checks, findings)
 
 
 def _judge(
@@ -108,7 +108,7 @@ def second_process(engine: Engine, optouts: OptOuts | None) -> ProcessPoolExecut
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _load, tools)
 
 
-def submit(process: ProcessPoolExecutor, batch: Batch) -> Future[Verdicts]:
+def submit(process: ProcessPoolExecutor, batch: PeopleBatch) -> Future[CheckedBatch]:
     return process.submit(_verdicts_there, batch)
 
 
@@ -121,5 +121,5 @@ def _load(ticket: Ticket, folder: Path, columns: Columns, optouts: OptOuts | Non
     _loaded.append((Engine(ticket, folder, columns), optouts))
 
 
-def _verdicts_there(batch: Batch) -> Verdicts:
+def _verdicts_there(batch: PeopleBatch) -> CheckedBatch:
     return verdicts_of(batch, *_loaded[0])

@@ -22,7 +22,7 @@ class Level(IntEnum):
         return self.name.lower()
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     """One code of the catalogue. `topic` is the name of its file."""
 
     topic: str
@@ -31,13 +31,13 @@ class Entry(NamedTuple):
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue() -> dict[str, CatalogueEntry]:
     """Every code that a finding or a problem can carry."""
     return {code: entry for topic, text in _topics().items() for code, entry in _entries(topic, text).items()}
 
 
 @cache
-def entry_of(code: str) -> Entry:
+def entry_of(code: str) -> CatalogueEntry:
     """`catalogue()[code]`. It parses only that code's table, which spares a short job a twentieth of its time."""
     for topic, text in _topics().items():
         if (start := text.find(f"\n[{code}]\n")) >= 0:
@@ -57,9 +57,9 @@ def _topics() -> dict[str, str]:
     return {path.stem: "\n" + path.read_text("utf-8") for path in paths}
 
 
-def _entries(topic: str, text: str) -> dict[str, Entry]:
+def _entries(topic: str, text: str) -> dict[str, CatalogueEntry]:
     tables = tomllib.loads(text).items()
-    return {code: Entry(topic, Level[table.pop("level").upper()], table) for code, table in tables}
+    return {code: CatalogueEntry(topic, Level[table.pop("level").upper()], table) for code, table in tables}
 
 
 @cache

@@ -14,13 +14,12 @@ from pluto.results.summary import (
     MailSummary,
     Summary,
 )
-from pluto.results.tally import Cause, Example, Tally
+from pluto.results.tally import Example, TalliedCause, Tally
 
 __all__ = [
     "FINDING_COLUMNS",
     "REPORT",
     "SUMMARY",
-    "Cause",
     "DocumentsSummary",
     "Estimate",
     "EstimateLot",
@@ -32,6 +31,7 @@ __all__ = [
     "NoteKind",
     "OutputFolder",
     "Summary",
+    "TalliedCause",
     "Tally",
     "finding_line",
     "render_page",

@@ -16,7 +16,7 @@ class Example(NamedTuple):
     suggested: str
 
 
-class Cause(msgspec.Struct):
+class TalliedCause(msgspec.Struct):
     code: str
     level: Level
     count: int = 0
@@ -26,21 +26,21 @@ class Cause(msgspec.Struct):
 class Tally(msgspec.Struct):
     """Add findings, and merge tallies, in the order of their rows."""
 
-    causes: dict[str, Cause] = {}
+    causes: dict[str, TalliedCause] = {}
 
     def add(self, row: int, level: Level, code: str, found: str, suggested: str) -> None:
-        cause = self.causes.get(code) or self.causes.setdefault(code, Cause(code, level))
+        cause = self.causes.get(code) or self.causes.setdefault(code, TalliedCause(code, level))
         cause.count += 1
         if cause.count <= EXAMPLES:
             cause.examples.append(Example(row, found[:EXAMPLE_LENGTH], suggested[:EXAMPLE_LENGTH]))
 
     def merge(self, later: "Tally") -> None:
         for code, more in later.causes.items():
-            cause = self.causes.setdefault(code, Cause(code, more.level))
+            cause = self.causes.setdefault(code, TalliedCause(code, more.level))
             cause.count += more.count
             cause.examples = (cause.examples + more.examples)[:EXAMPLES]
 
-    def worst_first(self) -> list[Cause]:
+    def worst_first(self) -> list[TalliedCause]:
         return sorted(self.causes.values(), key=lambda cause: (-cause.level, -cause.count, cause.code))
 
     def by_level(self) -> dict[str, int]:

@@ -16,7 +16,7 @@ KUNAI_CLASSES = ("teikei", "kikakunai")
 _KUNAI_GRAMS = 250
 
 
-class Mailing(NamedTuple):
+class PostalFacts(NamedTuple):
     """All that the conditions ask about."""
 
     options: PostageOptions
@@ -40,7 +40,7 @@ class Mailing(NamedTuple):
 class _Conditions:
     """Those of one discount. Each that fails leaves a note."""
 
-    def __init__(self, mailing: Mailing, scheme: str) -> None:
+    def __init__(self, mailing: PostalFacts, scheme: str) -> None:
         self._notes, self._scheme, self.met = mailing.notes, scheme, True
         self.need(not mailing.tariff.issued, "issued_cards")
         self.need(mailing.tariff.issued or mailing.options.paid_by is not None, "not_paid_in_bulk")
@@ -57,7 +57,7 @@ class _Conditions:
         self._notes.add("assumption", code, scheme=self._scheme, **values)
 
 
-def barcode_percent(mailing: Mailing) -> float:
+def barcode_percent(mailing: PostalFacts) -> float:
     """バーコード付, for the pieces that have one."""
     options, rate, name = mailing.options, mailing.rates.barcode, mailing.tariff.mail_class
     applies = rate is not None and name in rate.classes
@@ -80,7 +80,7 @@ def barcode_percent(mailing: Mailing) -> float:
     return mailing.share(rate.percent)
 
 
-def sorted_percent(mailing: Mailing) -> float:
+def sorted_percent(mailing: PostalFacts) -> float:
     """区分 or 広告, for the pieces that have a postal code."""
     options, scheme = mailing.options, mailing.options.discount or ""
     table = mailing.rates.kubun if scheme == "kubun" else mailing.rates.koukoku
@@ -126,7 +126,7 @@ def _earns(extra: Extra, options: PostageOptions, pieces: int) -> bool:
     )
 
 
-def _assume_of_sorted(mailing: Mailing, rate: TieredRate, conditions: _Conditions) -> None:
+def _assume_of_sorted(mailing: PostalFacts, rate: TieredRate, conditions: _Conditions) -> None:
     options, pieces = mailing.options, mailing.pieces(coded=True)
     if uncoded := mailing.pieces() - pieces:
         conditions.assume("without_code", pieces=uncoded)
@@ -148,7 +148,7 @@ def _assume_of_sorted(mailing: Mailing, rate: TieredRate, conditions: _Condition
         conditions.assume("regional_office_unused")
 
 
-def kunai_prices(mailing: Mailing) -> dict[bool, int]:
+def kunai_prices(mailing: PostalFacts) -> dict[bool, int]:
     """郵便区内特別: the price of a piece with a barcode, and of one without. Empty if it is not earned."""
     options, tariff, conditions = mailing.options, mailing.tariff, _Conditions(mailing, "kunai")
     eligible = tariff.mail_class in KUNAI_CLASSES and tariff.grams <= _KUNAI_GRAMS
@@ -184,7 +184,7 @@ def kunai_prices(mailing: Mailing) -> dict[bool, int]:
     return prices
 
 
-def _need_one_office(mailing: Mailing, conditions: _Conditions) -> None:
+def _need_one_office(mailing: PostalFacts, conditions: _Conditions) -> None:
     """Every piece carries the mark, so every piece must be for the posting office's own area."""
     by_district = Counter[str]()
     for (district, _), count in mailing.counts.items():
@@ -203,7 +203,7 @@ def office_districts(options: PostageOptions) -> list[str]:
     return list(filter(None, numbers.values()))
 
 
-def _note_next_price(mailing: Mailing, cheaper: Sequence[tuple[FlatRate, int]]) -> None:
+def _note_next_price(mailing: PostalFacts, cheaper: Sequence[tuple[FlatRate, int]]) -> None:
     if not cheaper:
         return
     rate, price = max(cheaper, key=lambda pair: pair[1])

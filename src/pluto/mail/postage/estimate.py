@@ -4,7 +4,7 @@ from collections import Counter
 
 from pluto.layout.template import FIELD
 from pluto.mail.postage.classes import tariff_of
-from pluto.mail.postage.discounts import Mailing, barcode_percent, kunai_prices, sorted_percent
+from pluto.mail.postage.discounts import PostalFacts, barcode_percent, kunai_prices, sorted_percent
 from pluto.mail.postage.districts import Counts
 from pluto.mail.postage.options import PostageOptions
 from pluto.mail.postage.rates import load_rates
@@ -24,7 +24,7 @@ def estimate_postage(options: PostageOptions, counts: Counts | int) -> Estimate:
         counts = {(_UNKNOWN_DISTRICT, options.barcode): counts}
         options = options.model_copy(update={"office_districts": ()})
     tariff = tariff_of(options, rates, notes)
-    mailing = Mailing(options, rates, tariff, counts, notes)
+    mailing = PostalFacts(options, rates, tariff, counts, notes)
     lots = _lots(mailing)
     if any(lot.discount_percent for lot in lots):
         notes.add("assumption", "rounded_down")
@@ -52,7 +52,7 @@ def estimate_postage(options: PostageOptions, counts: Counts | int) -> Estimate:
     )
 
 
-def _lots(mailing: Mailing) -> list[EstimateLot]:
+def _lots(mailing: PostalFacts) -> list[EstimateLot]:
     """The pieces that cost the same. Those with a barcode are always apart from those without."""
     scheme = mailing.options.discount
     flat = kunai_prices(mailing) if scheme == "kunai" else {}

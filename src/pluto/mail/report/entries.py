@@ -51,7 +51,7 @@ class Note(Struct, array_like=True, gc=False):
     effect: Effect
 
 
-class Entry(Struct, array_like=True, gc=False):
+class ReportedRow(Struct, array_like=True, gc=False):
     """One row, as `finder.js` reads it. `piece`, `file` and `page` count from 1, and are 0 where there is none."""
 
     row: int
@@ -68,13 +68,13 @@ class Entry(Struct, array_like=True, gc=False):
 class Entries(Struct):
     """The chosen rows in the list's order. The counts are of rows in the whole list."""
 
-    rows: list[Entry]
+    rows: list[ReportedRow]
     counts: dict[str, int]  # by a group's name
     by_cause: dict[str, int]
     left_off: int  # rows with a finding
     has_everyone: bool
 
-    def first(self, group: str, count: int) -> list[Entry]:
+    def first(self, group: str, count: int) -> list[ReportedRow]:
         wanted = int(Group[group.upper()])
         return list(islice((entry for entry in self.rows if entry.groups & wanted), count))
 
@@ -82,7 +82,7 @@ class Entries(Struct):
 class _Candidate(Struct, gc=False):
     """An entry whose text is not decoded yet."""
 
-    entry: Entry
+    entry: ReportedRow
     line: bytes
     joint: Joint
     findings: list[Finding]
@@ -144,12 +144,12 @@ class _Chooser:
             kept = self._ranked[_EARLY if is_early else rank]
             if len(kept) < MOST_ENTRIES:
                 place = (files[index], pages[index]) if self._with_pdf else (0, 0)
-                entry = Entry(lines.rows[index], groups, pieces[index], *place, "", "", "", [])
+                entry = ReportedRow(lines.rows[index], groups, pieces[index], *place, "", "", "", [])
                 if len(line := lines.lines[index]) > _LONGEST_KEPT_LINE:
                     (line,) = csv_lines([tuple(cells_of_line(line)[:9])])
                 kept.append(_Candidate(entry, line, lines.joint.get(index, ()), findings))
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[ReportedRow]:
         room, encode = MOST_BYTES, json.Encoder().encode
         for candidate in islice(chain.from_iterable(self._ranked.values()), MOST_ENTRIES):
             entry = self._filled(candidate)
@@ -158,7 +158,7 @@ class _Chooser:
                 return
             yield entry
 
-    def _filled(self, candidate: _Candidate) -> Entry:
+    def _filled(self, candidate: _Candidate) -> ReportedRow:
         entry, findings = candidate.entry, candidate.findings
         code, line1, line2, _, *words = cells_of_line(candidate.line)[:9]
         who = " ".join(filter(None, words))

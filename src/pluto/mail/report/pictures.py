@@ -16,7 +16,7 @@ _AROUND_WINDOW = 3  # mm
 _LARGEST_PNG = 100_000  # bytes; past that it shows a photograph, which JPEG stores better
 
 
-class Picture(NamedTuple):
+class PiecePicture(NamedTuple):
     """One side of a piece. `reasons` say why it was chosen."""
 
     row: int
@@ -26,7 +26,7 @@ class Picture(NamedTuple):
     width: int  # on the screen, in CSS pixels: enough to read its type
 
 
-def pictures_of(job: MailJob, samples: list[Sample]) -> list[Picture]:
+def pictures_of(job: MailJob, samples: list[Sample]) -> list[PiecePicture]:
     """The first piece comes first. A back that is the same on every piece is shown once.
 
     After the first, an insert shows only its window.
@@ -39,7 +39,7 @@ def pictures_of(job: MailJob, samples: list[Sample]) -> list[Picture]:
     page, sides = machine.composer.places.page, machine.composer.design.sides
     pixels = min(max(round(5 * max(page.width, page.height)), _PIXELS[0]), _PIXELS[1])
     backs_differ = any(part.columns and part.side == "back" for part in machine.composer.parts)
-    window, pictures = machine.composer.places.window, list[Picture]()
+    window, pictures = machine.composer.places.window, list[PiecePicture]()
     for row, reasons in by_row.items():
         pdf, shown = BytesIO(), sides if backs_differ or not pictures else sides[:1]
         item = Item(reasons[0].fragment, reasons[0].piece)
@@ -50,7 +50,7 @@ def pictures_of(job: MailJob, samples: list[Sample]) -> list[Picture]:
                 box = window.grown(_AROUND_WINDOW).within(page)
                 png = _cropped(png, box, page)
             width = min(max(round(box.width * 2.5), 330 if box.width > box.height else 300), 500)
-            pictures.append(Picture(row, side, reasons, _url(png), width))
+            pictures.append(PiecePicture(row, side, reasons, _url(png), width))
     return pictures
 
 
