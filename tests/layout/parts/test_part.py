@@ -93,6 +93,8 @@ def test_elements_have_their_own_fonts_and_colours(renderer, tmp_path):
         ({"barcode": True, "direction": "horizontal"}, (15, 107, 11, 11), [], ["element_over_barcode"]),
         ({"paper": "nenga"}, (10, 20, 12, 12), ["element_over_stock"], []),
         (SENDER, (10, 90, 12, 12), ["element_over_part"], []),
+        (SENDER, (8, 123, 20, 20), ["element_over_part"], []),  # the sender's postal code
+        ({"sender_name": "見本 一郎"}, (8, 118, 20, 20), [], []),  # the sender gives way
         ({}, (8, 80, 20, 20), [], []),
     ],
 )

@@ -17,6 +17,7 @@ _ABOVE_BARS = 1.5  # more where lines end at a barcode: its clear space alone lo
 _LEAST_ROOM = 12.0
 _CODE_STRIP = 7.0
 _NUMBER_STRIP = 2.5
+_LEAST_KEPT = 0.8  # of the sender's box, where it gives way to a code
 _YIELDING: tuple[BoxName, ...] = ("marks", "text", "sender")
 
 
@@ -64,6 +65,9 @@ class Places:
             sender_style, self.orientation.sender_code, "sender_code_style"
         )
         self.sender_code_in_boxes &= design.sender_side == "front"
+        self.sender_digits = (
+            self.sender_code if self.sender_code_in_boxes and design.sender_postal_code else []
+        )
         if self.window and "number" not in self._all:
             self._all["number"] = self._number_in(self.window)
         self.parts = {part: self._box(part) for part in _used(design, self.words)}
@@ -78,6 +82,7 @@ class Places:
         if design.barcode and self.barcode is None:
             self._float_barcode()
         self._check()
+        self._clear_the_codes()
         self.sender = self.parts.get("sender") or (self._sender_on_the_back() if design.has_sender else None)
 
     @property
@@ -150,6 +155,21 @@ class Places:
         for part, box in self.parts.items():
             apart = _APART + _ABOVE_BARS * (part == "barcode" and self.vertical)
             self.recipient = self.recipient.without(box.grown(_APART, apart))
+
+    def _clear_the_codes(self) -> None:
+        """A code's quiet zone hides what lies under it, so the sender gives up an edge of the paper's own box."""
+        if "sender" not in self.parts or "sender" in self._design.boxes:
+            return
+        box = whole = self.parts["sender"]
+        for element in self._design.element:
+            if (
+                element.side == "front"
+                and element.kind not in ("text", "image")
+                and box.overlaps(element.box)
+            ):
+                box = box.without(element.box.grown(_APART))
+        if min(box.width / whole.width, box.height / whole.height) >= _LEAST_KEPT:
+            self.parts["sender"] = box
 
     def _allowed(self, room: Box) -> Box:
         """The part of `room` where Japan Post lets a barcode lie."""

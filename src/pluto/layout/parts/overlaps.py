@@ -17,6 +17,7 @@ class Overlaps:
         self._floating, self._in_boxes = places.barcode_follows_name, places.code_in_boxes
         fixed = [("element_over_code", box) for box in places.code if places.code_in_boxes]
         fixed += [("element_over_stock", box) for box in places.keep_clear]
+        fixed += [("element_over_part", box) for box in places.sender_digits]
         for name, box in places.parts.items():
             fixed.append(("element_over_barcode" if name == "barcode" else "element_over_part", box))
         elements = [
