@@ -193,3 +193,11 @@ def test_a_row_of_a_database_is_a_row(typesetter):
 @pytest.mark.parametrize("row", [None, "住所", ["住所"]])
 def test_what_is_no_row_is_held(typesetter, row):
     assert typesetter.render(row).status == "held"
+
+
+def test_a_column_that_a_field_prints_is_not_called_unprinted(typesetter):
+    row = ROW | {"担当者": "見本 一郎"}
+    assert "name_column_unused" in [one.code for one in typesetter.render(row).findings]
+    for design in ({"sender_name": "{担当者}"}, {"element": [{"box": [8, 60, 20, 20], "text": "{担当者}"}]}):
+        card = pluto.Typesetter(**design).render(row)
+        assert "name_column_unused" not in [one.code for one in card.findings]

@@ -15,6 +15,7 @@ from pluto.mail.postage.marking import marked
 from pluto.mail.selection import Unit
 from pluto.pipeline import JobTicket, read_ticket
 from pluto.pipeline.ticket import NO_FLAG
+from pluto.text import fold_tight
 
 
 class Ticket(JobTicket, AddressOptions, ListOptions, PostageOptions):
@@ -42,6 +43,10 @@ class Ticket(JobTicket, AddressOptions, ListOptions, PostageOptions):
 
     def design(self) -> Design:
         return marked(self)
+
+    def prints_as_field(self, header: str) -> bool:
+        texts = self.model_dump_json(include=set(Design.model_fields))
+        return fold_tight(header) in map(fold_tight, FIELD.findall(texts))
 
     def picture_templates(self) -> list[Path]:
         return [path for path in self.pictures() if FIELD.search(str(path))]

@@ -29,3 +29,7 @@ class ListOptions(BaseModel):
     omit_company: bool = Field(
         default=False, description="Leave company, department and title off wherever a person is named."
     )
+
+    def prints_as_field(self, header: str) -> bool:
+        """Whether a `{field}` prints this column. Only a whole ticket has a design, and can say yes."""
+        return False

@@ -43,7 +43,7 @@ def map_sample(sample: ListSample, options: ListOptions) -> MappedColumns:
     if mapping.status is None:
         _require_fields(sample, mapping)
         _require_one_side(sample, mapping, options)
-    unread = UnreadColumns(sample, labels, mapping)
+    unread = UnreadColumns(sample, labels, mapping, options)
     unread.find_notes()
     return MappedColumns(mapping, findings + unread.findings(), unread)
 

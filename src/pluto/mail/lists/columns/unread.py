@@ -13,6 +13,7 @@ from pluto.mail.lists.columns.organisations import holds_companies
 from pluto.mail.lists.columns.sample import CONTENT_ROWS, ListSample, Row
 from pluto.mail.lists.columns.vocabulary import mentions
 from pluto.mail.lists.mapping import Mapping
+from pluto.mail.lists.options import ListOptions
 from pluto.mail.lists.shapes import mostly
 from pluto.text import fold, fold_tight
 
@@ -22,8 +23,10 @@ _is_date = re.compile(r"\d{4}|\d\d?[/月]").match
 class UnreadColumns:
     """The columns that a mapping leaves unused, but for those that the user has said to ignore."""
 
-    def __init__(self, sample: ListSample, labels: dict[int, ColumnLabel], mapping: Mapping) -> None:
-        self._sample, self._labels, self._mapping = sample, labels, mapping
+    def __init__(
+        self, sample: ListSample, labels: dict[int, ColumnLabel], mapping: Mapping, options: ListOptions
+    ) -> None:
+        self._sample, self._labels, self._mapping, self._options = sample, labels, mapping, options
         used = {*mapping.fields(), mapping.damage, *(place.kind for place in mapping.places)}
         used |= {column for column, label in labels.items() if label.field == "ignore"}
         candidates = mapping.others if mapping.status is not None else range(sample.width)
@@ -90,6 +93,8 @@ class UnreadColumns:
             )
             return "" if is_count or mentions(header, "known_ticks") else "mark_column_unused"
         if not (kind := _kind_of(header, filled)) or self._repeats_printed(column):
+            return ""
+        if self._options.prints_as_field(header):
             return ""
         is_explained = label and (
             label.field == UNPRINTED or label.side or not label.doubt
