@@ -52,6 +52,15 @@ def test_every_edit_is_kept_through_later_runs(tmp_path):
     assert kept == {"previous/review.xlsx": "review.xls1", "previous/2/review.xlsx": "review.xls2"}
 
 
+def test_no_file_of_a_reprint_stays_beside_a_newer_result(tmp_path):
+    make(tmp_path)
+    reprint = {"reprint-1-2.pdf", "reprint-1-2-backs.pdf", "reprint-1-2.csv"}
+    for name in reprint:
+        (tmp_path / name).write_text("old")
+    make(tmp_path)
+    assert names(tmp_path / "previous") == reprint
+
+
 def test_what_has_the_name_of_a_new_file_is_moved_aside(tmp_path):
     make(tmp_path)
     for name in ("proof.pdf", "pages", "reprint-1-2.pdf"):

@@ -20,7 +20,8 @@ UNLISTED_FILES = {
     "documents": r"document\.pdf|thumbnail\.webp|text\.txt|index\.html|pages/\d{4,}\.webp",
     "feeds": r"findings\.csv|report\.html",
 }
-REPRINT = re.compile(r"reprint-\d+-\d+\.pdf")  # made later from a result, and out of date with it
+# Made later from a result, and out of date with it.
+REPRINT = re.compile(r"reprint-\d+-\d+(?:\.pdf|-backs\.pdf|\.csv)")
 CACHE = re.compile(r"\.pluto-search.*")  # Pluto alone changes these, after the job too
 
 Digests = dict[str, str | None]  # by path from the folder; None where the content as written is not known
