@@ -54,6 +54,7 @@ def test_a_code_reads_back(scan, tmp_path, renderer, element, cell, expected):
         ("{id}", "https://example.com/a?b=c&d", "https://example.com/a?b=c&d"),
         ("mailto:{id}", "a@example.com?cc=b", "mailto:a@example.com%3Fcc%3Db"),
         ("ID {id}", "a/b", "ID a/b"),
+        ("https://example.com/{id}/{id}", "a b#", "https://example.com/a%20b%23/a%20b%23"),
     ],
 )
 def test_a_cell_is_escaped_only_inside_a_url(scan, content, cell, expected):

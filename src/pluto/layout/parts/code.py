@@ -43,7 +43,7 @@ class CodePart:
 
     def _content(self, cells: Cells) -> str:
         if self._symbology == "qr":
-            return self._template.fill(cells, lambda cell, at: _in_url(self._template, cells, cell, at))
+            return _with_urls_escaped(self._template, cells)
         content = fold_width(self._template.fill(cells))
         if self._symbology == "nw7":
             return content.upper() if content[:1].isalpha() else f"A{content}A"
@@ -54,7 +54,7 @@ class CodePart:
         import zxingcpp
 
         alphabet = _ALPHABETS.get(self._symbology)
-        if alphabet and not alphabet.fullmatch(content):
+        if "\ufffd" in content or (alphabet and not alphabet.fullmatch(content)):
             return None
         try:
             kind = getattr(zxingcpp.BarcodeFormat, _FORMATS[self._symbology])
@@ -86,7 +86,15 @@ class CodePart:
         return Modules(box.grown(-_QUIET_BESIDE_BARS * bar, 0), len(row), row, box)
 
 
-def _in_url(template: Template, cells: Cells, cell: str, at: int) -> str:
+def _with_urls_escaped(template: Template, cells: Cells) -> str:
     """A cell after the start of a URL is escaped, so that its `&`, `/` or `#` cannot lead elsewhere."""
-    last_word = re.split(r"\s", Template(template.text[:at], strict=True).fill(cells))[-1]
-    return quote(cell, safe="@+" if last_word.endswith(":") else "") if _URL.search(last_word) else cell
+    written: dict[int, str] = {}  # the earlier cells as they went in, by their place
+
+    def escape(cell: str, at: int) -> str:
+        before = Template(template.text[:at], strict=True).fill(cells, lambda _, place: written[place])
+        last_word = re.split(r"\s", before)[-1]
+        safe = "@+" if last_word.endswith(":") else ""
+        written[at] = quote(cell, safe=safe) if _URL.search(last_word) else cell
+        return written[at]
+
+    return template.fill(cells, escape)
