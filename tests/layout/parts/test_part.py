@@ -193,3 +193,8 @@ def test_a_bad_adjustment_is_reported(cell, code):
 def test_the_names_can_be_put_on_another_line(direction, axis, at):
     placed = Composer(Design(direction=direction, name_at=at)).compose(to()).placements()
     assert placed["name"].box.centre[axis] == pytest.approx(at, abs=0.01)
+
+
+@pytest.mark.parametrize("cell", ["架空太郎", "架空太郎様", "架空太郎　様"])
+def test_an_honorific_that_the_cell_has_is_not_doubled(cell):
+    assert texts(pdf_of(to(cells=(cell,)), element=[note("{氏名}様へ")]))[1] == "架空太郎様へ"

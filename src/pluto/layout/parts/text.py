@@ -10,6 +10,7 @@ from pluto.layout.text.lettering import Typeface
 from pluto.layout.text.paragraphs import TextStyle, set_paragraphs
 
 _LONGEST = 8000  # characters: more than an A4 page holds at a size that can be read
+_HONORIFIC = re.compile(r"\}[ \u3000]?(様|さま|先生|御中)")
 _WORD = 20  # a cell up to this long stays on one line
 
 
@@ -28,7 +29,7 @@ class TextPart:
         self._in_sentences = Template("\n".join(sentences))
 
     def draw(self, cells: Cells) -> Drawing:
-        text = self._template.fill(cells)
+        text = self._template.fill(cells, self._with_one_honorific)
         words = [cell for cell in cells.values() if cell and len(cell) <= _WORD]
         done = len(text) <= _LONGEST and set_paragraphs(self._track, self._scribe, self._style, text, words)
         if not done:
@@ -38,3 +39,8 @@ class TextPart:
         return Drawing(
             runs, ink=self._ink, findings=[*findings, *(Finding("field_blank", one) for one in blank)]
         )
+
+    def _with_one_honorific(self, cell: str, at: int) -> str:
+        """`{氏名}様` for a cell that has its 様 already."""
+        after = _HONORIFIC.match(self._template.text, self._template.text.index("}", at))
+        return cell.removesuffix(after[1]).rstrip() if after else cell
