@@ -18,6 +18,9 @@ class _LatePattern:
         return value
 
 
+SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|###)"
+
+
 def compile_late(pattern: str, flags: int = 0) -> re.Pattern[str]:
     """As `re.compile`, for a pattern that the usual row does not need."""
     return cast("re.Pattern[str]", _LatePattern(pattern, flags))

@@ -198,3 +198,10 @@ def test_the_names_can_be_put_on_another_line(direction, axis, at):
 @pytest.mark.parametrize("cell", ["架空太郎", "架空太郎様", "架空太郎　様"])
 def test_an_honorific_that_the_cell_has_is_not_doubled(cell):
     assert texts(pdf_of(to(cells=(cell,)), element=[note("{氏名}様へ")]))[1] == "架空太郎様へ"
+
+
+@pytest.mark.parametrize("kind", ["text", "qr", "code128"])
+def test_a_cell_that_a_spreadsheet_has_spoilt_holds_its_row(kind):
+    composer = Composer(Design(element=[{"side": "back", "box": (10, 20, 60, 20), kind: "{番号}"}]))
+    for cell, expected in (("#N/A", ["field_damaged"]), ("4.90123E+12", ["field_damaged"]), ("#1E+2", [])):
+        assert [finding.code for finding in composer.compose(to(cells=(cell,))).findings] == expected

@@ -1,5 +1,6 @@
 """What a part is, and how a composer draws one for its rows."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Protocol
@@ -10,10 +11,11 @@ from pluto.findings import Finding, Level, UsageError
 from pluto.layout.geometry import Box
 from pluto.layout.piece import Drawing, Side
 from pluto.layout.template import Cells
-from pluto.text import fold
+from pluto.text import SPREADSHEET_ERROR, fold
 
 _CACHED = 512  # distinct values of one part
 _ANY = "*"
+_is_damaged = re.compile(rf"{SPREADSHEET_ERROR}#*|\d(?:\.\d+)?E\+\d\d").fullmatch  # #N/A, 4.9E+12
 _TEXT_FAULTS = ("text_too_long", "glyph_missing", "variant_unsupported")
 
 
@@ -70,6 +72,9 @@ class PlacedPart:
         return self._drawn(tuple([cells[column] for column in self._part.columns]))
 
     def _draw(self, values: tuple[str | None, ...]) -> Drawing:
+        for cell in values:
+            if cell and _is_damaged(cell):
+                return replace(self._absent, findings=(Finding("field_damaged", cell),))
         drawing = self._part.draw(dict(zip(self._part.columns, values, strict=True)))
         return replace(drawing, role=self.role, side=self.side, box=drawing.box or self.box)
 

@@ -5,12 +5,12 @@ import re
 from pluto.address.dates import date_in_cell
 from pluto.findings import Finding
 from pluto.mail.lists import shapes, words
+from pluto.text import SPREADSHEET_ERROR
 
 # A shifted row keeps its stray cells behind this in its name, so that it is held until someone edits that.
 SHIFT_MARK = "| "
 DITTO = ("〃", "同上", "上に同じ")
 LOST_CHARACTER = r"[〓\ufffd]|&#x?[0-9a-fA-F]+;"
-SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|###)"
 _lost_in_name = re.compile(rf"[?？_＿■□]|{LOST_CHARACTER}").search
 _lost = re.compile(LOST_CHARACTER).search
 _error = re.compile(SPREADSHEET_ERROR).search
