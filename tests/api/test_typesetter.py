@@ -201,3 +201,15 @@ def test_a_column_that_a_field_prints_is_not_called_unprinted(typesetter):
     for design in ({"sender_name": "{担当者}"}, {"element": [{"box": [8, 60, 20, 20], "text": "{担当者}"}]}):
         card = pluto.Typesetter(**design).render(row)
         assert "name_column_unused" not in [one.code for one in card.findings]
+
+
+def test_a_senders_column_that_is_read_as_the_recipient_is_reported():
+    row = {
+        "郵便番号": "154-0023",
+        "住所": "東京都世田谷区若林1-2-3",
+        "会社名": "架空商事",
+        "担当者": "見本 一郎",
+    }
+    for column, expected in (({}, ["sender_is_recipient"]), ({"ignore": "担当者"}, [])):
+        card = pluto.Typesetter(sender_name="{担当者}", column=column).render(row)
+        assert [one.code for one in card.findings] == expected

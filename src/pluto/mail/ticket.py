@@ -8,6 +8,7 @@ from pydantic import Field
 
 from pluto.address import AddressOptions
 from pluto.layout import Design
+from pluto.layout.parts.sender import SENDER_KEYS
 from pluto.layout.template import FIELD
 from pluto.mail.lists import ListOptions
 from pluto.mail.postage import PostageOptions
@@ -45,8 +46,10 @@ class Ticket(JobTicket, AddressOptions, ListOptions, PostageOptions):
         return marked(self)
 
     def prints_as_field(self, header: str) -> bool:
-        texts = self.model_dump_json(include=set(Design.model_fields))
-        return fold_tight(header) in map(fold_tight, FIELD.findall(texts))
+        return _has_field(self.model_dump_json(include=set(Design.model_fields)), header)
+
+    def prints_as_sender(self, header: str) -> bool:
+        return any(_has_field(getattr(self, key), header) for key in SENDER_KEYS)
 
     def picture_templates(self) -> list[Path]:
         return [path for path in self.pictures() if FIELD.search(str(path))]
@@ -58,6 +61,10 @@ class Ticket(JobTicket, AddressOptions, ListOptions, PostageOptions):
         if not self.paper.lower().endswith(".toml"):
             return moved
         return moved.model_copy(update={"paper": str(move(Path(self.paper)))})
+
+
+def _has_field(text: str, header: str) -> bool:
+    return any(fold_tight(name) == fold_tight(header) for name in FIELD.findall(text))
 
 
 def load_ticket(path: Path | None, flags: Mapping[str, object]) -> Ticket:

@@ -33,3 +33,7 @@ class ListOptions(BaseModel):
     def prints_as_field(self, header: str) -> bool:
         """Whether a `{field}` prints this column. Only a whole ticket has a design, and can say yes."""
         return False
+
+    def prints_as_sender(self, header: str) -> bool:
+        """The same, of the sender's keys alone."""
+        return False

@@ -43,6 +43,8 @@ def map_sample(sample: ListSample, options: ListOptions) -> MappedColumns:
     if mapping.status is None:
         _require_fields(sample, mapping)
         _require_one_side(sample, mapping, options)
+    if both := [at for at in mapping.printed_columns() if options.prints_as_sender(mapping.header[at])]:
+        findings.append(Finding("sender_is_recipient", sample.names(both)))
     unread = UnreadColumns(sample, labels, mapping, options)
     unread.find_notes()
     return MappedColumns(mapping, findings + unread.findings(), unread)

@@ -85,7 +85,7 @@ class UnreadColumns:
         filled = [cell for cell in cells if cell][:CONTENT_ROWS]
         if not filled or self._mapping.status is not None:  # the first round has reported them
             return ""
-        if _may_stop_mail(header, label, filled):
+        if _may_stop_mail(header, label, filled) and not self._options.prints_as_sender(header):
             return "stop_column_unused"
         if marks.holds_marks(cells):
             is_count = mentions(header, "counts") and all(
