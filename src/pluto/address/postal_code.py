@@ -1,6 +1,7 @@
 """Reads a postal code as people and spreadsheets write it."""
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -51,12 +52,12 @@ def may_end_in_code(text: str) -> bool:
     return (text[-4:].isdecimal() and text[-9:-8].isspace()) or not ("市" in text or _UNIT.search(text))
 
 
-def take_code(index: PostalIndex, text: str) -> tuple[str, str]:
+def take_code(index: PostalIndex, text: str, ends_in_prefecture: Callable[[str], bool]) -> tuple[str, str]:
     """The text without a postal code that stands in it, and that code as written."""
     found = _IN_TEXT.search(text)
     # At the end, and unmarked, it may as well be a block and a room.
     if not found or (found["last"] and not any(area.city[-3:] in text for area in _areas(index, found))):
-        found = _beside_romaji(index, text)
+        found = _beside_romaji(index, text, ends_in_prefecture)
     if not found:
         return text, ""
     return f"{text[: found.start()]} {text[found.end() :]}".strip(), found[0]
@@ -66,7 +67,14 @@ def _areas(index: PostalIndex, code: re.Match[str]) -> list[PostalArea]:
     return index.areas(read_code(code[0])[0])
 
 
-def _beside_romaji(index: PostalIndex, text: str) -> re.Match[str] | None:
-    """A code that exists and follows a word, in an address without kanji that has some other number for its lot."""
+def _beside_romaji(
+    index: PostalIndex, text: str, ends_in_prefecture: Callable[[str], bool]
+) -> re.Match[str] | None:
+    """A code in an address without kanji that has some other number for its lot.
+
+    It follows a word, which must be a prefecture if the data lacks the code.
+    """
     found = None if _UNIT.search(text) else _AFTER_WORD.search(text)
-    return found if found and _areas(index, found) and re.search(r"\d", text.replace(found[0], "")) else None
+    if not (found and re.search(r"\d", text.replace(found[0], ""))):
+        return None
+    return found if _areas(index, found) or ends_in_prefecture(text[: found.start()]) else None

@@ -66,6 +66,37 @@ def test_every_spelling_and_order(analyzer, text, line1):
     assert (got.line1, codes(got)) == (line1, ["reading_converted", "postal_code_missing"])
 
 
+@pytest.mark.parametrize(
+    ("text", "lot", "building", "finding"),
+    [
+        ("Room 203, Ginza, Chuo-ku, Tokyo", "", "Room 203", "lot_missing"),
+        ("P.O. Box 12, Ginza, Chuo-ku, Tokyo", "", "P.O. Box 12", "lot_missing"),
+        ("ちゅうおうくぎんざ かくうびる203", "", "かくうびる203", "lot_missing"),
+        ("Room 2-101, 13 Ginza, Chuo-ku, Tokyo", "13", "Room 2-101", "reading_converted"),
+        ("Tokyo Chuo-ku Ginza 13 Kaku Heights 2-101", "13", "Kaku Heights 2-101", "reading_converted"),
+        ("Kaku Heights 13 Ginza, Chuo-ku, Tokyo", "13", "Kaku Heights", "reading_converted"),
+        ("Kaku Heights 2-3, Ginza, Chuo-ku, Tokyo", "2-3", "Kaku Heights", "reading_converted"),
+        *((f"1{x}2{x}3 Ginza, Chuo-ku, Tokyo", "1-2-3", "", "reading_converted") for x in " ./"),
+        ("Tokyo Chuo-ku Ginza 13 Kaku 2-101", "2-101", "13 Kaku", "reading_guessed"),
+        ("2/3 Ginza, Chuo-ku, Tokyo", "3", "2/", "reading_guessed"),
+    ],
+)
+def test_a_room_is_not_silently_taken_for_the_lot(analyzer, text, lot, building, finding):
+    got = analyzer.analyze(text, "104-0061")
+    assert (got.line1, got.line2, codes(got)[-1]) == (f"東京都中央区銀座{lot}", building, finding)
+
+
+def test_a_suffix_that_is_no_more_is_no_building(analyzer):
+    got = analyzer.analyze("1-2-3 Takasago, Urawa-shi, Saitama-ken", "330-0063")
+    assert (got.line1, got.line2, codes(got)) == ("埼玉県さいたま市浦和区高砂1-2-3", "", ["reading_guessed"])
+
+
+def test_an_unknown_code_after_the_prefecture_is_no_room(analyzer):
+    got = analyzer.analyze("1-2-3 Ginza, Chuo-ku, Tokyo 104-0099, Japan")
+    assert (got.line2, got.barcode, codes(got)[-1]) == ("", "10400611-2-3", "postal_code_unknown")
+    assert analyzer.analyze("1-2-3 Ginza, Chuo-ku, Tokyo, Kaku 104-0099").line2 == "Kaku 104-0099"
+
+
 def test_columns_are_read_as_one_address(analyzer):
     got = analyzer.analyze_lines(["Tokyo", "Setagaya-ku", "1-2-3 Wakabayashi", "Kaku 203"], "1540023")
     assert (got.line1, got.line2) == (WAKABAYASHI, "Kaku 203")

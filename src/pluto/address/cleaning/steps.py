@@ -1,6 +1,7 @@
 """The steps of cleaning: invisible characters, a postal code, the country, labels and remarks go."""
 
 import re
+from functools import partial
 
 from msgspec import Struct
 
@@ -55,7 +56,7 @@ def clean(index: PostalIndex, text: str, postal_code: str, own_line2: str | None
         return CleanedText(text, None, given, findings)
     text = _drop(_INVISIBLE, text, findings).strip()
     if _may_have_code_or_country(text) or text[:3].isdecimal() or text[-4:].isdecimal():
-        text, inside = take_code(index, _drop(_COUNTRY, text, findings))
+        text, inside = take_code(index, _drop(_COUNTRY, text, findings), partial(_ends_in_prefecture, index))
         if inside:
             other = _given(index, inside)
             differs = given.written and given.code != other.code
@@ -104,6 +105,12 @@ def _unwrapped(text: str, findings: list[Finding]) -> str:
     if rest != text:
         findings.append(Finding("punctuation_dropped", text, rest))
     return rest
+
+
+def _ends_in_prefecture(index: PostalIndex, text: str) -> bool:
+    from pluto.address.readings import ends_in_prefecture
+
+    return ends_in_prefecture(index, text)
 
 
 def _given(index: PostalIndex, written: str) -> GivenCode:

@@ -1,5 +1,5 @@
 """Puts an address in romaji or kana into Japanese, by the readings in the postal data."""
 
-from pluto.address.readings.steps import Transcription, transcribe
+from pluto.address.readings.steps import Transcription, ends_in_prefecture, transcribe
 
-__all__ = ["Transcription", "transcribe"]
+__all__ = ["Transcription", "ends_in_prefecture", "transcribe"]

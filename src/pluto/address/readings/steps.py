@@ -14,6 +14,7 @@ from pluto.address.readings.words import Words
 from pluto.findings import Finding
 
 _LARGE_KANA = re.compile("[ヤユヨツﾔﾕﾖﾂ]")
+_SUFFIX = re.compile("-(?:sh?i|ku|machi|mati|mura|son|(?:ch|ty)(?:o[uoh]?|[ōô]))", re.IGNORECASE).fullmatch
 
 
 class Transcription(NamedTuple):
@@ -46,6 +47,14 @@ def transcribe(
     return _transcribe(index, text, words, find_heads(index, words), given) or found
 
 
+def ends_in_prefecture(index: PostalIndex, text: str) -> bool:
+    """Whether a prefecture's name comes last, as before the postal code in Western order."""
+    words = Words(text)
+    return any(
+        head.end == words.count and head.ranks[-1] == Rank.PREFECTURE for head in find_heads(index, words)
+    )
+
+
 def _transcribe(
     index: PostalIndex, text: str, words: Words, heads: list[Head], given: list[PostalArea]
 ) -> Transcription | None:
@@ -54,6 +63,8 @@ def _transcribe(
     head = max(heads, key=lambda each: (each.names_city, each.end - each.start), default=None)
     if towns and _is_clear(words, towns):
         best = towns[0]
+        if longer := _with_other_suffix(words, best, heads):
+            return _rewritten(text, words, best._replace(head=longer), sure=False)
         return _rewritten(text, words, best, sure=_is_sure(best, heads))
     if not (head and head.names_city) or words.kinds[head.end - 1] == "kanji":
         return None
@@ -95,6 +106,15 @@ def _is_sure(best: TownMatch, heads: list[Head]) -> bool:
     return fits and best.head.names_city and not best.skipped and not stray
 
 
+def _with_other_suffix(words: Words, match: TownMatch, heads: list[Head]) -> Head | None:
+    """The head with a suffix that is no longer its own, and the units after that: Urawa-shi, Saitama."""
+    at = match.head.end
+    if not (match.end <= at < words.count and _SUFFIX(words.before(at) + words.written(at, at + 1))):
+        return None
+    ends = [each.end for each in heads if each.start == at + 1 and match.city in each.cities]
+    return match.head._replace(end=max(ends, default=at + 1))
+
+
 def _without_town(text: str, words: Words, head: Head) -> Transcription | None:
     """The address in a municipality whose lots follow its own name."""
     (city,) = head.cities
@@ -112,6 +132,7 @@ def _rewritten(text: str, words: Words, match: TownMatch, *, sure: bool) -> Tran
         lot = [at + 1 for at in range(start, end) if words.kinds[at] == "number"]
         names.append((max(lot, default=start), end, TAKEN))
     rest = read_remainder(_masked(words, names))
+    sure = sure and rest.sure
     areas = match.city.areas(match.town) if match.town else []
     name = match.city.prefecture + match.city.name + (areas[0].town if areas else "")
     before_lot = name + rest.aza + " " * bool(re.search(r"[\dA-Za-z]$", name + rest.aza))
