@@ -84,6 +84,10 @@ def load_rates(path: Path | None) -> Rates:
         return msgspec.convert(read_toml(path), Rates, strict=False)
     except msgspec.ValidationError as error:
         raise UsageError("rates_invalid", file=path.name, cause=error) from None
+    except UsageError as error:
+        if error.code != "ticket_syntax":
+            raise
+        raise UsageError("rates_invalid", **error.values) from None
 
 
 def step_for(steps: Sequence[Step], grams: float) -> Step | None:
