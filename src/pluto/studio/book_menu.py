@@ -115,6 +115,8 @@ def _postal_data(visit: Visit) -> None:
             towns=status.town_rows,
             businesses=status.business_rows,
         )
+        if status.merger_rows:
+            line.text += say("menu.postal_mergers", rows=status.merger_rows, date=status.last_merger)
 
     async def update(files: list[Path]) -> None:
         await visit.work(say("menu.postal_updating"), lambda _: update_postal_data(files), stoppable=False)
