@@ -1,6 +1,6 @@
 """Words that mark a building, an institution or a host, rather than a place or a remark."""
 
-from pluto.address.patterns import compile_late
+from pluto.text import compile_late
 
 HOUSES = (
     *(

@@ -3,8 +3,8 @@
 import datetime
 import re
 
-from pluto.address.patterns import compile_late
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = r"(?:1[0-2]|0?[1-9])"

@@ -4,8 +4,8 @@ import re
 
 from pluto.address.characters import DASHES, NUMERALS, arabic
 from pluto.address.folding import fold_name, place_key
-from pluto.address.patterns import compile_late
 from pluto.address.result import Address
+from pluto.text import compile_late
 
 _NUMERAL = compile_late(rf"[{NUMERALS}]{{1,8}}(?=[階号棟番])|(?<=第)[{NUMERALS}]{{1,8}}")
 _BETWEEN_NUMBERS = compile_late(rf"(?<=\d)[\s{DASHES}]+(?=\d)")

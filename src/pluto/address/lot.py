@@ -12,8 +12,7 @@ from pluto.address.characters import (
     UNREADABLE,
     arabic,
 )
-from pluto.address.patterns import compile_late
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
 _END = r"(?=[\s(（]|$)"
 _DASH = rf"\s*+[{DASHES}~〜～のノ之{UNREADABLE}]++\s*+"

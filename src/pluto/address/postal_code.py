@@ -6,10 +6,9 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from pluto.address.characters import DASHES
-from pluto.address.patterns import compile_late
 from pluto.address.postal.areas import PostalArea
 from pluto.address.postal.index import PostalIndex
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
 _MARK = r"(?:[〒〶〠]|郵便番号)[:：]?\s*"
 _SEVEN = rf"\d{{3}}\s?[{DASHES}]?\s?\d{{4}}(?![\d{DASHES}])"

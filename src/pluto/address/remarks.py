@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from pluto.address.buildings import BUILDING
 from pluto.address.characters import DASHES, KANJI, LATIN
-from pluto.address.patterns import compile_late
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 _GAP = rf"[{DASHES}()（） .]"
 _TELEPHONE = (

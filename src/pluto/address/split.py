@@ -7,8 +7,8 @@ from msgspec import Struct
 from pluto.address.characters import DASHES, NUMERALS
 from pluto.address.extenders import Extender
 from pluto.address.lot import LOT, in_digits, may_begin_lot, plain_lot, skip_space
-from pluto.address.patterns import compile_late
 from pluto.address.usual import usual_rest
+from pluto.text import compile_late
 
 _BARE_NUMERAL = compile_late(rf"[{NUMERALS}]{{1,8}}|ニ")
 _WHOLE_NUMERAL = compile_late(rf"[{NUMERALS}]{{1,8}}(?=\s|$)")

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from bisect import bisect_left
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
@@ -110,8 +111,8 @@ class Face:
     @cached_property
     def _owners(self) -> dict[int, int]:
         # The last one wins: the lowest code point, but a kanji rather than the radical that looks like it.
-        points = sorted(self._face.unicodes, reverse=True)
-        points = [point for point in points if point >= ord(" ")]
+        points = sorted(self._face.unicodes)
+        points = points[bisect_left(points, ord(" ")) :][::-1]
         owners = dict(zip(map(self._font.get_nominal_glyph, points), points, strict=True))
         if len(owners) < len(points):
             shared = set(points).difference(owners.values())
@@ -122,8 +123,8 @@ class Face:
 
     @cached_property
     def _vertical_owners(self) -> dict[int, int]:
-        points = sorted(point for point in self._owners.values() if point < _KANJI.start or point > 0xFF00)
-        points = [point for point in reversed(points) if any(point in block for block in _MAY_TURN)]
+        owning = set(self._owners.values())
+        points = [point for block in _MAY_TURN for point in block if point in owning][::-1]
         # One call shapes them all; the line feeds keep neighbours from forming ligatures.
         shaped = self._shape("\n".join(map(chr, points)), vertical=True)
         turned = {info.codepoint: points[info.cluster // 2] for info in shaped if info.cluster % 2 == 0}

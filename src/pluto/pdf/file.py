@@ -85,7 +85,9 @@ class File:
     def add_pages(self, contents: Sequence[bytes]) -> None:
         for start in range(0, len(contents), _PAGES_PER_NODE):
             group = contents[start : start + _PAGES_PER_NODE]
-            if self.compress:
+            if (
+                self.compress
+            ):  # ISA-L would take half the time, but its bytes vary from one process to another
                 group = [zlib.compress(content, 1) for content in group]
             count, node, flate = len(group), self.reserve(), _FLATE * self.compress
             pages, streams = range(node + 1, node + 1 + count), range(node + 1 + count, node + 1 + 2 * count)

@@ -168,3 +168,18 @@ def test_the_fast_paths_spell_floors_and_rooms_alike(lot, building, vertical, nu
 )
 def test_a_towns_own_number_is_in_kanji_like_its_lot(place, spelt):
     assert (VERTICAL.address(place, ""), HORIZONTAL.address(place, "")) == (spelt, place)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["", "架空", "コーポ", "架空第", "架空三", "架空A棟", "架空・カ"]),
+    st.lists(st.sampled_from([*"1２第三棟階-－ー (AFﾞタ𠮷\u3099\u200b", "12", "Hall"]), max_size=5),
+    st.booleans(),
+)
+def test_what_follows_a_name_is_set_as_in_the_whole_line(name, rest, vertical):
+    scribe, text = scribe_for(vertical, "digits"), name + "".join(rest)
+    parted, whole = (
+        (line.glyphs, line.spans, line.advance, line.findings)
+        for line in (scribe.building(text), scribe.general(text, "building"))
+    )
+    assert parted == whole

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from pluto.address.dates import date_for_lot
 from pluto.address.lot import is_doubtful
-from pluto.address.patterns import compile_late
 from pluto.address.postal.index import PostalIndex
 from pluto.address.postal_code import GivenCode, may_end_in_code, read_code, take_code
 from pluto.address.remarks import may_have_remark, take_remarks
 from pluto.address.split import AddressParts
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 _INVISIBLE = compile_late("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"

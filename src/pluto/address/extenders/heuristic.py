@@ -5,7 +5,7 @@ import re
 from pluto.address.buildings import BUILDING
 from pluto.address.characters import KATAKANA, LATIN, NUMERALS, OTHER_LETTER
 from pluto.address.lot import LOT
-from pluto.address.patterns import compile_late
+from pluto.text import compile_late
 
 # Each unit with the lengths that its names have. Numerals inside them are never lots: 三重県, 四日市市, 八丈町.
 _UNITS = compile_late(

@@ -4,11 +4,11 @@ import re
 
 from pluto.address.characters import DASHES
 from pluto.address.folding import FoldedText, is_number
-from pluto.address.patterns import compile_late
 from pluto.address.place.matches import Match, best_matches, lot_follows
 from pluto.address.postal.areas import PostalArea, without_county
 from pluto.address.postal.index import City, PostalIndex
 from pluto.address.postal.notes import note_names
+from pluto.text import compile_late
 
 # Kyoto gives a crossing before the town, as in 寺町通御池上る上本能寺前町, and that may count blocks.
 _BEFORE_KYOTO_LOT = compile_late(r"(?:\D|\d+(?=[丁町筋条]))*+")

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from pluto.address.buildings import BUILDING
 from pluto.address.folding import FoldedText, place_key
-from pluto.address.patterns import compile_late
 from pluto.address.place.known import KnownPlace, known_place
 from pluto.address.place.listed import as_listed
 from pluto.address.place.locate import locate
@@ -16,6 +15,7 @@ from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.address.postal.index import PostalIndex
 from pluto.address.postal_code import GivenCode
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 _LEADING_NOTE = compile_late(
     r"[(（【\[［〔<＜]([^()（）【】\[\]［］〔〕<>＜＞]{1,20})[)）】\]］〕>＞]\s*(?=\w)"

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from pluto.address.characters import NUMERALS, arabic
 from pluto.address.folding import place_key
-from pluto.address.patterns import compile_late
 from pluto.address.postal.areas import AreaKind, PostalArea
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
 _MOST_CHOME = 50
 _ENDLESS = (10**9,)

@@ -21,6 +21,7 @@ _ON_ITS_SIDE = "!-/:-~À-ÖØ-öø-ɏḀ-ỿ"
 _POSES = re.compile(f"([0-9]{{2}}(?![{MARKS}]))|([{_ON_ITS_SIDE}](?:[ ’]*[{_ON_ITS_SIDE}{MARKS}])*)")
 _IS_MARK = re.compile(f"[{MARKS}]")
 _HAS_WORDS = re.compile("[A-Za-z]")
+_GLYPH = re.compile("....")
 _AROUND_WORDS = EM // 6
 _UNSETTLED, _UNSEEN = "…", "‥"  # anything but ASCII, so that `str.isascii` finds them at no cost
 
@@ -207,7 +208,7 @@ def one_pen(words: Sequence[tuple[Pen, int, int]]) -> Pen:
 
 def apart(glyphs: str) -> tuple[str, ...]:
     """Joined glyphs one by one, for a pen with gaps."""
-    return tuple([glyphs[start : start + 4] for start in range(0, len(glyphs), 4)])
+    return tuple(_GLYPH.findall(glyphs))
 
 
 def _squares(span: Span) -> int:

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from pluto.findings import Finding, Level, phrase
 from pluto.mail.job import MailJob, list_names
-from pluto.mail.records import Lines, Outcome, Verdicts, all_findings
+from pluto.mail.records import Lines, Outcome, Verdicts
 from pluto.mail.review.sheet import (
     BETWEEN_NAMES,
     CELL_LENGTH,
@@ -79,12 +79,12 @@ def _without_rows(job: MailJob, count: int, widths: dict[str, int]) -> tuple[Byt
 
 def _lines_needed(cells: list[str], widths: dict[str, int]) -> int:
     """Shift_JIS has two bytes for just the characters that are twice as wide."""
-    lines = (
-        sum(len(line.encode("cp932", "replace")) // width + 1 for line in cell.split("\n"))
-        for cell, width in zip(cells[:-1], widths.values(), strict=False)
-        if 2 * len(cell) >= width or "\n" in cell
-    )
-    return min(max(lines, default=1), MOST_LINES)
+    most = 1
+    for cell, width in zip(cells[:-1], widths.values(), strict=False):
+        if 2 * len(cell) >= width or "\n" in cell:
+            lines = cell.encode("cp932", "replace").split(b"\n")
+            most = max(most, sum([len(line) // width + 1 for line in lines]))
+    return min(most, MOST_LINES)
 
 
 def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
@@ -96,7 +96,7 @@ def _rows(job: MailJob, outcome: Outcome) -> Iterator[list[str]]:
             load(job.work, f"verdicts/{block}", Verdicts),
         )
         doubts: dict[int, list[Finding]] = {index: [] for index in indexes}
-        for index, finding in all_findings(lines, verdicts):
+        for index, finding in lines.findings + verdicts.findings:
             if index in doubts and finding.level >= Level.WARNING:
                 doubts[index].append(finding)
         for index in indexes:

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, is_number, place_key
-from pluto.address.patterns import compile_late
 from pluto.address.place.matches import lot_follows
 from pluto.address.postal.areas import without_county
 from pluto.address.postal.index import LONGEST_TOWN, City
+from pluto.text import compile_late
 
 _OPTIONAL = compile_late("[ノケツ・]|[町リ]$|(?<=条)通$|(?<=通)リ")
 _DITTO = compile_late("(.)々")

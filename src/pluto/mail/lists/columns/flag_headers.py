@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pluto.mail.lists.columns.vocabulary import header_words, squeeze
 from pluto.mail.lists.words import any_of
-from pluto.text import fold
+from pluto.text import compile_late, fold
 
 _NEED_A_VERB = ("catalogue", "bulletin")
 _STANDS_ALONE = ("dm", "ダイレクトメール", "directmail", "はがき", "ハガキ", "葉書")
@@ -14,7 +14,7 @@ _LEGEND = re.compile(r"[(\[【<※\n].*", re.DOTALL)
 _has_cross = re.compile(r"[(\[【<※\n].*[×✕]", re.DOTALL).search
 REFUSAL = r"(?:ない|不要|不可|停止|拒否|除外|対象外|ng|no)"
 # A legend that gives the usual meaning: 0:送らない, 不要なら×. Any other refusal in it may turn the marks round.
-_USUAL_LEGEND = re.compile(
+_USUAL_LEGEND = compile_late(
     rf"[0×✕x][ :=はが…]*[^\d○〇×,、/ ]*{REFUSAL}|{REFUSAL}[^\d○〇,、/ ]*[0×✕](?![:=])"
     "|[要可]/不[要可]"
 )

@@ -4,13 +4,13 @@ import re
 
 from pluto.findings import Finding
 from pluto.mail.lists.words import AMBIGUOUS_FORMS, SHORT_FORMS, any_of
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
 FORM = any_of([*SHORT_FORMS, *AMBIGUOUS_FORMS])
 BRACKETED = rf"[(（]\s?{FORM}\s?[)）]"  # (株)
 HALF_BRACKETED = r"^[株有][)）]|[(（][株有]$"  # 株)架空, as banks write it
 ONE_CHARACTER = "[㈱㈲㈳㈴㈶㈻㈾㊑㊒㍿]"
-_ABBREVIATION = re.compile(f"{BRACKETED}|{HALF_BRACKETED}|{ONE_CHARACTER}")
+_ABBREVIATION = compile_late(f"{BRACKETED}|{HALF_BRACKETED}|{ONE_CHARACTER}")
 _has_sign = re.compile(f"[()（）{ONE_CHARACTER[1:]}").search  # much quicker, and true of every abbreviation
 
 

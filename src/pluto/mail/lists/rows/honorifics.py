@@ -1,11 +1,10 @@
 """Decides who is addressed, and the one honorific that follows."""
 
-import re
 from typing import NamedTuple
 
 from pluto.findings import Finding
 from pluto.mail.lists import shapes, words
-from pluto.text import fold
+from pluto.text import compile_late, fold
 
 NONE = "none"
 _FOR_ORGANISATIONS = ("御中", "各位", "殿", "行", "宛")
@@ -15,8 +14,8 @@ ALWAYS = r"(?<=.)(?:様|樣|先生|御中|各位|ちゃん|くん)"
 AFTER_TWO_LETTERS = r"(?:(?<=\S\S)|(?<=\s)|(?<=\s\S))殿|(?<=..)宛て?"
 NOT_AFTER_KANA = r"(?<=[^ぁ-ん\s])(?:さま|さん)"
 APART = r"(?<=\s)(?:さま|サマ|さん|どの)"
-_SUFFIX = re.compile(rf"(?:{ALWAYS}|{AFTER_TWO_LETTERS}|{NOT_AFTER_KANA}|{APART})$")
-_THIRD_WORD = re.compile(r"(?<=\s)[君氏行]$")
+_SUFFIX = compile_late(rf"(?:{ALWAYS}|{AFTER_TWO_LETTERS}|{NOT_AFTER_KANA}|{APART})$")
+_THIRD_WORD = compile_late(r"(?<=\s)[君氏行]$")
 LAST_LETTERS = "様樣生中位ん殿宛てまマの君氏行"
 
 

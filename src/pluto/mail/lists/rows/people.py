@@ -4,6 +4,7 @@ import re
 
 from pluto.mail.lists import shapes
 from pluto.mail.lists.rows.honorifics import split_honorific
+from pluto.text import compile_late
 
 # ・ parts two people, except between katakana, where it parts one foreign name.
 SEPARATOR = r"[/／、,，;；&＆\r\n]+|(?<![ァ-ヶーA-Za-z])・|・(?![ァ-ヶーA-Za-z])"
@@ -15,7 +16,7 @@ FORMER_NAME = r".旧姓"  # which is printed on purpose
 between_people = re.compile(SEPARATOR).split
 has_note = re.compile(rf"{REMARK}|(?!{FORMER_NAME}){BRACKETED}").search
 _between_addressees = re.compile(f"{SEPARATOR}|{AFTER_HONORIFIC}").split
-_NOTE = re.compile(f"{REMARK}|{BRACKETED}")
+_NOTE = compile_late(f"{REMARK}|{BRACKETED}")
 SHORTEST_FULL_NAME = 3
 
 
