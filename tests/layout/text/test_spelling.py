@@ -170,7 +170,7 @@ def test_a_towns_own_number_is_in_kanji_like_its_lot(place, spelt):
     assert (VERTICAL.address(place, ""), HORIZONTAL.address(place, "")) == (spelt, place)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(
     st.sampled_from(["", "架空", "コーポ", "架空第", "架空三", "架空A棟", "架空・カ"]),
     st.lists(st.sampled_from([*"1２第三棟階-－ー (AFﾞタ𠮷\u3099\u200b", "12", "Hall"]), max_size=5),

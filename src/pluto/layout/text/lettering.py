@@ -66,9 +66,10 @@ class Scribe:
         """A place name, and from `lot_start` on its lot."""
         place, lot = text[:lot_start], text[lot_start:]
         if (first := self._names.encode(place)) and place[-1] not in NUMBER_SIGNS:
-            is_plain = not (
-                self._vertical and LADDER.search(lot, _ROOM_STARTS) and LOT_NEEDS_CONTEXT.match(lot)
+            may_have_room = (
+                self._vertical and len(lot) > _ROOM_STARTS + 1 and LADDER.search(lot, _ROOM_STARTS)
             )
+            is_plain = not (may_have_room and LOT_NEEDS_CONTEXT.match(lot))
             chome = lot[:1] in NUMERALS and is_plain and KANJI_CHOME.match(lot)
             if chome and (glyphs := self._names.encode(chome[0])):  # it prints as it stands, like the place
                 first, place, lot = first + glyphs, place + chome[0], lot[chome.end() :]
