@@ -213,3 +213,12 @@ def test_a_senders_column_that_is_read_as_the_recipient_is_reported():
     for column, expected in (({}, ["sender_is_recipient"]), ({"ignore": "担当者"}, [])):
         card = pluto.Typesetter(sender_name="{担当者}", column=column).render(row)
         assert [one.code for one in card.findings] == expected
+
+
+def test_a_picture_that_has_gone_since_it_was_used_holds_the_card(tmp_path):
+    typesetter = pluto.Typesetter(logo=tmp_path / "{絵}.png")
+    for number in range(10):  # more than are kept in memory
+        Image.new("1", (8, 8)).save(tmp_path / f"{number}.png")
+        assert typesetter.render(ROW | {"絵": number}).status == "printed"
+    (tmp_path / "0.png").unlink()
+    assert typesetter.render(ROW | {"絵": 0}).status == "held"

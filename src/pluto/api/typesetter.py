@@ -78,7 +78,11 @@ class Typesetter:
                 if stopped := entries.match(recipient, address, dict(zip(header, cells, strict=True))):
                     findings.append(stopped)
                     status = Status.EXCLUDED if stopped.level < Level.WARNING else status
-            pdf = self._maker.pdf(piece) if status == Status.PRINTED else None
+            try:
+                pdf = self._maker.pdf(piece) if status == Status.PRINTED else None
+            except Refusal as refusal:  # a picture has gone or been spoilt since it was first measured
+                findings.append(Finding("picture_unusable", str(refusal.values.get("name", ""))))
+                pdf, status = None, Status.HELD
         findings += [
             one for one in (*of_columns, *self._maker.composer.findings) if one.level >= Level.WARNING
         ]
