@@ -205,3 +205,11 @@ def test_a_cell_that_a_spreadsheet_has_spoilt_holds_its_row(kind):
     composer = Composer(Design(element=[{"side": "back", "box": (10, 20, 60, 20), kind: "{番号}"}]))
     for cell, expected in (("#N/A", ["field_damaged"]), ("4.90123E+12", ["field_damaged"]), ("#1E+2", [])):
         assert [finding.code for finding in composer.compose(to(cells=(cell,))).findings] == expected
+
+
+def test_a_fixed_text_that_the_first_version_printed_still_prints_with_a_warning():
+    assert [finding.code for finding in Composer(Design(text="あ" * 45)).findings] == ["text_cramped"]
+    assert "あ" * 45 in texts(pdf_of(to(), text="あ" * 45))[0]
+    assert Composer(Design(text="あ" * 20)).findings == []
+    with pytest.raises(UsageError):
+        Composer(Design(text="あ" * 45, text_min_size=7))

@@ -5,7 +5,7 @@ from typing import cast
 
 from pluto.findings import Problem, UsageError
 from pluto.layout.design import Design
-from pluto.layout.elements import Element, Symbology, read_ink
+from pluto.layout.elements import LEAST_SIZE, Element, Symbology, read_ink
 from pluto.layout.paper.places import Places
 from pluto.layout.parts.code import CodePart
 from pluto.layout.parts.marks import BoxedWords, CardHeading, CodeFramePart, PostageMark
@@ -13,7 +13,7 @@ from pluto.layout.parts.part import Part, PlacedPart
 from pluto.layout.parts.picture import Limit, MeasurePicture, PicturePart
 from pluto.layout.parts.reply import ReplyPart
 from pluto.layout.parts.sender import SenderPart
-from pluto.layout.parts.text import TextPart
+from pluto.layout.parts.text import CrampedText, TextPart
 from pluto.layout.piece import Side
 from pluto.layout.text.fit import Track
 from pluto.layout.text.lettering import Lettering, Typeface
@@ -69,7 +69,15 @@ def _shorthands(
     yield from _words(design, places, main)
     if box := boxes.get("text"):
         track = Track(box, places.vertical and box.height > box.width, design.text_min_size, 1)
-        yield "text", "front", TextPart(design.text, track, main, TextStyle(design.text_size, _TEXT_LEADING))
+        text = TextPart(design.text, track, main, TextStyle(design.text_size, _TEXT_LEADING))
+        if design.text_min_size != LEAST_SIZE or text.fits_when_blank():
+            yield "text", "front", text
+        else:
+            yield (
+                "text",
+                "front",
+                CrampedText(design.text, track, main, design.text_size, design.min_condense),
+            )
 
 
 def _words(design: Design, places: Places, main: Typeface) -> Iterator[tuple[str, Side, Part]]:

@@ -5,12 +5,14 @@ import re
 from pluto.findings import Finding
 from pluto.layout.piece import Drawing, Ink
 from pluto.layout.template import FIELD, Cells, Template
+from pluto.layout.text.block import BlockLine, set_block
 from pluto.layout.text.fit import Track
 from pluto.layout.text.lettering import Typeface
 from pluto.layout.text.paragraphs import TextStyle, set_paragraphs
 
 _LONGEST = 8000  # characters: more than an A4 page holds at a size that can be read
 _HONORIFIC = re.compile(r"\}[ \u3000]?(様|さま|先生|御中)")
+_CRAMPED_FLOOR = 5.0
 _WORD = 20  # a cell up to this long stays on one line
 
 
@@ -44,3 +46,27 @@ class TextPart:
         """`{氏名}様` for a cell that has its 様 already."""
         after = _HONORIFIC.match(self._template.text, self._template.text.index("}", at))
         return cell.removesuffix(after[1]).rstrip() if after else cell
+
+    def fits_when_blank(self) -> bool:
+        return all(one.code != "text_too_long" for one in self.draw(dict.fromkeys(self.columns, "")).findings)
+
+
+class CrampedText:
+    """The key `text` where its own words are too long to wrap: small and condensed, as tickets of 0.1.0 rely on."""
+
+    def __init__(
+        self, text: str, track: Track, typeface: Typeface, size: float, least_squeeze: float
+    ) -> None:
+        self._template = Template(text.replace("\\n", "\n"), strict=True)
+        self.box, self.columns = track.box, self._template.columns
+        self._track = Track(track.box, track.vertical, _CRAMPED_FLOOR, least_squeeze)
+        self._typeface, self._size = typeface, size
+
+    def draw(self, cells: Cells) -> Drawing:
+        text = self._template.fill(cells)
+        if len(text) <= _LONGEST:
+            lines = [self._typeface.line(line, self._track.vertical) for line in text.splitlines()]
+            if runs := set_block(self._track, [BlockLine(line, self._size) for line in lines]):
+                findings = [one for line in lines for one in line.findings]
+                return Drawing(runs, findings=[*findings, Finding("text_cramped")])
+        return Drawing(findings=[Finding("text_too_long", text[:200])])
