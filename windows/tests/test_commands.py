@@ -9,7 +9,7 @@ import pytest
 
 from tests.jobs import command, people, write_list
 from windows.build import ROOT
-from windows.tests.wine import wait_for
+from windows.tests.wine import WITH_WINDOWS_PATH_LIMIT, wait_for
 
 DEMO = ("typeset", "addresses.csv", "--ticket", "job.toml", "-o")
 # Excel lets others read a workbook that it has open, but not write, move or delete it.
@@ -53,13 +53,14 @@ def test_json_keeps_a_kanji_that_cp932_lacks(pluto):
     assert json.loads(pluto.check("address", "世田谷区若林1-2-3 𠮷田ビル"))["building"] == "𠮷田ビル"
 
 
-def test_paths_past_260_characters(pluto, desk):
+def test_paths_past_260_characters(pluto, wine, desk):
+    limited = (pluto.python, "-c", WITH_WINDOWS_PATH_LIMIT)
     deep = "/".join(["長い名前のフォルダー" * 5] * 6)
     (desk / deep).mkdir(parents=True)
     write_list(desk / deep / "名簿.csv", people(3))
-    pluto.check("typeset", f"{deep}/名簿.csv", "-o", f"{deep}/結果", cwd=desk)
+    wine.check(*limited, "typeset", f"{deep}/名簿.csv", "-o", f"{deep}/結果", cwd=desk)
     assert json.loads((desk / deep / "結果/summary.json").read_bytes())["printed"] == 3
-    done = pluto.run("check", f"{deep}/結果/cleaned.csv", "-o", f"{deep}/結果", cwd=desk)
+    done = wine.run(*limited, "check", f"{deep}/結果/cleaned.csv", "-o", f"{deep}/結果", cwd=desk)
     assert "[input_in_output]" in done.stderr
 
 

@@ -10,6 +10,19 @@ PATIENCE = 900  # seconds: the machine may be busy
 DISABLED = "_wmi.pyd,mscoree,mshtml,winemenubuilder.exe=d"
 # Wheels written in Rust take random numbers from a library that Wine 8 lacks.
 FORWARDER = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# The command, for paths past 260 characters: Wine 8 opens those, unlike Windows, but cannot resolve links in them.
+WITH_WINDOWS_PATH_LIMIT = r"""
+import ntpath, sys
+def refuse_long_paths(event, given):
+    if event in ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.scandir", "os.listdir"):
+        for path in map(str, given[: 2 if event == "os.rename" else 1]):
+            if len(ntpath.abspath(path)) > 259 and not path.startswith("\\\\?"):
+                raise FileNotFoundError(2, "too long", path)
+sys.addaudithook(refuse_long_paths)
+ntpath.realpath = lambda path, strict=False: ntpath.abspath(path)
+from pluto.cli import main
+main()
+"""
 
 
 def wait_for(condition):
