@@ -191,14 +191,39 @@ def test_one_card_is_adjusted_and_no_other(screen, book):
     press(page, "この人だけ調整")
     expect(handle(page, "address")).to_be_visible()
     redrawn(page, lambda: drag(page, handle(page, "name"), -3, 0, free=True))
+    size = field(page, "大きさ")
+    redrawn(page, lambda: (size.last.fill("80"), size.last.press("Enter")))
     redrawn(page, lambda: press(page, "名前を小さく"))
+    redrawn(page, lambda: (size.first.fill("90"), size.first.press("Enter")))
     redrawn(page, page.locator(".breakable").first.get_by_role("button").nth(3).click)
     adjustments = book.designs.adjustments(design)
     assert list(adjustments) == [person]
-    assert adjustments[person]["name"] == {"x": pytest.approx(-3, abs=0.3), "scale": 0.95}
+    assert adjustments[person]["name"] == {"x": pytest.approx(-3, abs=0.3), "scale": 0.75}
+    assert adjustments[person]["address"] == {"scale": 0.9}
     assert len(adjustments[person]["breaks"]) == 1
     redrawn(page, lambda: press(page, "この人の調整をすべて戻す"))
     assert book.designs.adjustments(design) == {}
+
+
+def test_labels_offer_to_take_the_back_off_and_pictures_in_use_stay(screen, book):
+    elements = [{"image": "{メモ}", "side": "back", "box": [10, 10, 20, 20]}]
+    book.designs.update(
+        book.designs.current().id, {"element": elements, "sender_side": "back", "code_offset_x": 2}
+    )
+    for name in ("used.png", "spare.png"):
+        book.files.add(name, b"")
+    book.people.fill([1], book.settings.columns.names.index("メモ"), "used.png")
+    page = screen("design")
+    panel(page, "その他")
+    expect(page.get_by_role("button", name="「used.png」を削除")).to_be_disabled()
+    expect(page.get_by_role("button", name="「spare.png」を削除")).to_be_enabled()
+    panel(page, "用紙")
+    press(page, "28362")
+    expect(page.locator(".toast")).to_contain_text("置き直しました")
+    press(page, "裏面を外す")
+    expect(page.get_by_text("ラベル用紙には、裏面も")).to_have_count(0)
+    assert keys(book).keys().isdisjoint({"element", "sender_side", "code_offset_x"})
+    assert keys(book)["sender_name"]
 
 
 def test_an_empty_book_shows_a_made_up_card_on_every_panel(screen, book):

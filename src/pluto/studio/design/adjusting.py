@@ -61,9 +61,7 @@ class Adjuster:
                 text(say(f"parts.{group}"), "subheading grow")
                 for icon, by in (("remove", -_STEP), ("add", _STEP)):
                     label = say(f"design.{'larger' if by > 0 else 'smaller'}", part=say(f"parts.{group}"))
-                    icon_button(
-                        f"o_{icon}", label, partial(self._set_nudge, group, scale=nudge["scale"] + by / 100)
-                    )
+                    icon_button(f"o_{icon}", label, partial(self._grow, group, by))
             with box("trio"):
                 limits = LEAST_SCALE * 100, MOST_SCALE * 100
                 measure_field(
@@ -88,29 +86,34 @@ class Adjuster:
         who = row.recipient
         for line in filter(None, (row.address.line1, row.address.line2, who.company, who.department)):
             self._breakable(line)
-        button(say("design.no_adjustment"), partial(self._save, {})).enabled = bool(self.adjustment)
+        self._reset = button(say("design.no_adjustment"), partial(self._save, {}))
+        self._reset.enabled = bool(self.adjustment)
 
     def _breakable(self, line: str) -> None:
         """A button for each character; the new line starts with the one that is pressed."""
-        breaks = list(self.adjustment.get("breaks", ()))
+        breaks = self.adjustment.get("breaks", ())
         with box("breakable"):
             for cluster in CLUSTER.finditer(line[:120]):
                 rest = line[cluster.start() :]
-                changed = (
-                    [one for one in breaks if one != rest]
-                    if rest in breaks
-                    else [*breaks, rest][-MOST_BREAKS:]
-                )
-                made = button(cluster[0], partial(self._save, self.adjustment | {"breaks": changed}), "quiet")
+                made = button(cluster[0], partial(self._switch_break, rest), "quiet")
                 made.props["aria-pressed"] = str(rest in breaks).lower()
                 made.props["aria-label"] = self._say("design.break_before", text=rest[:8])
                 made.enabled = cluster.start() > 0 and not cluster[0].isspace()
+
+    def _switch_break(self, rest: str) -> None:
+        breaks = self.adjustment.get("breaks", ())
+        changed = [one for one in breaks if one != rest] if rest in breaks else [*breaks, rest][-MOST_BREAKS:]
+        self._save(self.adjustment | {"breaks": changed})
+
+    def _grow(self, group: str, per_cent: int) -> None:
+        self._set_nudge(group, scale=self._nudge(group)["scale"] + per_cent / 100)
 
     def _nudge(self, group: str) -> dict[str, float]:
         return {"scale": 1.0, "x": 0.0, "y": 0.0} | dict(self.adjustment.get(group, {}))
 
     def _typed(self, group: str, name: str, value: float) -> None:
         self._set_nudge(group, "", rebuild=False, **{name: value / 100 if name == "scale" else value})
+        self._reset.enabled = bool(self.adjustment)
 
     def _set_nudge(self, group: str, run: str = "", *, rebuild: bool = True, **changes: float) -> None:
         nudge = {name: round(value, 2) for name, value in (self._nudge(group) | changes).items()}

@@ -31,6 +31,17 @@ _KEYS_OF_PARTS = {
 }
 
 
+# What dragging sets, apart from the elements' own boxes.
+MOVED_KEYS = (
+    "boxes",
+    "name_at",
+    "code_offset_x",
+    "code_offset_y",
+    "sender_code_offset_x",
+    "sender_code_offset_y",
+)
+
+
 def element_index(role: str | None) -> int | None:
     return int(role.split()[1]) - 1 if role and role.startswith("element ") else None
 
@@ -116,6 +127,13 @@ class DesignEditor:
         if (index := element_index(role)) is None:
             return dict.fromkeys(_KEYS_OF_PARTS[role]) | self.with_box(role, None)
         return {"element": [one for at, one in enumerate(self.elements) if at != index] or None}
+
+    def without_back(self) -> Keys:
+        """The change that leaves only the front. A sender on the back comes to the front."""
+        changes: Keys = dict.fromkeys(("back", "back_page", "reply", "sender_side"))
+        if self.value("sender_side") == "back":
+            changes |= self.with_box("sender", None)
+        return changes | {"element": [one for one in self.elements if one.get("side") != "back"] or None}
 
     def _engine_for(self, keys: Keys) -> Engine:
         return self.book.tickets.engine(self.book.tickets.for_card(keys))

@@ -6,7 +6,7 @@ from pluto.book.database import to_json
 from pluto.book.files import PICTURES
 from pluto.book.keys import design_keys
 from pluto.layout import Design
-from pluto.studio.design.editor import DesignEditor
+from pluto.studio.design.editor import MOVED_KEYS, DesignEditor
 from pluto.studio.design.fields import design_fields, file_field
 from pluto.studio.widgets import box, button, fold_away, icon_button, segments, several_choices, text
 
@@ -64,12 +64,20 @@ def other_panel(editor: DesignEditor) -> None:
         names = editor.book.files.names()
         text(say("design.files_advice" if names else "design.no_files"), "soft small")
         used = to_json([editor.book.designs.all(), editor.book.tickets.options()])
+        personal = _personal_pictures(editor)
         for name in names:
             with box("line"):
                 text(name, "grow clipped")
                 remove = partial(editor.save, partial(editor.book.files.remove, name))
                 icon_button("o_delete", say("design.remove_file", name=name), remove).enabled = (
-                    to_json(name) not in used
+                    to_json(name) not in used and name not in personal
                 )
-    moved: dict[str, None] = dict.fromkeys(key for key in ("boxes", "name_at") if key in editor.keys)
-    button(say("design.put_all_back"), partial(editor.set, moved, rebuild=True)).enabled = bool(moved)
+    button(say("design.put_all_back"), partial(editor.set, dict.fromkeys(MOVED_KEYS), rebuild=True))
+
+
+def _personal_pictures(editor: DesignEditor) -> set[str]:
+    """The names in each column from which any design takes each person's picture."""
+    book = editor.book
+    images = {one.get("image") for design in book.designs.all() for one in design.keys.get("element", ())}
+    columns = [at for at, name in enumerate(book.settings.columns.names) if f"{{{name}}}" in images]
+    return {name.strip() for at in columns for name, _ in book.search.values(at, len(book.people))}

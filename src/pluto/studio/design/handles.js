@@ -3,6 +3,7 @@
 const SNAP = 5; // pixels
 const START = 3; // pixels that a press must travel to be a drag
 const LEAST = 2; // mm
+const THIN = 0.05; // of the page's longer side
 const KEY_PAUSE = 60; // ms without a key, after which a nudge is sent
 const GRIPS = { nw: [0, 0], n: [null, 0], ne: [1, 0], e: [1, null], se: [1, 1], s: [null, 1], sw: [0, 1], w: [0, null] };
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] };
@@ -89,7 +90,10 @@ export default {
       return 1 + this.parts.filter(({ box }) => box[2] * box[3] > part.box[2] * part.box[3]).length;
     },
     grips(part) {
-      return { box: Object.keys(GRIPS), scale: ["nw", "ne", "se", "sw"] }[part.freedom] ?? [];
+      const all = { box: Object.keys(GRIPS), scale: ["nw", "ne", "se", "sw"] }[part.freedom] ?? [];
+      // On a thin part, those at the middle of its long sides would cover the place where it is picked up.
+      const [narrow, low] = [2, 3].map((at) => part.box[at] < THIN * Math.max(...this.size));
+      return all.filter((grip) => !(low && ["n", "s"].includes(grip)) && !(narrow && ["e", "w"].includes(grip)));
     },
     choose(role) {
       if (role === this.chosen) return;

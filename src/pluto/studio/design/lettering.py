@@ -31,15 +31,16 @@ def lettering_panel(editor: DesignEditor) -> None:
     with box("fonts scrolls"):
         current = editor.value("font_file") or editor.value("font")
         for font, name in fonts.items():
-            changes = {"font": font, "font_file": None, "font_index": None}
-            with tile(name, font == current, partial(editor.set, changes, rebuild=True)):
+            with tile(name, font == current, partial(editor.set, _as_font(font), rebuild=True)):
                 family = (
                     f'"Pluto {font.capitalize()}"'
                     if font in BUNDLED
                     else json.dumps(font, ensure_ascii=False)
                 )
-                text(say("design.font_sample"), "sample").style["font-family"] = family
-    file_field(editor, say("design.font_file"), None, FONTS, lambda name: {"font": name, "font_file": None})
+                # The browser does not have the book's own fonts, and would show another.
+                sample = "" if font.lower().endswith(FONTS) else say("design.font_sample")
+                text(sample, "sample").style["font-family"] = family
+    file_field(editor, say("design.font_file"), None, FONTS, _as_font)
     with fold_away(say("design.lettering_details")):
         fields.add("spell_floors", "allow_wrap", "short_title", "min_size", "min_condense", "font_index")
         several_choices(
@@ -48,6 +49,10 @@ def lettering_panel(editor: DesignEditor) -> None:
             editor.value("fallback_fonts"),
             lambda chosen: editor.set({"fallback_fonts": chosen or None}),
         )
+
+
+def _as_font(font: str | None) -> dict[str, str | None]:
+    return {"font": font, "font_file": None, "font_index": None}
 
 
 def _numerals(editor: DesignEditor) -> None:

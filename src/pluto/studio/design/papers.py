@@ -5,15 +5,13 @@ from typing import get_args
 
 from nicegui import ui
 
-from pluto.book.keys import Keys
+from pluto.book.keys import Keys, only
 from pluto.layout.geometry import Box
 from pluto.layout.paper.stock import Direction, Paper, bundled_papers
-from pluto.studio.design.editor import DesignEditor
+from pluto.studio.design.editor import MOVED_KEYS, DesignEditor
 from pluto.studio.design.fields import design_fields, file_field, tile
 from pluto.studio.widgets import box, fold_away, text
 
-# These were chosen for one paper in one direction, and would not suit another.
-_PLACES = ("boxes", "name_at", "code_style", "sender_code_style")
 _FIRST = ("nenga", "hagaki", "oufuku", "naga3", "naga4", "kaku2", "you2", "younaga3")
 _VIEW = 340.0  # mm that a picture spans
 
@@ -47,9 +45,7 @@ def _paper_tile(editor: DesignEditor, name: str, paper: Paper, title: str) -> No
     say, grid = editor.session.say, paper.labels.grid if paper.labels else None
     width, height = paper.orientations[paper.direction].size
     words = say("design.label_sheet", number=name, count=grid[0] * grid[1]) if grid else title
-    with tile(
-        words, name == editor.value("paper"), lambda: editor.set(_changes(editor, name), rebuild=True)
-    ) as made:
+    with tile(words, name == editor.value("paper"), lambda: _change(editor, _changes(editor, name))) as made:
         _picture(paper)
     made.props["title"] = f"{title}  {width:g} × {height:g} mm"
 
@@ -81,15 +77,26 @@ def _picture(paper: Paper) -> None:
 def _turn(editor: DesignEditor, direction: Direction) -> None:
     places = editor.engine.composer.places
     if places.vertical != (direction == "vertical"):
-        changes = dict.fromkeys(_PLACES) | _elements_on(editor, places.paper.orientations[direction].size)
-        editor.set(changes | {"direction": direction}, rebuild=True)
+        turned = places.paper.orientations[direction]
+        frames = {"code_style": turned.code, "sender_code_style": turned.sender_code}
+        changes = dict.fromkeys(("boxes", "name_at", *(key for key, frame in frames.items() if not frame)))
+        _change(editor, changes | _elements_on(editor, turned.size) | {"direction": direction})
+
+
+def _change(editor: DesignEditor, changes: Keys) -> None:
+    """Says so if the user's own placing of parts is lost."""
+    before = only((*MOVED_KEYS, "element"), editor.keys)
+    editor.set(changes, rebuild=True)
+    if only((*MOVED_KEYS, "element"), editor.keys) != before:
+        editor.session.toast(editor.session.say("design.placed_again"))
 
 
 def _changes(editor: DesignEditor, name: str | None) -> Keys:
     """Another paper starts from its own direction and boxes."""
     if name == editor.value("paper"):
         return {}
-    changes = dict.fromkeys((*_PLACES, "direction", "reply", "half")) | {"paper": name}
+    unsuited = (*MOVED_KEYS, "code_style", "sender_code_style", "direction", "reply", "half")
+    changes = dict.fromkeys(unsuited) | {"paper": name}
     if paper := bundled_papers().get(name or "hagaki"):
         changes |= _elements_on(editor, paper.orientations[paper.direction].size)
     return changes

@@ -39,6 +39,7 @@ class DesignScreen:
     def __init__(self, session: Session) -> None:
         self._session, self._say = session, session.say
         self._editor, self._trial = DesignEditor(session, self._changed), Trial(session)
+        self._design_shown = self._editor.design
         self._panel = "paper"
         self._side: Side = "front"
         self._selected: str | None = None
@@ -70,8 +71,10 @@ class DesignScreen:
         self._editor.reload()
         self._trial.reload()
         self._changed(True)
+        self._session.client.run_javascript("window.markSaved?.(null)")  # no field holds typing any more
 
     def _changed(self, rebuild: bool) -> None:
+        self._follow_sides()
         self._draw()
         if rebuild:
             self._build_settings()
@@ -80,6 +83,15 @@ class DesignScreen:
             self._build_inspector()
         elif self._form:
             self._form.update()
+
+    def _follow_sides(self) -> None:
+        """Turn to the side on which the sender or a whole picture has just been put."""
+        editor, before, now = self._editor, self._design_shown, self._editor.design
+        self._design_shown = now
+        sides: dict[str, Side] = {"sender_side": editor.value("sender_side"), "back": "back"}
+        for key in ("sender_side", "back", "background", "logo") if before.id == now.id else ():
+            if before.keys.get(key) != now.keys.get(key) and editor.value(key):
+                self._side, self._selected = sides.get(key, "front"), None
 
     def _draw(self) -> None:
         editor, engine, entry = self._editor, self._editor.engine, self._trial.entry()
@@ -91,7 +103,7 @@ class DesignScreen:
             self._selected, self._form = None, None
         self._side = "front" if self._adjusting else self._side
         if self._side == "back" and not engine.composer.design.has_back:
-            self._card.show(engine, None, self._say("design.no_back"), back=True)
+            self._card.show(engine, None, "" if editor.fault else self._say("design.no_back"), back=True)
         else:
             self._card.show(engine, piece, back=self._side == "back")
         self._show_handles()
@@ -116,6 +128,8 @@ class DesignScreen:
                 faults.setdefault(role, "")
                 words = session.explain(finding)
                 text(f"{part_name(editor, role)}: {words}" if role else words, "note warns")
+            if editor.value("barcode") and not self._row.address.barcode:
+                text(self._say("design.no_barcode"), "note")
         self._layer.show(editor.engine.composer.places, shown, labels, faults, self._selected)
 
     def _findings(self) -> list[tuple[str, Finding]]:
@@ -137,6 +151,8 @@ class DesignScreen:
                 self._say("design.give_a_place"),
                 partial(editor.set, editor.with_box(role, place), rebuild=True),
             )
+        if editor.fault and editor.fault.code == "labels_imposed":
+            button(self._say("design.take_off_back"), self._remove_back)
         if self._handle(role) and not self._adjusting:
             button(self._say("design.show_part"), partial(self._select, role))
         elif is_removable(role):
@@ -259,6 +275,10 @@ class DesignScreen:
         if is_removable(role) and not self._adjusting:
             self._selected = None
             self._editor.set(self._editor.without(role), rebuild=True)
+
+    def _remove_back(self) -> None:
+        self._side, self._selected = "front", None
+        self._editor.set(self._editor.without_back(), rebuild=True)
 
     def _add(self, kind: str, content: str) -> None:
         self._editor.set(self._with_new(kind, content), rebuild=True)

@@ -21,7 +21,7 @@ def sender_panel(editor: DesignEditor) -> None:
     fields.text("sender_contact")
     with box("line"):
         button(say("design.save_sender"), partial(_save, editor), icon="o_bookmark_add")
-        button(say("design.no_sender"), partial(editor.set, editor.without("sender"), rebuild=True), "quiet")
+        button(say("design.no_sender"), lambda: editor.set(editor.without("sender"), rebuild=True), "quiet")
     if not places.paper.labels:
         text(say("design.sender_side"), "subheading")
         sides = {side: say(f"design.sender_side-{side}") for side in ("front", "back")}
