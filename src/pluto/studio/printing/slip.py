@@ -47,7 +47,7 @@ def postage_line(session: Session, engine: Engine, selection: Selection) -> None
         button(say("printing.postage_detail"), lambda: postage_dialog(session, estimate), "inline")
         box("grow")
         text(phrase("postage.yen", session.lang, yen=estimate.total), "figure")
-    if any(note.kind == "failed" for note in estimate.notes):
+    if engine.ticket.discount and any(note.kind == "failed" for note in estimate.notes):
         text(say("printing.discount_failed"), "note warns small")
 
 
