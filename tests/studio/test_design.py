@@ -90,7 +90,7 @@ def test_a_back_with_each_persons_own_sentence_picture_and_code(screen, book, tm
     page.locator(".q-menu").get_by_text("氏名", exact=True).click()
     expect(handle(page, "element 1")).to_have_attribute("aria-label", "文章「謹賀新年、{氏名}」")
     redrawn(page, lambda: press(page, "朱", exact=True))
-    redrawn(page, lambda: enter(page, "大きさ", "１８"))
+    redrawn(page, lambda: enter(page, "大きさ", "１４"))
 
     page.get_by_text("一部の宛先だけに印刷する").click()
     field(page, "条件にする項目を加える").click()
@@ -99,7 +99,7 @@ def test_a_back_with_each_persons_own_sentence_picture_and_code(screen, book, tm
     page.get_by_role("option", name="親戚").click()
     expect(page.locator(".q-chip")).to_have_text(re.compile("^親戚"))
     assert [card_texts(book, person)[1] for person in (1, 2)] == ["謹賀新年、架空太郎", ""]
-    assert (keys(book)["element"][0]["size"], keys(book)["element"][0]["color"]) == (18, "#b7282e")
+    assert (keys(book)["element"][0]["size"], keys(book)["element"][0]["color"]) == (14, "#b7282e")
 
     Image.new("L", (40, 40)).save(tmp_path / "絵 {1}.png")
     field(page, "画像を加える").set_input_files(tmp_path / "絵 {1}.png")
