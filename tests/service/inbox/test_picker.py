@@ -29,6 +29,9 @@ class NoPost:
     def wake(self, _):
         pass
 
+    def receives(self, _):
+        return False
+
 
 def picker_for(rig, pipelines=TOYS):
     inbox = FolderInbox(TenantTable(rig.home, rig.database))
