@@ -7,7 +7,7 @@ import pytest
 from pluto.findings import UsageError
 from pluto.layout import Composer, Design
 from pluto.layout.geometry import Box
-from tests.pdf.pages import RENDERERS, SENDER, assert_clean, codes, ink, pdf_of, render, texts, to
+from tests.pdf.pages import RENDERERS, SENDER, assert_clean, characters, codes, ink, pdf_of, render, texts, to
 
 
 def note(text="見本", box=(10, 20, 60, 20), **more):
@@ -138,6 +138,9 @@ def test_the_sender_can_stand_on_the_back(paper):
 
 @pytest.mark.parametrize(("half", "left"), [("left", 0), ("right", 100)])
 def test_the_reply_face_is_addressed_to_the_sender_behind_the_other_half(half, left):
+    turned = pdf_of(to(), paper="oufuku", reply=True, half=half, sender_side="back", **SENDER)
+    beside = [box for _, box in characters(turned, 1) if not left < box.left < left + 100]
+    assert len(beside) > len(SENDER["sender_name"])  # a sender on the back keeps off the reply face
     pdf = pdf_of(to(), paper="oufuku", reply=True, half=half, **SENDER)
     assert all(words in texts(pdf)[1] for words in ("1000014", "永田町", "見本花子行"))
     assert Box(left, 0, 100, 148).holds(ink(render(pdf, page=1)))

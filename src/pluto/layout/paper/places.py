@@ -104,12 +104,14 @@ class Places:
         return frame is not None and (frame.printed if style is None else style != "line")
 
     def _sender_on_the_back(self) -> Box:
-        """Low on the left of an envelope's seam, or under a horizontal flap."""
-        width, height = self.page.width, self.page.height
+        """Low on the left of an envelope's seam, or under a horizontal flap; never on the reply face."""
+        width, height = (self._face if self._design.reply else self.page).width, self.page.height
         if self.vertical:
             box = Box(width * 0.08, height * 0.4, min(width * 0.38, 50), height * 0.52)
         else:
             box = Box(width * 0.25, height * 0.94 - 34, width * 0.6, 34)
+        if self._design.reply:
+            box = box.moved(width - self._shift, 0)
         box = _moved(self._design).get("sender", box.within(self.printable))
         if not self.printable.holds(box):
             raise UsageError("part_outside", part="sender", paper=self._design.paper)
