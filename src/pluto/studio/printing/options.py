@@ -135,10 +135,14 @@ class OptionFields:
         try:
             with self._session.saving():
                 self._tickets.set_options({key: value})
-        except Problem:
+        except Problem as problem:
             self._shown = None
             self.refresh()
-            raise
+            if problem.code != "option_invalid":
+                raise
+            typed = " ".join(value) if isinstance(value, list) else str(value)
+            self._session.alert(self._say("options.refused", label=self._fields.word(key), value=typed[:40]))
+            return
         self._shown = self._tickets.options()
         self.refresh()
         await self._session.check()

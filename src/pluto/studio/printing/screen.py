@@ -142,6 +142,7 @@ class PrintScreen:
                 raise
             return run
 
+        session.clear_alert()
         run = await session.work(self._say("printing.making"), make)
         await session.refresh()
         ResultDialog(session, run)
