@@ -28,7 +28,7 @@ def test_labels_for_a_group_on_a_printer_that_is_off(screen, book):
     page.get_by_text("面付けと入稿").click()
     field(page, "1 枚に並べる数").fill("４")
     page.keyboard.press("Enter")
-    expect(page.locator(".slip")).to_contain_text("ラベル用紙では")
+    expect(page.locator(".slip")).to_contain_text("裏面も面付けもありません")
     press(page, "元に戻す")
     press(page, "5 通の PDF を作る")
     expect(page.get_by_role("dialog", name="できました")).to_contain_text("100%")
