@@ -40,6 +40,8 @@ def write_licences(folder: Path, work: Path, runtime: Path) -> None:
 
 def _of_python(work: Path) -> Iterator[Part]:
     for package in conda_packages(work):
+        if package["name"] == "pip":  # micromamba adds it, and the runtime leaves it out
+            continue
         files = _files_in(Path(package["extracted_package_dir"], "info", "licenses"))
         yield Part(package["name"], package["version"], package["license"], files)
 
