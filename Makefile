@@ -12,7 +12,7 @@ studio: .venv/installed-studio
 
 test: lint
 	.ci/install-packages tests/debian-packages.txt
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-test
 	$(BIN)/ruff check

@@ -88,5 +88,5 @@ def test_a_code_that_would_not_scan_holds_its_row(element, cell, code):
 
 
 def test_a_fixed_code_that_cannot_work_stops_the_job():
-    with pytest.raises(UsageError, match=r"element 1.*cannot hold"):
+    with pytest.raises(UsageError, match=r"element 1.*Code 39 takes capitals"):
         codes(to(), **on_the_back(box=WIDE, code39="abc"))
