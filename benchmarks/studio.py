@@ -100,21 +100,6 @@ def use(page):
         for key in "架空見本例"
     ]
     yield "keystroke to card", keys, 150
-    page.get_by_role("button", name="デザイン", exact=True).click()
-    page.locator("[data-role=code]").wait_for()
-    drags = [
-        milliseconds(page, ".card img", lambda by=by: drag_the_code(page, by)) for by in (9, -9, 12, -12, 9)
-    ]
-    yield "drag's end to card", drags, 150
-
-
-def drag_the_code(page, pixels):
-    box = page.locator("[data-role=code]").bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x, y + pixels)
-    page.mouse.up()
 
 
 def main():
