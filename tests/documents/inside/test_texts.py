@@ -1,5 +1,6 @@
 """However a text is broken, it is prepared with nothing left to run or fetch, or else refused."""
 
+import csv
 import re
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from pluto.documents.inside.texts import prepare_text
+from pluto.documents.inside.texts.plain import table_as_fods
 from pluto.findings import Refusal
 from tests.documents.samples import write
 
@@ -55,3 +57,10 @@ def test_any_text_is_made_inert_or_refused(tmp_path_factory, type, parts):
             if not element.tag.endswith("}img"):  # which means nothing in SVG
                 assert not element.tag.endswith("script")
                 assert LINK not in "".join(loaded)
+
+
+def test_a_table_leaves_the_cell_limit_of_other_readers_as_it_was():
+    usual = csv.field_size_limit()
+    assert "x" * (usual + 1) in table_as_fods("a,b\n1," + "x" * (usual + 1))
+    table_as_fods("a,b\n")
+    assert csv.field_size_limit() == usual

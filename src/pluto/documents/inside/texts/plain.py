@@ -35,8 +35,11 @@ def text_as_fodt(text: str) -> str:
 
 
 def table_as_fods(text: str) -> str:
-    csv.field_size_limit(len(text) + 1)
-    rows = list(csv.reader(io.StringIO(text), delimiter=delimiter_of(text) or ","))
+    usual_limit = csv.field_size_limit(len(text) + 1)  # it holds for every reader in the process
+    try:
+        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter_of(text) or ","))
+    finally:
+        csv.field_size_limit(usual_limit)
     if max(map(len, rows), default=0) > MAX_COLUMNS:
         raise too_large("columns", MAX_COLUMNS)
     letters = [max(map(_letters, column)) for column in zip_longest(*rows, fillvalue="")]
