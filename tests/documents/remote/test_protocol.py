@@ -1,4 +1,4 @@
-"""Workers and hosts of this version and of 0.2 understand each other."""
+"""Workers and hosts of this version and of 0.1.0 understand each other."""
 
 import msgspec
 

@@ -11,6 +11,7 @@ from statistics import fmean
 from PIL import Image, ImageDraw
 
 from pluto.documents.converter import PAGE_UNITS, PageText, TextSpan
+from pluto.documents.inside.commas import with_commas
 from pluto.documents.inside.scans import lies_in_columns, straightened
 from pluto.documents.programs.tesseract import RecognizedWord, recognize_words, tesseract_version
 from pluto.findings import Fault
@@ -64,7 +65,8 @@ def _words(
     page: Image.Image, folder: Path, vertical: bool, as_one_block: bool = False
 ) -> list[RecognizedWord]:
     page.save(folder / "page.pgm")
-    return recognize_words(folder / "page.pgm", vertical, as_one_block)
+    words = recognize_words(folder / "page.pgm", vertical, as_one_block)
+    return words if vertical else [with_commas(word, page) for word in words]
 
 
 def _sure_characters(words: list[RecognizedWord]) -> int:

@@ -62,7 +62,7 @@ class HostTask(Struct):
     work: Work
     source: str
     outputs: list[str]
-    long_reply: bool = False  # Pluto 0.2 takes only the first three items of `converted` and of each page
+    long_reply: bool = False  # version 0.1.0 takes only the first three items of `converted` and of each page
 
     def __post_init__(self) -> None:
         work = self.work
