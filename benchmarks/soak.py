@@ -3,6 +3,7 @@
 One server and its children are killed and frozen at random. The other is left alone, so that its memory and open
 files show what the jobs leave behind. Each result is compared with the command's. Jobs expire after half a minute.
 It fails unless every job is delivered once and all figures are flat. Use 5000 jobs to judge flatness.
+It prints its figures after every 100 jobs. After SIGTERM it sends no more, and judges those that it has sent.
 """
 
 import json
@@ -44,7 +45,7 @@ block_rows = 1000
 """
 TENANTS = ("acme", "beta", "gamma")
 AT_ONCE = 12
-JOBS_BETWEEN_TROUBLES = 20
+MOST_TROUBLES, LEAST_JOBS_BETWEEN = 100, 20
 STUCK_SECONDS = 300
 COMPARED = ("pages-*.pdf", "*.csv", "text.txt", "**/*.webp")
 PHOTO = "[[element]]\nbox = [5, 120, 9, 9]\nimage = 'photos/{郵便番号}.png'\n"
@@ -99,8 +100,9 @@ def compared(folder):
 
 
 class Soak:
-    def __init__(self, home, samples, chance):
-        self.home, self.samples, self.chance = home, samples, chance
+    def __init__(self, home, samples, chance, count):
+        self.home, self.samples, self.chance, self.count = home, samples, chance, count
+        self.between_troubles = max(LEAST_JOBS_BETWEEN, count // MOST_TROUBLES)
         self.waiting, self.folders, self.sent = {}, {}, 0
         self.troubles, self.frozen_until, self.figures = Counter(), None, []
         self.steady, self.victim = self.serve(), self.serve()
@@ -119,7 +121,7 @@ class Soak:
             self.home / "tenants" / tenant / "in" / sample[0] / name
         )
         self.waiting[name] = tenant, sample, time.monotonic()
-        if self.sent % JOBS_BETWEEN_TROUBLES == 0:
+        if self.sent % self.between_troubles == 0:
             self.make_trouble()
 
     def has_feed(self, tenant):
@@ -165,6 +167,9 @@ class Soak:
         assert compared(folder) == self.waiting.pop(summary["source"])[1][3], f"{summary['source']} differs"
         if len(self.folders) % 10 == 0:
             self.figures.append(self.measure())
+        if len(self.folders) % 100 == 99:
+            figures = ", ".join(f"{name} {value:.0f}" for name, value in self.figures[-1].items())
+            print(f"{time.strftime('%X')} {len(self.folders) + 1} jobs: {figures}", file=sys.stderr)
 
     def measure(self):
         processes, state = family(self.steady.pid), self.home / "state"
@@ -185,9 +190,10 @@ class Soak:
         folders += self.home.glob("tenants/*/.pluto")
         return sum(len(files) for folder in folders for _, _, files in os.walk(folder))
 
-    def run(self, count):
-        while self.sent < count or self.waiting or self.frozen_until:
-            while self.sent < count and len(self.waiting) < AT_ONCE:
+    def run(self):
+        signal.signal(signal.SIGTERM, lambda *_: setattr(self, "count", self.sent))
+        while self.sent < self.count or self.waiting or self.frozen_until:
+            while self.sent < self.count and len(self.waiting) < AT_ONCE:
                 self.send()
             time.sleep(0.1)
             self.collect()
@@ -226,9 +232,9 @@ def main(count="200", seed="1"):
         (home / "pluto.toml").write_text(SETTINGS)
         for tenant in TENANTS:
             pluto("tenant", "add", tenant, "--home", home)
-        soak, began = Soak(home, samples, random.Random(seed)), time.monotonic()
+        soak, began = Soak(home, samples, random.Random(seed), max(int(count), 40)), time.monotonic()
         try:
-            peak = soak.run(max(int(count), 40))
+            peak = soak.run()
         except AssertionError:
             print(*(home / "log").read_text().splitlines()[-40:], sep="\n", file=sys.stderr)
             raise

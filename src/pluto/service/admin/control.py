@@ -86,7 +86,8 @@ class JobControl:
                     try:
                         self._expire(job, days)
                     except (Problem, OSError) as error:  # the other jobs must still expire
-                        log.error("not_expired", job=job.id, tenant=job.tenant, **error_fields(error))
+                        if self.ledger.job(job.id):  # or else another server was first
+                            log.error("not_expired", job=job.id, tenant=job.tenant, **error_fields(error))
         forget_lost_servers(self.database, DAY + self.home.settings.dead_after_seconds)
         self._redirect_stranded()
         self._sweep_leftovers()

@@ -15,14 +15,11 @@ from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, Enque
 from pluto.findings import UsageError
 from pluto.service.ledger.records import JobRecord, TaskKey, TaskRecord
 from pluto.service.ledger.routing import lane_of, priority_of
-from pluto.service.ledger.statements import QUEUES_WITH_OPEN_TASKS
 
 APPLICATION = "pluto"
 WORKFLOW = "task"
 VERSION = "1"  # of the messages. DBOS's default is a hash of the code, and an upgrade would strand jobs.
-SHORTEST_DELAY = (
-    0.2  # DBOS releases delayed messages only once a second, and the next wake is about this far off
-)
+SHORTEST_DELAY = 0.2  # DBOS releases delayed messages once a second; the next wake is about this far off
 POLL_SECONDS = 5  # DBOS's own poll costs milliseconds for each queue. `wake_wanted` is the usual way.
 
 
@@ -56,6 +53,10 @@ class QueueEngine:
             application_name=APPLICATION,
             retry_connection_errors=False,
         )
+        # One of DBOS's documented system tables. Its own listing builds a record for each message.
+        table = "workflow_status" if database.dialect.name == "sqlite" else "dbos.workflow_status"
+        indexed = f"{table} WHERE status IN ('ENQUEUED', 'PENDING')"  # SQLite needs the index's own words
+        self._wanted = sa.text(f"SELECT DISTINCT queue_name FROM {indexed} AND status = 'ENQUEUED'")
         self._queues: Mapping[str, int] = {}
         self.running: set[str] = set()  # the messages that this process is handling
 
@@ -120,9 +121,9 @@ class QueueEngine:
             DBOS.wake_queue(queue)
 
     def wake_wanted(self) -> None:
-        """Wake the queues that have open tasks, whose messages may have come from another process."""
+        """Wake the queues in which a message waits. It may have come from another process."""
         with self._database.connect() as connection:
-            wanted = connection.scalars(QUEUES_WITH_OPEN_TASKS).all()
+            wanted = connection.scalars(self._wanted).all()
         for queue in wanted:
             self.wake(queue)
 

@@ -28,7 +28,6 @@ NEXT_CARRIED_TASK = (
     .order_by(tasks.c.queued, tasks.c.number)
     .limit(1)
 )
-QUEUES_WITH_OPEN_TASKS = sa.select(tasks.c.queue).where(_is_open).distinct()
 WORKER_VERSIONS = sa.select(tasks.c.edition).where(tasks.c.job == _the_job).distinct()
 START_TASK = UPDATE_TASK.where((tasks.c.edition == "") | (tasks.c.edition == sa.bindparam("the_version")))
 
