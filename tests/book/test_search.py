@@ -1,7 +1,7 @@
 import pytest
 
-from pluto.book import Query
-from tests.book.conftest import HEADER, TARO
+from pluto.book import Query, search
+from tests.book.conftest import HEADER, TARO, edit
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,20 @@ def test_a_person_can_be_in_several_groups(book_of):
 
     assert book.search.ids(Query(column=3, value="友人")) == [1, 3]
     assert book.search.values(3)[0] == ("友人", 2)
+
+
+@pytest.mark.parametrize("order", ["name", "postal_code", "address"])
+def test_many_people_are_ordered_as_few_are(sample, monkeypatch, order):
+    few = sample.search.ids(Query("県", order=order))
+    monkeypatch.setattr(search, "FEW", 0)
+
+    assert sample.search.ids(Query("県", order=order)) == few != sorted(few)
+
+
+def test_the_same_search_again_sees_what_another_studio_has_changed(book_of, opened):
+    book, query = book_of(HEADER, TARO, [*TARO[:2], "見本 乙"]), Query("架空", order=2)
+    assert book.search.ids(query) == [1]
+    edit(opened(book.path), 2, 氏名="架空 一")
+    assert book.search.ids(query) == [2, 1]
+    edit(book, 2, 氏名="架空 葉子")
+    assert book.search.ids(query) == [1, 2]

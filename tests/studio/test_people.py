@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from pluto.book import Draft
 from tests.book.conftest import cells
 from tests.studio.conftest import compose, field, press, row, saved
 
@@ -69,3 +70,32 @@ def test_finding_ticking_deleting_and_pasting(screen, book):
     press(page, "この住所録に加える")
     expect(field(page, "氏名")).to_have_value("貼付 一子")
     assert len(book.people) == 25
+
+
+def test_a_long_list_keeps_each_person_in_their_row(screen, book, tmp_path):
+    rows = [f"154-0023,東京都世田谷区若林{number}-1,列 {number:03}" for number in range(300, 0, -1)]
+    (tmp_path / "long.csv").write_text("\n".join(["郵便番号,住所,氏名", *rows]), "utf-8")
+    book.add_list(Draft(tmp_path / "long.csv"))
+    book.checks.refresh()
+    page = screen("people")
+    header, first = (
+        page.get_by_role("columnheader", name="宛名"),
+        page.locator("[row-index='0'] [col-id=name]"),
+    )
+    page.get_by_role("searchbox").fill("列")
+    expect(field(page, "氏名")).to_have_value("列 300")
+
+    first.hover()
+    page.mouse.wheel(0, 20_000)
+    row(page, "列 003").click()
+    expect(field(page, "氏名")).to_have_value("列 003")
+    press(page, "削除")
+    expect(page.locator("[data-chosen] [col-id=name]")).to_have_text("列 002")
+    expect(row(page, "列 003")).to_be_hidden()
+
+    header.click()
+    expect(first).to_have_text("列 001")
+    expect(header).to_have_attribute("aria-sort", "ascending")
+    header.press("Enter")
+    expect(first).to_have_text("列 300")
+    expect(header).to_have_attribute("aria-sort", "descending")

@@ -55,7 +55,7 @@ class Book:
         self.checks = Checks(
             database, journal, settings, people, designs, self.tickets, self.files, self.optouts
         )
-        self.search = Search(database, journal, settings)
+        self.search = Search(database, settings)
         self.review = Review(database, journal, settings, people, self.history, self.checks)
 
     @property

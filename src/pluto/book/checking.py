@@ -11,30 +11,43 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pluto.address import postal_status
-from pluto.book.database import IN_LIST, Database, from_json, to_json
+from pluto.book.bearing import bearing_on_rows
+from pluto.book.database import IN_LIST, Database, to_json
 from pluto.book.designs import Designs
 from pluto.book.engine import Engine
 from pluto.book.files import Files, safe_name
-from pluto.book.keys import only
-from pluto.book.people import BATCH, People, seen_key
+from pluto.book.keys import Keys, only
+from pluto.book.neighbours import Neighbours
+from pluto.book.people import BATCH, People
 from pluto.book.settings import Settings
 from pluto.book.tickets import Tickets
 from pluto.book.undo import Journal
-from pluto.book.verdicts import CheckedBatch, PeopleBatch, second_process, submit, verdicts_of
+from pluto.book.verdicts import CheckedBatch, PeopleBatch, received, second_process, submit, verdicts_of
 from pluto.findings import Finding, Problem
-from pluto.mail.selection import Decision, Identity, OptOuts, Unit, read_stop_list, select
+from pluto.mail.selection import Decision, OptOuts, Unit, read_stop_list
 from pluto.pipeline.local import usable_cores
 
 Progress = Callable[[int, int], None]  # done, and of how many; it may raise to stop the work
 
 WORTH_A_PROCESS = 20_000  # people
 _PLAIN_DESIGN = ("paper", "direction")
+# A check of many people drops these and makes them anew: each batch would write most of their pages again.
+_INDEXES = {
+    "checks_by_lot": "lot",
+    "checks_by_name": "name_order",
+    "checks_by_code": "postal_code",
+    "checks_by_address": "postal_code, address",
+}
 
 
 class Tools(NamedTuple):
-    """What the checks are made with. `fault` says why a plain design stands in for the current one."""
+    """What the checks are made with. `fault` says why a plain design stands in for the current one.
+
+    `stamp` is all that they were made from, and `basis` as much of it as bears on a person without an adjustment.
+    """
 
     stamp: str
+    basis: str
     engine: Engine
     design: int
     optouts: OptOuts | None
@@ -55,17 +68,19 @@ class Checks:
     ) -> None:
         self._database, self._settings, self._people, self._designs = database, settings, people, designs
         self._tickets, self._files, self._optouts = tickets, files, optouts
-        self._journal = journal
+        self._journal, self._neighbours = journal, Neighbours(database, people)
         self._tools: Tools | None = None
         self._version = version("pluto-atena")
 
     def pending(self) -> int:
-        """How many people `refresh` would check."""
-        table = "stale_people" if self._checked_with() == self._stamp() else "people"
-        return int(self._database.value(f"SELECT count(*) FROM {table}"))
+        """About how many people `refresh` would check; none only if it has nothing to do."""
+        with self._database.lock:
+            tables = "stale_people", self._outdated(self.tools())
+            counts = [self._database.value(f"SELECT count(*) FROM {table}") for table in tables if table]
+            return int(max(*counts, self._neighbours.are_stale()))
 
     def refresh(self, progress: Progress = lambda done, total: None) -> None:
-        """Check whoever has changed: everybody, if the design, the options or the postal data have.
+        """Check whoever has changed: everybody, if the options, the postal data or the address's layout have.
 
         Each batch is saved by itself, so an interrupted check goes on where it stopped.
         """
@@ -75,26 +90,36 @@ class Checks:
             nonlocal done
             progress(done := done + people, max(done, total))
 
+        if total > BATCH and total * 10 > len(self._people):
+            with database.transaction():
+                self._neighbours.note_everybody()
+                for name in _INDEXES:
+                    database.run(f"DROP INDEX IF EXISTS {name}")
         if total >= WORTH_A_PROCESS and usable_cores() > 1:
             self._check_on_two_cores(count)
-        while self.pending() or database.value("SELECT 1 FROM stale_lots LIMIT 1"):
+        while total and self.pending():
             with database.transaction():
                 tools, ids = self._stale(BATCH)
                 self._store(verdicts_of(self._batch(ids, tools), tools.engine, tools.optouts))
                 if len(ids) < BATCH:
-                    self._compare_neighbours()
+                    for name, columns in _INDEXES.items():
+                        database.run(f"CREATE INDEX IF NOT EXISTS {name} ON checks ({columns})")
+                    self._neighbours.compare()
             count(len(ids))
 
     def tools(self) -> Tools:
         with self._database.lock:
-            stamp = self._stamp()
+            beside, digests = self._beside_the_design(), self._files.digests()
+            design = self._designs.current()
+            stamp = to_json([beside, design.id, design.keys, digests])
             if self._tools is None or self._tools.stamp != stamp:
-                engine, fault = self._engine()
+                keys, engine, fault = self._engine()
+                basis = beside + bearing_on_rows(keys, engine, digests)
                 optouts = None
                 for name in self._optouts.names():
                     optouts = optouts or OptOuts()
                     optouts.add(self.read_optouts(name, self._optouts.read(name), engine)[0])
-                self._tools = Tools(stamp, engine, self._designs.current().id, optouts, fault)
+                self._tools = Tools(stamp, basis, engine, design.id, optouts, fault)
             return self._tools
 
     def read_optouts(self, name: str, content: bytes, engine: Engine) -> tuple[OptOuts, list[Finding]]:
@@ -106,40 +131,42 @@ class Checks:
 
     def decisions(self, ids: list[int], dedupe: Unit) -> dict[int, Decision]:
         """Which of these people a job would leave out as duplicates."""
-        rows = self._database.column(
-            f"SELECT identity FROM checks WHERE id {IN_LIST}"
-            " AND lot IN (SELECT lot FROM checks GROUP BY lot HAVING count(*) > 1) ORDER BY id",
-            to_json(ids),
-        )
-        return select(list(map(_identity, rows)), dedupe=dedupe)
+        return self._neighbours.decisions(ids, dedupe)
 
-    def _engine(self) -> tuple[Engine, Problem | None]:
-        columns, design, fault = self._settings.columns, self._designs.current().keys, None
-        for keys in (design, only(_PLAIN_DESIGN, design), {}):
+    def _engine(self) -> tuple[Keys, Engine, Problem | None]:
+        design, fault = self._designs.current().keys, None
+        for keys in map(self._tickets.for_card, (design, only(_PLAIN_DESIGN, design), {})):
             try:
-                return self._tickets.engine(self._tickets.for_card(keys)), fault
+                return keys, self._tickets.engine(keys), fault
             except Problem as problem:
                 fault = fault or problem
-        return self._tickets.engine({"column": columns.overrides()}), fault
+        keys = {"column": self._settings.columns.overrides()}
+        return keys, self._tickets.engine(keys), fault
 
-    def _stamp(self) -> str:
-        """All that a check depends on, beside the person."""
+    def _beside_the_design(self) -> str:
+        """All that a check depends on, beside the person, the design and its files."""
         return to_json([
-            self._version, postal_status(), self._settings.columns.names, self._designs.current().id,
-            self._tickets.for_card(), self._settings.columns.having("reading"), self._files.digests(),
+            self._version, postal_status(), self._settings.columns.all, self._tickets.reading_options(),
             self._optouts.digests(), self._tickets.options().get("suppress_by"),
         ])  # fmt: skip
 
-    def _checked_with(self) -> str:
-        return str(self._database.value("SELECT value FROM state WHERE id = 'checked_with'"))
+    def _outdated(self, tools: Tools) -> str | None:
+        """The table of those who were checked with other tools than these, if any were."""
+        state = dict(self._database.rows("SELECT id, value FROM state"))
+        if state.get("checked_with") != tools.basis:
+            return "people"
+        return "adjustments" if state.get("adjusted_with") != tools.stamp else None
 
     def _stale(self, most: int = -1) -> tuple[Tools, list[int]]:
         database = self._database
         with database.transaction():
-            tools = self.tools()
-            if self._checked_with() != tools.stamp:
-                database.run("INSERT OR IGNORE INTO stale_people SELECT id FROM people")
-                database.run("UPDATE state SET value = ? WHERE id = 'checked_with'", tools.stamp)
+            if outdated := self._outdated(tools := self.tools()):
+                database.run(f"INSERT OR IGNORE INTO stale_people SELECT id FROM {outdated}")
+                database.run(
+                    "REPLACE INTO state VALUES ('checked_with', ?), ('adjusted_with', ?)",
+                    tools.basis,
+                    tools.stamp,
+                )
             return tools, database.column("SELECT id FROM stale_people ORDER BY id LIMIT ?", most)
 
     def _check_on_two_cores(self, count: Callable[[int], None]) -> None:
@@ -147,13 +174,13 @@ class Checks:
         with self._database.transaction():
             (tools, ids), revision = self._stale(), self._journal.revision
         waiting = deque(ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
-        sent: deque[Future[CheckedBatch]] = deque()
+        sent: deque[Future[bytes]] = deque()
         with suppress(BrokenProcessPool), second_process(tools.engine, tools.optouts) as process:
             while waiting or sent:
                 while waiting and len(sent) < 3:
                     sent.append(submit(process, self._batch(waiting.popleft(), tools)))
                 if sent[0].done() or not waiting:
-                    verdicts = sent.popleft().result()
+                    verdicts = received(sent.popleft())
                 else:
                     verdicts = verdicts_of(self._batch(waiting.popleft(), tools), tools.engine, tools.optouts)
                 with self._database.transaction():
@@ -170,55 +197,13 @@ class Checks:
         )
 
     def _store(self, verdicts: CheckedBatch) -> None:
-        database, listed, (_, checks, findings) = self._database, to_json(verdicts.ids), verdicts
-        note_lots = (
-            "WITH changed AS (SELECT lot, namesake, opts_out FROM checks WHERE id IN (SELECT value FROM json_each(?)))"
-            " INSERT OR IGNORE INTO stale_lots SELECT lot FROM changed WHERE lot NOT NULL UNION SELECT lot FROM checks"
-            " WHERE lot NOT NULL AND namesake IN (SELECT namesake FROM changed WHERE opts_out AND namesake != '')"
-        )
-        database.run(note_lots, listed)
+        database, listed, (ids, checks, findings) = self._database, to_json(verdicts.ids), verdicts
+        self._neighbours.note(ids)
         database.run(f"DELETE FROM checks WHERE id {IN_LIST}", listed)
         database.run(f"DELETE FROM findings WHERE person {IN_LIST}", listed)
         database.run_many(
             "INSERT INTO checks VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)", checks
         )
         database.run_many("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", findings)
-        database.run(note_lots, listed)
+        self._neighbours.note(ids)
         database.run(f"DELETE FROM stale_people WHERE id {IN_LIST}", listed)
-
-    def _compare_neighbours(self) -> None:
-        """Judge anew the people on each lot where somebody came, went or changed, or whose namesake opted out."""
-        database = self._database
-        neighbours = "SELECT id FROM checks WHERE lot IN stale_lots"
-        database.run(f"DELETE FROM findings WHERE other NOT NULL AND person IN ({neighbours})")
-        database.run("UPDATE checks SET status = own_status WHERE lot IN stale_lots AND status != own_status")
-        rows = database.rows(
-            "SELECT identity, coalesce(lot IN stale_lots, 0) FROM checks WHERE id IN ("
-            " SELECT id FROM checks WHERE lot IN"
-            " (SELECT lot FROM checks WHERE lot IN stale_lots GROUP BY lot HAVING count(*) > 1)"
-            " UNION SELECT one.id FROM checks one WHERE lot IN stale_lots AND EXISTS"
-            " (SELECT 1 FROM checks WHERE opts_out AND namesake = one.namesake)"
-            " UNION SELECT id FROM checks WHERE opts_out AND namesake IN"
-            " (SELECT namesake FROM checks WHERE lot IN stale_lots)) ORDER BY id"
-        )
-        identities = [_identity(identity) for identity, _ in rows]
-        stale = {one.row for one, (_, is_stale) in zip(identities, rows, strict=True) if is_stale}
-        decisions = {person: one for person, one in select(identities).items() if person in stale}
-        findings = [
-            (entry.id, *one, one.level, seen_key(one) in entry.seen, _other(one))
-            for entry in self._people.each(list(decisions))
-            for one in decisions[entry.id].findings
-        ]
-        left_out = [(person,) for person, decision in decisions.items() if decision.left_out]
-        database.run_many("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", findings)
-        database.run_many("UPDATE checks SET status = 'opted_out' WHERE id = ?", left_out)
-        database.run("DELETE FROM stale_lots")
-
-
-def _identity(text: str) -> Identity:
-    identity = Identity(*from_json(text))
-    return identity._replace(joint=tuple((name, honorific) for name, honorific in identity.joint))
-
-
-def _other(finding: Finding) -> int:
-    return int(finding.found) if finding.found.isdecimal() else 0

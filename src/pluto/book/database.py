@@ -69,6 +69,12 @@ class Database:
     def is_outdated(self) -> bool:
         return self.format < len(MIGRATIONS)
 
+    @property
+    def edition(self) -> tuple[int, int]:
+        """Differs after any write to any table, by this connection or another."""
+        with self._in_turn():
+            return self._connection.total_changes, self.value("PRAGMA data_version")
+
     def migrate(self) -> None:
         """Bring the file to the current format, wholly or not at all."""
         with self.transaction():

@@ -18,6 +18,8 @@ from pluto.mail.picture_files import on_disk
 from pluto.mail.row import SetRow
 from pluto.pdf.pictures import Library
 
+CARD_PIXELS = 960  # along a card's longer side: sharp at the screen densities that offices have
+
 
 def job_header(columns: Columns) -> list[str]:
     return [*columns.names, *JOB_COLUMNS]
@@ -36,7 +38,7 @@ def vouching_key(columns: Columns, entry: Entry) -> str:
 @lru_cache(1)
 def _pictures_in(folder: Path) -> Library:
     """A book's files get a new folder whenever one changes, so what was read from a folder stays true."""
-    return Library(partial(on_disk, folder))
+    return Library(partial(on_disk, folder), pixels=CARD_PIXELS)
 
 
 class Engine:
@@ -51,16 +53,20 @@ class Engine:
 
     def check(self, entry: Entry, adjustment: Keys | None = None) -> SetRow:
         """The status is the cells' own: someone who is switched off still has a card to look at."""
+        return self.check_all([entry], {entry.id: adjustment} if adjustment else {})[0]
+
+    def check_all(self, entries: list[Entry], adjustments: dict[int, Keys]) -> list[SetRow]:
+        table = [job_row(self.columns, entry, adjustments.get(entry.id)) for entry in entries]
         with self._lock:
-            row = self._setter.set(job_row(self.columns, entry, adjustment))
-        if entry.off or entry.notes:
-            who = row.recipient
-            return row._replace(
-                recipient=replace(who, excluded=entry.off, findings=(*entry.notes, *who.findings))
-            )
-        return row
+            rows = self._setter.set_all(table)
+        for at, entry in enumerate(entries):
+            if entry.off or entry.notes:
+                who = rows[at].recipient
+                who = replace(who, excluded=entry.off, findings=(*entry.notes, *who.findings))
+                rows[at] = rows[at]._replace(recipient=who)
+        return rows
 
     def pdf(self, piece: Piece) -> bytes:
-        """The piece on a page of its own size, and then its back if it has one."""
+        """For a screen: the piece on a page of its own size, and then its back if it has one."""
         with self._lock:
             return self._maker.pdf(piece, alone=True)

@@ -59,7 +59,7 @@ class People:
             change.put(
                 "people",
                 (
-                    (one.id, to_json(one.cells), one.off, to_json(one.seen), to_json(one.notes))
+                    (one.id, to_json(one.cells), int(one.off), to_json(one.seen), to_json(one.notes))
                     for one in entries
                 ),
             )

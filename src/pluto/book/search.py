@@ -5,14 +5,15 @@ A search scans one folded text for each person. A trigram index could not find a
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from pluto.address import fold_name
-from pluto.book.database import IN_LIST, Database, to_json
+from pluto.book.database import IN_LIST, Database, from_json, to_json
 from pluto.book.settings import Settings
-from pluto.book.undo import Journal
 from pluto.findings import Level
 
 Show = Literal["all", "ticked", "look", "held", "left_out"]
@@ -25,13 +26,18 @@ _SHOWN: dict[Show, str] = {
     "held": "status = 'held'",
     "left_out": "status NOT IN ('printed', 'held')",
 }
-_ORDERS = {"name": "name_order", "postal_code": "postal_code", "address": "postal_code, address"}
+_ORDERS = {
+    "name": "name_order",
+    "postal_code": "postal_code",
+    "address": "postal_code, address",
+}  # all indexed
 _ALIKE = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)} | dict.fromkeys(
     map(ord, "‐‑–—―−ー"), ord("-")
 )
 _BETWEEN_GROUPS = re.compile(r"\s*(?:[,、，;；\n]|:::)\s*")
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 MOST_WORDS = 12
+FEW = 5_000  # people
 
 
 class Query(NamedTuple):
@@ -76,9 +82,11 @@ def fold_for_search(text: str) -> str:
 
 
 class Search:
-    def __init__(self, database: Database, journal: Journal, settings: Settings) -> None:
-        self._database, self._journal, self._settings = database, journal, settings
-        self._last_read: tuple[object, dict[int, str]] = None, {}
+    """The last matches and the last column are kept, as a search goes on in the same order and group."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._last_matches, self._last_column = lru_cache(1)(self._matches), lru_cache(1)(self._column)
 
     def ids(self, query: Query) -> list[int]:
         terms: list[tuple[str, object]] = [
@@ -90,19 +98,16 @@ class Search:
                 marked = "SELECT history.id FROM history, json_each(?) each WHERE instr(marks, each.value)"
                 terms.append((f"checks.id {test} ({marked})", to_json(marks)))
         where = " AND ".join([_SHOWN[query.show], *(term for term, _ in terms)])
-        values = [value for _, value in terms]
-        if isinstance(query.order, int) or query.order not in _ORDERS:
-            ids = self._database.column(f"SELECT id FROM checks WHERE {where} ORDER BY id", *values)
-        else:
-            order = _ORDERS[query.order]
-            ids = self._database.column(f"SELECT id FROM checks WHERE {where} ORDER BY {order}", *values)
+        ids = self._last_matches(self._database.edition, where, *(value for _, value in terms))
         if query.column is not None:
             cells, split = self._cells(query.column), self._splitter(query.column)
             wanted = {cell for cell in set(cells.values()) if query.value in split(cell)}
             ids = [person for person in ids if cells.get(person) in wanted]
         if isinstance(query.order, int):
             return _by_cell(ids, self._cells(query.order), query.descending)
-        return ids[::-1] if query.descending else ids
+        if query.order in _ORDERS:
+            ids = self._ordered(ids, _ORDERS[query.order])
+        return ids[::-1] if query.descending else ids.copy()
 
     def listed(self, ids: Sequence[int]) -> dict[int, Listed]:
         rows = self._database.rows(
@@ -142,12 +147,28 @@ class Search:
         )
         return list(dict.fromkeys(ids))
 
+    def _matches(self, _edition: object, where: str, *values: object) -> list[int]:
+        return self._database.column(f"SELECT id FROM checks WHERE {where} ORDER BY id", *values)
+
+    def _ordered(self, ids: list[int], order: str) -> list[int]:
+        """Many are picked out of the whole index, which is quicker than looking up each one's row."""
+        if len(ids) <= FEW:
+            sql = f"SELECT id FROM checks WHERE id {IN_LIST} ORDER BY {order}, id"
+            return self._database.column(sql, to_json(ids))
+        return list(
+            filter(
+                set(ids).__contains__, self._database.column(f"SELECT id FROM checks ORDER BY {order}, id")
+            )
+        )
+
     def _cells(self, column: int) -> dict[int, str]:
-        """One column, by person. The last one is kept, as a search goes on in the same order and group."""
-        asked = column, self._journal.revision
-        if self._last_read[0] != asked:
-            self._last_read = asked, dict(self._database.rows(f"SELECT id, {_cell(column)} FROM people"))
-        return self._last_read[1]
+        """One column, by person."""
+        return self._last_column(self._database.edition, column)
+
+    def _column(self, _edition: object, column: int) -> dict[int, str]:
+        """As one JSON text, which costs half as much as a row for each person."""
+        sql = f"SELECT json_group_array(id), json_group_array({_cell(column)}) FROM people"
+        return dict(zip(*map(from_json, self._database.rows(sql)[0]), strict=True))
 
     def _splitter(self, column: int) -> Callable[[str], list[str]]:
         """Gives the values in a cell: a person can be in several groups."""
@@ -158,12 +179,17 @@ class Search:
 
 def _by_cell(ids: list[int], cells: dict[int, str], descending: bool) -> list[int]:
     """A column of numbers goes by their value. Empty cells come last either way."""
-    filled = [person for person in ids if cells.get(person)]
-    if all(_NUMBER.fullmatch(cells[person]) for person in filled):
-        filled.sort(key=lambda person: float(cells[person].replace(",", "")), reverse=descending)
-    else:
-        filled.sort(key=cells.__getitem__, reverse=descending)
-    return filled + [person for person in ids if not cells.get(person)]
+    by_text: defaultdict[str, list[int]] = defaultdict(list)
+    for person in ids:
+        by_text[cells.get(person, "")].append(person)
+    empty = by_text.pop("", [])
+    are_numbers = all(map(_NUMBER.fullmatch, by_text))
+    texts = sorted(by_text, key=_number if are_numbers else None, reverse=descending)
+    return [*chain.from_iterable(map(by_text.__getitem__, texts)), *empty]
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", ""))
 
 
 def _cell(column: int) -> str:

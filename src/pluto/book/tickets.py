@@ -43,6 +43,10 @@ class Tickets:
         """The mailing's keys that the user has set."""
         return only(mailing_keys(), self._settings.get("options"))
 
+    def reading_options(self) -> Keys:
+        """Those of them that say how a row is read."""
+        return only(_READING_KEYS, self.options())
+
     def set_options(self, changes: Mapping[str, Any], run: str | None = None) -> None:
         """Change some of them; None takes one away. A value that no ticket takes is refused."""
         with self._journal.change("options", run):
@@ -53,9 +57,8 @@ class Tickets:
     def for_card(self, design: Keys | None = None) -> Keys:
         """The keys for one card on a screen, in the current design or this one: no sheet, and no printer."""
         keys = self._designs.current().keys if design is None else only(design_keys(), design)
-        reading = only(_READING_KEYS, self.options())
         own = {"column": self._settings.columns.overrides(), "adjust_column": WORDS["adjustment"]}
-        return keys | reading | own | {"as_written_column": WORDS["as_written"]}
+        return keys | self.reading_options() | own | {"as_written_column": WORDS["as_written"]}
 
     def for_job(self) -> Keys:
         printer = self._printers.all().get(self._settings.get("printer"), {})

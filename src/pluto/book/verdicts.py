@@ -1,9 +1,12 @@
 """Turns a batch of people into their rows of `checks` and `findings`. It needs no book, so another process can help."""
 
 import multiprocessing
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+
+from msgspec import msgpack
 
 from pluto.address import address_key, fold_name
 from pluto.book.columns import Columns
@@ -22,6 +25,8 @@ from pluto.mail.selection.identity import OPTED_OUT, loose
 from pluto.pipeline.local import collect_rarely
 
 Standing = Literal["printed", "held", "off", "opted_out", "returned"]
+
+AT_ONCE = 100  # each step runs over this many rows, which then stay in the processor's cache
 
 
 class PeopleBatch(NamedTuple):
@@ -44,8 +49,8 @@ def verdicts_of(batch: PeopleBatch, engine: Engine, optouts: OptOuts | None) -> 
     numbered = [
         (name, at) for at, name in enumerate(engine.columns.names) if identifies_person(column_key(name))
     ]
-    for entry in batch.entries:
-        row, returned = engine.check(entry, batch.adjustments.get(entry.id)), batch.returns.get(entry.id)
+    for entry, row in _set_rows(batch, engine):
+        returned = batch.returns.get(entry.id)
         if returned and address_key(row.address) == address_key(
             engine.analyzer.analyze(returned[1], returned[0])
         ):
@@ -56,10 +61,15 @@ def verdicts_of(batch: PeopleBatch, engine: Engine, optouts: OptOuts | None) -> 
                 findings.append(
                     (entry.id, *one, int(one.level), bool(entry.seen) and seen_key(one) in entry.seen, None)
                 )
-        checks.append(
-            _check_row(entry, row, standing, readings, {name: entry.cells[at] for name, at in numbered})
-        )
+        numbers = {name: entry.cells[at] for name, at in numbered} if numbered else None
+        checks.append(_check_row(entry, row, standing, readings, numbers))
     return CheckedBatch(batch.ids, checks, findings)
+
+
+def _set_rows(batch: PeopleBatch, engine: Engine) -> Iterator[tuple[Entry, SetRow]]:
+    for start in range(0, len(batch.entries), AT_ONCE):
+        entries = batch.entries[start : start + AT_ONCE]
+        yield from zip(entries, engine.check_all(entries, batch.adjustments), strict=True)
 
 
 def _judge(
@@ -84,7 +94,7 @@ def _judge(
 
 
 def _check_row(
-    entry: Entry, row: SetRow, standing: Standing, readings: list[int], numbers: dict[str, str]
+    entry: Entry, row: SetRow, standing: Standing, readings: list[int], numbers: dict[str, str] | None
 ) -> tuple[Any, ...]:
     who, to, cells = row.recipient, row.address, entry.cells
     identity = identify(entry.id, who, to, held=standing != "printed", cells=numbers)
@@ -96,9 +106,10 @@ def _check_row(
     checked = [text for text in (name, to.postal_code, to.line1) if text not in written and text != order]
     haystack = fold_for_search("\0".join([order, to.postal_code.replace("-", ""), *checked, written]))
     lot = identity.lot >> 1 or None  # SQLite's integers are signed
+    # Flags are numbers, since sqlite3 looks for an adapter for each bool.
     return (
-        entry.id, standing, name, haystack.partition("\0")[0], to.postal_code, address, bool(to.barcode), lot,
-        to_json(identity), haystack.replace("\0", "\n"), loose(fold_name(who.name)), identity.flag == OPTED_OUT,
+        entry.id, standing, name, haystack.partition("\0")[0], to.postal_code, address, int(bool(to.barcode)), lot,
+        to_json(identity), haystack.replace("\0", "\n"), loose(fold_name(who.name)), int(identity.flag == OPTED_OUT),
     )  # fmt: skip
 
 
@@ -108,8 +119,13 @@ def second_process(engine: Engine, optouts: OptOuts | None) -> ProcessPoolExecut
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _load, tools)
 
 
-def submit(process: ProcessPoolExecutor, batch: PeopleBatch) -> Future[CheckedBatch]:
-    return process.submit(_verdicts_there, batch)
+def submit(process: ProcessPoolExecutor, batch: PeopleBatch) -> Future[bytes]:
+    """Batches travel as MessagePack, which takes a fraction of pickle's time."""
+    return process.submit(_verdicts_there, msgpack.encode(batch))
+
+
+def received(submitted: Future[bytes]) -> CheckedBatch:
+    return msgpack.decode(submitted.result(), type=CheckedBatch)
 
 
 _loaded: list[tuple[Engine, OptOuts | None]] = []
@@ -121,5 +137,5 @@ def _load(ticket: Ticket, folder: Path, columns: Columns, optouts: OptOuts | Non
     _loaded.append((Engine(ticket, folder, columns), optouts))
 
 
-def _verdicts_there(batch: PeopleBatch) -> CheckedBatch:
-    return verdicts_of(batch, *_loaded[0])
+def _verdicts_there(batch: bytes) -> bytes:
+    return msgpack.encode(verdicts_of(msgpack.decode(batch, type=PeopleBatch), *_loaded[0]))

@@ -31,7 +31,7 @@ class Composer:
     """Raises `UsageError` for a design that cannot work.
 
     `columns` are those that the design reads, of which a list must have the `required`.
-    `findings` are warnings about the design as a whole.
+    `findings` are warnings about the design as a whole. `row_parts` are those that can give one row a finding.
     """
 
     def __init__(self, design: Design, measure: MeasurePicture = _unseen) -> None:
@@ -54,6 +54,11 @@ class Composer:
         self.required = {*(column for part in self.parts for column in part.required), *adjusting}
         warnings = [one for part in self.parts if not part.columns for one in part.bare.findings]
         self.findings = [one for one in warnings if one.level >= Level.WARNING] + self._overlaps.findings
+        self.row_parts = {
+            part.role: part
+            for at, part in enumerate(self.parts)
+            if part.columns or at in self._overlaps.watched
+        }
         # Where all pieces share their parts, the address is all there is to set.
         self.compose = self._compose if self.columns or self._overlaps.watched else self._face.set
 

@@ -60,10 +60,15 @@ class RowSetter:
                 )
 
     def set(self, cells: Sequence[str]) -> SetRow:
-        table = [list(cells)]
+        return self.set_all([list(cells)])[0]
+
+    def set_all(self, table: Table) -> list[SetRow]:
         recipients, addresses = self.read(table)
-        piece = self._composer.compose(self.addressees(table, recipients, addresses)[0])
-        return SetRow(recipients[0], addresses[0], piece, *judge(recipients[0], addresses[0], piece.findings))
+        pieces = list(map(self._composer.compose, self.addressees(table, recipients, addresses)))
+        return [
+            SetRow(who, to, piece, *judge(who, to, piece.findings))
+            for who, to, piece in zip(recipients, addresses, pieces, strict=True)
+        ]
 
     def read(self, table: Table) -> tuple[list[Recipient], list[Address]]:
         """Who each row is for, and the checked address. Short rows are padded in place."""

@@ -1,6 +1,7 @@
 """The web server: NiceGUI's pages and the few other routes, behind the guard."""
 
 import asyncio
+import gc
 import logging
 import os
 import secrets
@@ -25,6 +26,7 @@ from pluto.studio.wording import explain
 
 LARGEST_UPLOAD = 500_000_000  # bytes
 BACKUP_ROUND_SECONDS = 20
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # more than a batch of people has alive at once
 HERE = Path(__file__).parent
 FONTS = {"gothic": "NotoSansJP-Regular.otf", "mincho": "NotoSerifJP-Regular.otf"}
 
@@ -62,6 +64,8 @@ def serve(
         uvicorn.Config(guarded, log_config=None, access_log=False, timeout_graceful_shutdown=3)
     )
     studio.quit = lambda: setattr(server, "should_exit", True)
+    gc.freeze()  # what has been imported stays, and need not be searched for cycles again and again
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         server.run([listener])
     finally:

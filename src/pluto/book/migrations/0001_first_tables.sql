@@ -36,9 +36,9 @@ CREATE TABLE step_rows (
     PRIMARY KEY (step, tbl, key)
 ) WITHOUT ROWID;
 CREATE TABLE state (id TEXT PRIMARY KEY, value);
-INSERT INTO state VALUES ('revision', 0), ('checked_with', '');
+INSERT INTO state VALUES ('revision', 0), ('checked_with', ''), ('adjusted_with', '');
 
--- What the engine makes of each person. All of it can be worked out again.
+-- What the engine makes of each person. All of it can be worked out again. `checking.py` adds the other indexes.
 CREATE TABLE checks (
     id INTEGER PRIMARY KEY,
     status TEXT NOT NULL,
@@ -54,9 +54,7 @@ CREATE TABLE checks (
     namesake TEXT NOT NULL,    -- the name as opt-outs compare it
     opts_out INTEGER NOT NULL  -- 1: which holds for this person's other rows too, at any address
 );
-CREATE INDEX checks_by_namesake ON checks (namesake);
 CREATE INDEX checks_opting_out ON checks (namesake) WHERE opts_out;
-CREATE INDEX checks_by_lot ON checks (lot);
 CREATE TABLE findings (
     person INTEGER NOT NULL,
     code TEXT NOT NULL,
@@ -67,5 +65,6 @@ CREATE TABLE findings (
     other INTEGER          -- the person whom a finding about two people names
 );
 CREATE INDEX findings_by_person ON findings (person);
+CREATE INDEX findings_to_look ON findings (person) WHERE level >= 2 AND NOT seen;  -- warnings and errors
 CREATE TABLE stale_people (id INTEGER PRIMARY KEY);
 CREATE TABLE stale_lots (id INTEGER PRIMARY KEY);

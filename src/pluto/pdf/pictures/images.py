@@ -17,11 +17,14 @@ _MOST_PIXELS = 80_000_000
 _SPACES = {"L": "/DeviceGray", "RGB": "/DeviceRGB", "CMYK": "/DeviceCMYK"}
 
 
-def read_image(data: bytes, name: str, *, pdfx: bool = False) -> Artwork:
+def read_image(data: bytes, name: str, *, pdfx: bool = False, pixels: int | None = None) -> Artwork:
+    """With `pixels`, for a screen, a larger image keeps its measures but only so many along its shorter side."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=_FORMATS) as source:
             if source.width * source.height > _MOST_PIXELS:
                 raise Refusal("artwork_too_large", name=name)
+            if pixels and min(source.size) > pixels:
+                return _reduced(source, pixels)
             source.load()
             as_it_is = (
                 source.format in ("JPEG", "MPO") and source.getexif().get(ExifTags.Base.Orientation, 1) == 1
@@ -37,6 +40,19 @@ def read_image(data: bytes, name: str, *, pdfx: bool = False) -> Artwork:
         raise Refusal("artwork_unreadable", name=name, reason=error) from None
     return Artwork(
         partial(_add, picture, mask, profile), (0, 0, 1, 1), PictureSize(*image.size, to_scale=False)
+    )
+
+
+def _reduced(source: Image.Image, pixels: int) -> Artwork:
+    """It is not compressed, since it is unpacked for each picture of a page."""
+    whole, scale = source.size, pixels / min(source.size)
+    source.draft(None, (pixels, pixels))  # a JPEG is then decoded at a fraction of its size
+    image = _plain(ImageOps.exif_transpose(source))
+    width, height = sorted(whole, reverse=image.width > image.height)  # as it stands after any turn
+    image = image.resize((round(width * scale), round(height * scale)))
+    picture, mask = _lossless(image, compress=False)
+    return Artwork(
+        partial(_add, picture, mask, None), (0, 0, 1, 1), PictureSize(width, height, to_scale=False)
     )
 
 
@@ -70,9 +86,9 @@ def _jpeg(image: Image.Image, data: bytes) -> bytes:
     return stream(f"{_entries(image)}/Filter/DCTDecode{inverted}", data)
 
 
-def _lossless(image: Image.Image) -> tuple[bytes, bytes | None]:
+def _lossless(image: Image.Image, *, compress: bool = True) -> tuple[bytes, bytes | None]:
     def packed(channels: Image.Image) -> bytes:
-        return stream(_entries(channels), channels.tobytes(), compress=True)
+        return stream(_entries(channels), channels.tobytes(), compress=compress)
 
     if not image.mode.endswith("A"):
         return packed(image), None

@@ -37,11 +37,11 @@ class _Known(NamedTuple):
 class Library:
     """It remembers the measures of many pictures, but the bytes of only the last few.
 
-    For `pdfx`, every RGB colour is given a profile.
+    For `pdfx`, every RGB colour is given a profile. `pixels` reduces large images for a screen.
     """
 
-    def __init__(self, locate: Locate, *, pdfx: bool = False) -> None:
-        self._locate, self._pdfx = locate, pdfx
+    def __init__(self, locate: Locate, *, pdfx: bool = False, pixels: int | None = None) -> None:
+        self._locate, self._pdfx, self._pixels = locate, pdfx, pixels
         self.load = lru_cache(8)(self._load)
         self.known = lru_cache(4096)(self._know)
 
@@ -88,7 +88,7 @@ class Library:
             return digest, read_page(data, short, page, pdfx=self._pdfx)
         from pluto.pdf.pictures.images import read_image
 
-        return digest, read_image(data, short, pdfx=self._pdfx)
+        return digest, read_image(data, short, pdfx=self._pdfx, pixels=self._pixels)
 
 
 class PictureFiles:

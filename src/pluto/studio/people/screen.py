@@ -22,6 +22,7 @@ from pluto.studio.widgets.finder import Finder
 from pluto.studio.widgets.grid import PeopleGrid
 
 SHOWN_CHARACTERS = 100  # of a cell
+PANE_SECONDS = 0.1  # after a search, the rows are painted before a form is built for the first
 
 
 class PeopleScreen:
@@ -43,6 +44,7 @@ class PeopleScreen:
                 with box("list-body"):
                     self._grid = PeopleGrid(session, self._cells, self._choose, self._count)
                     self._grid.on("key", self._pressed)
+                    self._grid.on("listed", self._follow, [], throttle=PANE_SECONDS, leading_events=False)
                     self._empty = box("list-empty")
                 with box("list-foot"):
                     self._total = text("", "soft")
@@ -65,9 +67,14 @@ class PeopleScreen:
         if not stays:
             session.person = next(iter(grid.ids), None)
         grid.choose(session.person, reveal=keep_place and session.person != self._pane.person)
-        self._pane.show(session.person)
+        if keep_place:
+            self._pane.show(session.person)
         self._count()
         self._say_if_empty()
+
+    def _follow(self) -> None:
+        if self._pane.person != self._session.person:
+            self._pane.show(self._session.person)
 
     def _columns(self) -> list[dict[str, Any]]:
         columns, say = self._book.settings.columns, self._session.say

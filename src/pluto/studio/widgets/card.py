@@ -5,13 +5,11 @@ from typing import Any
 
 from nicegui import ui
 
-from pluto.book.engine import Engine
+from pluto.book.engine import CARD_PIXELS, Engine
 from pluto.layout import Piece
 from pluto.layout.paper.places import Places
 from pluto.layout.piece import Side
 from pluto.pdf import jpeg_of, png_of
-
-PIXELS = 960  # along the longer side: sharp at the screen densities that offices have
 
 
 class CardView(ui.element, component="card.js"):
@@ -35,7 +33,7 @@ class CardView(ui.element, component="card.js"):
 def _data_url(engine: Engine, piece: Piece, side: Side) -> str:
     has_picture = any(drawing.picture for drawing in piece.drawings if drawing.side == side)
     kind, render = ("jpeg", jpeg_of) if has_picture else ("png", png_of)
-    picture = render(engine.pdf(piece), int(side == "back"), pixels=PIXELS)
+    picture = render(engine.pdf(piece), int(side == "back"), pixels=CARD_PIXELS)
     return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 

@@ -27,7 +27,10 @@ def heading(words: str, classes: str = "heading") -> ui.label:
 
 def button(words: str, action: Action | None, kind: Kind = "plain", icon: str | None = None) -> ui.button:
     made = ui.button(words, on_click=action and (lambda: action()), color=None, icon=icon)
-    return made.props("flat no-caps no-wrap :ripple=false").classes(f"kind-{kind}")
+    made.props["ripple"] = (
+        False  # as a value: ":ripple=false" would be compiled anew at each update of the page
+    )
+    return made.props("flat no-caps no-wrap").classes(f"kind-{kind}")
 
 
 def icon_button(icon: str, label: str, action: Action | None) -> ui.button:

@@ -29,7 +29,7 @@ class Finder:
         self._field = ui.input(value=session.query.text, placeholder=say("people.search_hint")).classes(
             "search"
         )
-        self._field.props("outlined dense debounce=80 autocomplete=off type=search")
+        self._field.props("outlined dense debounce=40 autocomplete=off type=search")
         self._field.props["aria-label"] = say("people.search")
         self._field.on_value_change(lambda event: self._change(text=event.value or ""))
         with self._field.add_slot("prepend"):

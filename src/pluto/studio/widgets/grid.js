@@ -1,6 +1,11 @@
 import * as AgGrid from "nicegui-aggrid";
 
-AgGrid.ModuleRegistry.registerModules([AgGrid.AllCommunityModule]);
+AgGrid.ModuleRegistry.registerModules([
+  AgGrid.InfiniteRowModelModule, AgGrid.CellStyleModule, AgGrid.RenderApiModule, AgGrid.RowApiModule, AgGrid.ScrollApiModule,
+]);
+
+const ROWS_KEPT = 2000;
+const LEFT_OUT = ["off", "opted_out", "returned"];
 
 const THEME = AgGrid.themeQuartz.withParams({
   accentColor: "var(--accent)",
@@ -27,36 +32,44 @@ function made(tag, properties, ...children) {
   return element;
 }
 
+// AG Grid holds only places, and `rows` says who is at each. A search or a sort then changes the text of the cells in
+// view; AG Grid's own would make every row anew, twice, which takes five times as long.
 export default {
   template: '<div class="people-grid"></div>',
-  props: { columns: Array, words: Object, listing: Object, edition: Number, chosen: Object },
+  props: { columns: Array, words: Object, listing: Object, chosen: Object },
   mounted() {
-    this.waiting = new Map();
-    this.requests = 0;
+    this.rows = new Map();
+    this.order = {};
+    this.current = this.chosen?.id;
+    this.keep(this.listing.edition, 0, this.listing.rows);
     this.api = AgGrid.createGrid(this.$el, {
       theme: THEME,
       rowModelType: "infinite",
+      datasource: { getRows: this.places },
       rowHeight: 32,
       headerHeight: 32,
-      cacheBlockSize: 100,
+      rowBuffer: 3,
       maxBlocksInCache: 12,
       animateRows: false,
-      suppressMultiSort: true,
       suppressMovableColumns: true,
       suppressOverlays: ["loading", "noRows", "noMatchingRows"],
-      defaultColDef: { resizable: true, cellDataType: false, suppressKeyboardEvent: ({ event }) => event.key === "Tab" },
+      defaultColDef: {
+        resizable: true,
+        sortable: false,
+        cellDataType: false,
+        valueGetter: ({ node, colDef }) => this.rows.get(node.rowIndex)?.[colDef.field],
+        suppressKeyboardEvent: ({ event }) => event.key === "Tab",
+        suppressHeaderKeyboardEvent: ({ event, column }) => event.key === "Enter" && this.sort({ column }),
+      },
       columnDefs: this.definitions(),
-      getRowId: ({ data }) => String(data.id),
-      rowClassRules: { "is-left-out": ({ data }) => ["off", "opted_out", "returned"].includes(data?.status) },
       onCellFocused: this.focused,
       onCellKeyDown: this.pressed,
-      onSortChanged: this.sorted,
-      onModelUpdated: this.highlight,
-      onViewportChanged: this.highlight,
+      onColumnHeaderClicked: this.sort,
+      onFirstDataRendered: this.reveal,
+      onModelUpdated: this.mark,
+      onVirtualColumnsChanged: this.mark,
+      onViewportChanged: this.fill,
     });
-    this.current = this.chosen?.id;
-    this.restart();
-    this.reveal();
   },
   unmounted() {
     this.api.destroy();
@@ -65,56 +78,84 @@ export default {
     columns(now, before) {
       if (JSON.stringify(now) !== JSON.stringify(before)) this.api.setGridOption("columnDefs", this.definitions());
     },
-    edition() {
-      if (!this.listing.keepPlace || !this.api.getDisplayedRowCount()) return this.restart();
-      this.api.setRowCount(this.listing.count, true);
-      this.api.refreshInfiniteCache();
+    "listing.edition"() {
+      const { edition, count, rows, keepPlace } = this.listing;
+      if (!keepPlace) this.rows.clear(); // otherwise those in view stay until they are delivered anew
+      if (!keepPlace && this.api.getVerticalPixelRange().top) this.api.ensureIndexVisible(0);
+      if (count !== this.api.getDisplayedRowCount()) this.api.setRowCount(count, true);
+      this.deliver(edition, 0, rows);
+      this.fill();
+      this.$emit("listed");
     },
     chosen(now, before) {
       if (now.turn === before?.turn) return;
       this.current = now.id;
       this.reveal();
-      this.highlight();
+      this.mark();
     },
   },
   methods: {
-    restart() {
-      this.api.setGridOption("datasource", { getRows: this.request });
-      this.api.setRowCount(this.listing?.count ?? 0, true);
-      if (this.listing?.count) this.api.ensureIndexVisible(0);
+    places({ startRow, endRow, successCallback }) {
+      successCallback(Array.from({ length: endRow - startRow }, () => ({})), this.listing.count);
     },
     reveal() {
       const at = this.chosen?.reveal;
       if (at != null && at < this.api.getDisplayedRowCount()) this.api.ensureIndexVisible(at);
     },
-    request(params) {
-      this.waiting.set(++this.requests, params);
-      this.$emit("wants", { request: this.requests, start: params.startRow, end: params.endRow });
+    // Asks for the rows in view, if any is missing or old.
+    fill() {
+      if (this.api.isDestroyed()) return;
+      const { edition, count } = this.listing;
+      const first = Math.max(this.api.getFirstDisplayedRowIndex(), 0);
+      const last = Math.min(this.api.getLastDisplayedRowIndex(), count - 1);
+      this.mark();
+      for (let at = first; at <= last; at++) {
+        if (this.rows.get(at)?.edition !== edition) return this.$emit("wants", { first, last });
+      }
     },
-    deliver(request, rows, count) {
-      this.waiting.get(request)?.successCallback(rows, count);
-      this.waiting.delete(request);
-      this.api.refreshCells({ force: true });
-      this.highlight();
+    keep(edition, start, rows) {
+      rows.forEach((row, at) => this.rows.set(start + at, { ...row, edition }));
+      for (const at of this.rows.size > ROWS_KEPT ? this.rows.keys() : []) {
+        if (Math.abs(at - start) > ROWS_KEPT / 2) this.rows.delete(at);
+      }
+    },
+    deliver(edition, start, rows) {
+      if (edition !== this.listing.edition) return;
+      this.keep(edition, start, rows);
+      this.redraw();
     },
     patch(rows) {
-      const nodes = rows.map((row) => this.api.getRowNode(String(row.id)));
-      nodes.forEach((node, at) => node?.updateData(rows[at]));
-      this.api.refreshCells({ rowNodes: nodes.filter(Boolean), force: true });
+      for (const [at, { id, edition }] of this.rows) {
+        const row = rows.find((one) => one.id === id);
+        if (row) this.rows.set(at, { ...row, edition });
+      }
+      this.redraw();
     },
-    highlight() {
-      for (const row of this.$el.querySelectorAll(".ag-row")) {
-        row.toggleAttribute("data-chosen", row.getAttribute("row-id") === String(this.current));
+    redraw() {
+      this.api.refreshCells();
+      this.mark();
+    },
+    mark() {
+      for (const element of this.$el.querySelectorAll(".ag-row")) {
+        const row = this.rows.get(Number(element.getAttribute("row-index")));
+        element.toggleAttribute("data-chosen", Boolean(row) && row.id === this.current);
+        element.toggleAttribute("data-left-out", LEFT_OUT.includes(row?.status));
+      }
+      for (const header of this.$el.querySelectorAll(".ag-header-cell.sorts")) {
+        const { field, descending } = this.order;
+        const way = header.getAttribute("col-id") !== field ? "none" : descending ? "descending" : "ascending";
+        if (header.ariaSort !== way) header.ariaSort = way;
       }
     },
     focused({ rowIndex }) {
-      const id = rowIndex == null ? null : this.api.getDisplayedRowAtIndex(rowIndex)?.data?.id;
+      const id = this.rows.get(rowIndex)?.id;
       if (id == null || id === this.current) return;
       this.current = id;
-      this.highlight();
+      this.mark();
       this.$emit("chosen", { id });
     },
-    pressed({ event, data }) {
+    pressed({ event, rowIndex }) {
+      const data = this.rows.get(rowIndex);
       if (!data || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === " ") {
         event.preventDefault();
@@ -124,9 +165,15 @@ export default {
         this.$emit("key", { key: event.key, id: data.id });
       }
     },
-    sorted() {
-      const column = this.api.getColumnState().find(({ sort }) => sort);
-      this.$emit("sorted", { field: column?.colId ?? null, descending: column?.sort === "desc" });
+    // Up, down, and then as entered.
+    sort({ column }) {
+      const { field, headerClass } = column.getColDef();
+      if (headerClass !== "sorts") return false;
+      const again = field === this.order.field;
+      this.order = again && this.order.descending ? {} : { field, descending: again };
+      this.$emit("sorted", { field: null, descending: false, ...this.order });
+      this.mark();
+      return true;
     },
     tick({ id }, on, extend) {
       this.$emit("ticked", { between: [extend ? (this.lastTicked ?? id) : id, id], on });
@@ -134,15 +181,17 @@ export default {
     },
     definitions() {
       const grid = this;
+      const wholeRow = ({ node }) => this.rows.get(node.rowIndex);
       const kinds = {
         tick: {
+          valueGetter: wholeRow,
           headerComponent: class {
             getGui = () => (this.gui ??= made("button", {
               className: "tick-all", title: grid.words.tick_all, ariaLabel: grid.words.tick_all,
               onclick: () => grid.$emit("ticked", {}),
             }, "✓"));
           },
-          cellRenderer: ({ data }) => data ? made("input", {
+          cellRenderer: ({ value: data }) => data ? made("input", {
             type: "checkbox", checked: data.ticked, tabIndex: -1, ariaLabel: `${this.words.tick} ${data.name ?? ""}`,
             onclick: (event) => this.tick(data, event.target.checked, event.shiftKey),
           }) : "",
@@ -152,7 +201,8 @@ export default {
             this.words[value] ? made("span", { className: `standing ${value}` }, this.words[value]) : "",
         },
         marks: {
-          cellRenderer: ({ data, colDef }) => data?.marks ? made("span", { className: "marks" }, ...colDef.context.marks.map(
+          valueGetter: wholeRow,
+          cellRenderer: ({ value: data, colDef }) => data?.marks ? made("span", { className: "marks" }, ...colDef.context.marks.map(
             ([token, word]) => made("button", {
               tabIndex: -1, ariaPressed: String(data.marks.includes(token)), className: token.slice(5),
               ariaLabel: `${data.name} ${colDef.headerName} ${word}`,
@@ -163,7 +213,7 @@ export default {
       };
       return JSON.parse(JSON.stringify(this.columns)).map(({ kind, ...column }) => ({
         ...column,
-        ...(kind && { sortable: false, resizable: false, cellClass: `cell-${kind}`, ...kinds[kind] }),
+        ...(kind ? { resizable: false, cellClass: `cell-${kind}`, ...kinds[kind] } : { headerClass: "sorts" }),
       }));
     },
   },

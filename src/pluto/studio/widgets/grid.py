@@ -1,4 +1,4 @@
-"""A list of people of any length. The browser asks for the rows that come into view."""
+"""A list of people of any length. Its top comes with each listing, and the browser asks for other rows in view."""
 
 from collections.abc import Callable, Sequence
 from itertools import count
@@ -13,7 +13,8 @@ from pluto.studio.session import Session
 
 Cells = Callable[[Listed, Entry], dict[str, Any]]
 
-MOST_ROWS_AT_ONCE = 200
+SPARE_ROWS = 40  # sent on either side of those in view
+MOST_ROWS_AT_ONCE = 300
 ui.aggrid  # noqa: B018  # loading the element puts AG Grid in the page's import map
 
 
@@ -29,13 +30,11 @@ class PeopleGrid(ui.element, component="grid.js"):
         super().__init__()
         self._session, self._cells, self._on_ticks = session, cells, on_ticks
         self.ids: list[int] = []
-        self._order: tuple[str | int, bool] = session.query.order, session.query.descending
+        self._order: tuple[str | int, bool] = "id", False
         self._query, self._turns = Query(), count()
         words = ("tick", "tick_all", "look", "held", "off", "opted_out", "returned")
-        self.props.update(
-            words={word: session.say(f"people.grid_{word}") for word in words}, columns=[], edition=0
-        )
-        self.on("wants", self._deliver)
+        self.props.update(words={word: session.say(f"people.grid_{word}") for word in words}, columns=[])
+        self.on("wants", self._deliver, throttle=0.05)
         self.on(
             "chosen", lambda event: on_choice(event.args["id"]), throttle=0.1
         )  # an arrow key may be held down
@@ -50,8 +49,12 @@ class PeopleGrid(ui.element, component="grid.js"):
         """Show the people whom the query finds, in the order that the user has asked the grid for."""
         self._query = query._replace(order=self._order[0], descending=self._order[1])
         self.ids = self._session.book.search.ids(self._query)
-        self.props["listing"] = {"count": len(self.ids), "keepPlace": keep_place}
-        self.props["edition"] += 1
+        self.props["listing"] = {
+            "edition": next(self._turns),
+            "count": len(self.ids),
+            "rows": self._rows(self.ids[:SPARE_ROWS]),
+            "keepPlace": keep_place,
+        }
 
     def choose(self, person: int | None, *, reveal: bool = False) -> None:
         """Show this person as the chosen one."""
@@ -72,9 +75,9 @@ class PeopleGrid(ui.element, component="grid.js"):
         ]
 
     def _deliver(self, event: GenericEventArguments) -> None:
-        start = max(0, event.args["start"])
-        ids = self.ids[start : min(event.args["end"], start + MOST_ROWS_AT_ONCE)]
-        self.run_method("deliver", event.args["request"], self._rows(ids), len(self.ids))
+        start = max(0, event.args["first"] - SPARE_ROWS)
+        ids = self.ids[start : min(event.args["last"] + SPARE_ROWS, start + MOST_ROWS_AT_ONCE)]
+        self.run_method("deliver", self.props["listing"]["edition"], start, self._rows(ids))
 
     def _sort(self, event: GenericEventArguments) -> None:
         field = event.args["field"] or "id"
