@@ -17,16 +17,13 @@ START, STOP = "S", "E"
 BARS = dict(zip(_ALPHABET, _PATTERNS.split(), strict=True)) | {START: "FD", STOP: "DF"}
 
 _LETTERS = str.maketrans({letter: f"{'abc'[n // 10]}{n % 10}" for n, letter in enumerate(ascii_uppercase)})
-_NOT_A_SYMBOL = 255
-_VALUES = bytes(
-    _ALPHABET.find(chr(byte)) if chr(byte) in "0123456789-" else _NOT_A_SYMBOL for byte in range(256)
-)
+_VALUES = bytes.maketrans(_ALPHABET.encode(), bytes(range(len(_ALPHABET))))
 _DATA = re.compile("[0-9A-Z-]+")
 _LENGTH, _PADDING = 20, "d"
-# Padding, check symbol and stop, by the number of symbols and the sum of their values.
-_ENDINGS = [
+# Start, a place for the symbols, padding, check symbol and stop: by the number of symbols and the sum of their values.
+_FRAMES = [
     [
-        _PADDING * (_LENGTH - count) + _ALPHABET[-(total + (_LENGTH - count) * 14) % 19] + STOP
+        f"{START}%b{_PADDING * (_LENGTH - count)}{_ALPHABET[-(total + (_LENGTH - count) * 14) % 19]}{STOP}".encode()
         for total in range(19)
     ]
     for count in range(_LENGTH + 1)
@@ -36,16 +33,14 @@ _PITCHES = 66  # from the first of the 67 bars to the last
 _SMALLEST, _LEAST_PITCH, _LEAST_WIDTH = 8.0, 0.77, 0.4
 
 
-def symbols(data: str) -> str:
+def symbols(data: str) -> bytes:
     """Start, twenty symbols, the check symbol and stop. Empty for data that a barcode cannot hold."""
-    data = data[:_LENGTH]
-    values = data.encode("ascii", "replace").translate(_VALUES)
-    if _NOT_A_SYMBOL not in values:
-        return f"{START}{data}{_ENDINGS[len(data)][sum(values) % 19]}"
-    if not _DATA.fullmatch(data):
-        return ""
-    data = data.translate(_LETTERS)[:_LENGTH]
-    return f"{START}{data}{_ENDINGS[len(data)][sum(map(_ALPHABET.index, data)) % 19]}"
+    letters = data[:_LENGTH].encode("ascii", "replace")
+    if letters.strip(b"0123456789-"):
+        if not _DATA.fullmatch(data, 0, _LENGTH):
+            return b""
+        letters = data[:_LENGTH].translate(_LETTERS)[:_LENGTH].encode()
+    return _FRAMES[len(letters)][sum(letters.translate(_VALUES)) % 19] % letters
 
 
 class Gauge(NamedTuple):

@@ -60,7 +60,7 @@ class Pen(Struct, eq=False, gc=False):
 
 
 # A glyph is its number, as four hex digits. For a pen with `gaps` the glyphs stand apart, and otherwise joined.
-Run = tuple[Pen, str | tuple[str, ...]]
+Run = tuple[Pen, bytes | tuple[bytes, ...]]
 
 
 class Stroke(NamedTuple):
@@ -116,7 +116,7 @@ class Piece(Struct, gc=False):
     """One card, envelope or label. The drawings lie over each other in their order, and the recipient over them."""
 
     runs: Sequence[Run]  # the recipient, with the postal code
-    bars: tuple[Pen, str] | None  # the customer barcode, with a letter for each symbol
+    bars: tuple[Pen, bytes] | None  # the customer barcode, with a letter for each symbol
     drawings: Sequence[Drawing]  # one for each of the composer's parts
     findings: tuple[Finding, ...]
     smallest: float  # the recipient's smallest type, in points

@@ -16,25 +16,25 @@ def number(value: float, places: int = 2) -> str:
     return f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
-# For each pen that was seen lately, the operators of its runs, with `%s` for the glyphs.
-_FORMATS: dict[Pen, str] = {}
+# For each pen that was seen lately, the operators of its runs, with `%b` for the glyphs.
+_FORMATS: dict[Pen, bytes] = {}
 
 
-def text(runs: Sequence[Run], bars: tuple[Pen, str] | None = None) -> str:
-    shown = "BT\n"
+def text(runs: Sequence[Run], bars: tuple[Pen, bytes] | None = None) -> bytes:
+    shown = b"BT\n"
     for pen, glyphs in runs:
         shown += (_FORMATS.get(pen) or _kept(pen, _text_format(pen))) % glyphs
     if bars:
         pen, symbols = bars
         shown += (_FORMATS.get(pen) or _kept(pen, _bars_format(pen))) % symbols
-    return shown + "ET\n"
+    return shown + b"ET\n"
 
 
-def _kept(pen: Pen, operators: str) -> str:
+def _kept(pen: Pen, operators: str) -> bytes:
     if len(_FORMATS) >= _MOST_PENS:
         _FORMATS.clear()
-    _FORMATS[pen] = operators
-    return operators
+    _FORMATS[pen] = encoded = operators.encode()
+    return encoded
 
 
 def origin(x: float, y: float, sheet_height: float) -> str:
@@ -61,15 +61,15 @@ def _text_format(pen: Pen) -> str:
         font += f"+{pen.font}"
     sign = -1 if pen.vertical else 1
     spacing = pen.spacing * pen.size * sign
-    glyphs = "".join([f"%s>{-sign * gap}<" if gap else "%s" for gap in pen.gaps])
+    glyphs = "".join([f"%b>{-sign * gap}<" if gap else "%b" for gap in pen.gaps])
     return (
-        f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm[<{glyphs}%s>]TJ\n"
+        f"/{font} {number(pen.size)} Tf {number(spacing) if spacing else 0} Tc {matrix} Tm[<{glyphs}%b>]TJ\n"
     )
 
 
 def _bars_format(pen: Pen) -> str:
     matrix = "0 -1 1 0" if pen.turned else "1 0 0 1"
-    return f"/B 10 Tf 0 Tc {matrix} {number(pen.x / PT)} {number(-pen.y / PT)} Tm(%s)Tj\n"
+    return f"/B 10 Tf 0 Tc {matrix} {number(pen.x / PT)} {number(-pen.y / PT)} Tm(%b)Tj\n"
 
 
 def stroked(stroke: Stroke) -> str:

@@ -14,7 +14,7 @@ def drawn(drawing: Drawing, shown: Callable[[Picture], str] | None = None) -> st
     """`shown` draws a picture."""
     if drawing.picture and shown:
         return shown(drawing.picture)
-    marks = "".join(map(stroked, drawing.strokes)) + (text(drawing.runs) if drawing.runs else "")
+    marks = "".join(map(stroked, drawing.strokes)) + (text(drawing.runs).decode() if drawing.runs else "")
     marks += filled(drawing.modules) if drawing.modules else ""
     return f"q\n{_ink(drawing.ink)}{marks}Q\n" if marks else ""
 

@@ -29,7 +29,7 @@ from pluto.pdf.sheet import RECORD_KEY, Assembler, Record, Sheet
 
 _BATCH = 1000  # pieces at a time, so that memory does not grow with the file
 _FRAMES = "P"
-_TURN = "%back\n"  # in a fragment, between the front and the back
+_TURN = b"%back\n"  # in a fragment, between the front and the back
 _FORM_LETTERS: dict[Side, str] = {"front": "F", "back": "K"}
 
 
@@ -76,7 +76,7 @@ class Press:
         for side in self._design.sides:
             pictures = [one.bare.picture for one in parts if one.side == side and one.bare.picture]
             if pictures:
-                press.write(pdf := BytesIO(), [Item("".join(self._fixed).encode(), 0)], sides=[side])
+                press.write(pdf := BytesIO(), [Item(b"".join(self._fixed), 0)], sides=[side])
                 if ink_stops_at_the_cut(pdf.getvalue(), 0, trim, bleed):
                     findings.append(Finding("artwork_no_bleed", Path(pictures[0].name).name))
         return findings
@@ -96,8 +96,8 @@ class Press:
             )
             place = " ".join(number(value, 4) for value in matrix)
             marks = f"{drawn(words)}q {place} cm 1 Tr .6 w\n{drawn(stamp)}Q\n".encode()
-            sides = item.fragment.split(_TURN.encode())
-            items.append(Item(_TURN.encode().join(side + marks for side in sides), item.number, item.mark))
+            sides = item.fragment.split(_TURN)
+            items.append(Item(_TURN.join(side + marks for side in sides), item.number, item.mark))
         press = copy(self)
         press._intent = None
         press.write(out, items, frames=True, sides=self._design.sides)
@@ -105,7 +105,7 @@ class Press:
     def fragment(self, piece: Piece) -> bytes:
         """The piece's own content. It is the same in every process, and can go anywhere in any file."""
         under, back = self._fixed if piece.drawings is self.composer.fixed else self._around(piece.drawings)
-        return f"{under}{text(piece.runs, piece.bars)}{back}".encode()
+        return under + text(piece.runs, piece.bars) + back
 
     def slip(self, heading: str, lines: Sequence[str]) -> bytes:
         """The fragment of a bundle slip."""
@@ -178,23 +178,23 @@ class Press:
             steps.append(f"/{name} Do\n")
         return steps
 
-    def _around(self, drawings: Sequence[Drawing]) -> tuple[str, str]:
+    def _around(self, drawings: Sequence[Drawing]) -> tuple[bytes, bytes]:
         """What lies under the address, and the back."""
         front, back = (
-            "".join([step if isinstance(step, str) else self._drawn(drawings[step]) for step in steps])
+            "".join([step if isinstance(step, str) else self._drawn(drawings[step]) for step in steps]).encode()
             for steps in self._steps.values()
         )
-        return front, _TURN + back if self._design.has_back else ""
+        return front, _TURN + back if self._design.has_back else b""
 
     def _sides(self, items: Sequence[Item], frames: bool) -> dict[Side, list[bytes]]:
         """The items' fronts, with what only the file knows, and their backs."""
         fronts, backs = [item.fragment for item in items], []
         if self._design.has_back:
-            halves = [fragment.partition(_TURN.encode()) for fragment in fronts]
+            halves = [fragment.partition(_TURN) for fragment in fronts]
             fronts, backs = [half[0] for half in halves], [half[2] for half in halves]
         if numbering := self.composer.numbering:
             fronts = [
-                front + text(numbering.set(item.number, item.mark)).encode() if item.number else front
+                front + text(numbering.set(item.number, item.mark)) if item.number else front
                 for front, item in zip(fronts, items, strict=True)
             ]
         return {"front": [front + _call(_FRAMES) for front in fronts] if frames else fronts, "back": backs}

@@ -31,7 +31,7 @@ class Word(Struct, frozen=True, gc=False):
 
     line: Line
     measure: Measure
-    glyphs: tuple[str, ...]
+    glyphs: tuple[bytes, ...]
 
     @classmethod
     def of(cls, line: Line) -> "Word":

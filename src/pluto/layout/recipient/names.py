@@ -31,8 +31,8 @@ class WholeName(Struct, frozen=True, gc=False):
     """One pen for all the words of a name, and the blank glyphs that it draws between them."""
 
     pen: Pen
-    before_given: tuple[str, ...]
-    before_honorific: tuple[str, ...]
+    before_given: tuple[bytes, ...]
+    before_honorific: tuple[bytes, ...]
 
 
 class NamePens(Struct, frozen=True, gc=False):
@@ -142,7 +142,7 @@ def _together(person: NameShape, pens: tuple[Pen, ...], blank: Line, too_wide: f
     if len(present) < 2 or not alike or not all(word.glyphs for _, word, _ in present):
         return None
     words: list[tuple[Pen, int, int]] = []
-    blanks: list[tuple[str, ...]] = [()] * len(person)
+    blanks: list[tuple[bytes, ...]] = [()] * len(person)
     em, reached = present[0][2].apparent_size * PT, inf
     for at, word, pen in present:
         along = pen.y if pen.vertical else pen.x

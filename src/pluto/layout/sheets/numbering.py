@@ -29,10 +29,12 @@ class Numbering:
             return [(opening[0], opening[1] + glyphs)]
         return self._runs(mark, figures)
 
-    def _find_opening(self, mark: str, count: int) -> tuple[Pen, str] | None:
+    def _find_opening(self, mark: str, count: int) -> tuple[Pen, bytes] | None:
         """All that comes before so many digits, if one run holds both."""
-        runs = self._runs(mark, self._widest * count)
-        return (runs[0][0], "".join(runs[0][1])[: -4 * count]) if len(runs) == 1 else None
+        match self._runs(mark, self._widest * count):
+            case [(pen, bytes(glyphs))]:
+                return pen, glyphs[: -4 * count]
+        return None
 
     def _runs(self, mark: str, figures: str) -> list[Run]:
         track, line = self._track, self._setter.line(f"{mark}  {figures}".lstrip())

@@ -46,7 +46,7 @@ class Scribe:
         space = chain.glyph(APART, vertical)
         # The first font's blank square, if it has one.
         self.blank = (
-            Line(APART, space.advance, 0, f"{space.id:04x}") if space.id and not space.face else NO_LINE
+            Line(APART, space.advance, 0, b"%04x" % space.id) if space.id and not space.face else NO_LINE
         )
 
     def general(self, text: str, kind: Kind = "name") -> Line:
@@ -149,7 +149,7 @@ class Lettering:
         """The box around the squares of a run's glyphs."""
         pen, glyphs = run
         face = self.chains[pen.font].faces[pen.face]
-        numbers = [int(glyph, 16) for glyph in (apart(glyphs) if isinstance(glyphs, str) else glyphs)]
+        numbers = [int(glyph, 16) for glyph in (apart(glyphs) if isinstance(glyphs, bytes) else glyphs)]
         advance = sum(map(face.height if pen.vertical else face.width, numbers)) + sum(pen.gaps)
         em = pen.size * PT
         length = em * (advance / EM + pen.spacing * (len(numbers) - 1))

@@ -21,7 +21,7 @@ _ON_ITS_SIDE = "!-/:-~À-ÖØ-öø-ɏḀ-ỿ"
 _POSES = re.compile(f"([0-9]{{2}}(?![{MARKS}]))|([{_ON_ITS_SIDE}](?:[ ’]*[{_ON_ITS_SIDE}{MARKS}])*)")
 _IS_MARK = re.compile(f"[{MARKS}]")
 _HAS_WORDS = re.compile("[A-Za-z]")
-_GLYPH = re.compile("....")
+_GLYPH = re.compile(b"....")
 _AROUND_WORDS = EM // 6
 _UNSETTLED, _UNSEEN = "…", "‥"  # anything but ASCII, so that `str.isascii` finds them at no cost
 
@@ -29,7 +29,7 @@ _UNSETTLED, _UNSEEN = "…", "‥"  # anything but ASCII, so that `str.isascii` 
 class Span(Struct, frozen=True, gc=False):
     """Glyphs that one pen can draw. `width` is their own advance, `advance` what they take of the line."""
 
-    glyphs: str
+    glyphs: bytes
     advance: int
     pose: Pose = "along"
     face: int = 0
@@ -43,7 +43,7 @@ class Line(Struct, frozen=True, gc=False):
     text: str = ""
     advance: int = 0
     gaps: int = 0  # the places where it may be spread: none in Latin words
-    glyphs: str = ""
+    glyphs: bytes = b""
     spans: tuple[Span, ...] = ()
     findings: tuple[Finding, ...] = ()
     as_typed: bool = False  # `text` is not spelt yet, though the glyphs are
@@ -64,17 +64,17 @@ class Codebook:
         self.glyphs = [_UNSEEN] * 0x10000  # `translate` reads a list faster than a dict
         self._advances: dict[str, int] = {}
 
-    def encode(self, text: str) -> str:
+    def encode(self, text: str) -> bytes:
         """The glyphs, or none. It learns all of the text even so: `Chain.given` must not depend on earlier rows."""
         glyphs = text.translate(self.glyphs)
         if glyphs.isascii():
-            return glyphs
+            return glyphs.encode()
         if _UNSEEN in glyphs:
             for character in text:
                 if character <= "\uffff" and self.glyphs[ord(character)] is _UNSEEN:
                     self._learn(character)
             glyphs = text.translate(self.glyphs)
-        return glyphs if glyphs.isascii() else ""
+        return glyphs.encode() if glyphs.isascii() else b""
 
     def advance(self, text: str) -> int:
         """The length of text that `encode` took."""
@@ -112,7 +112,7 @@ class Setter:
         advance, gaps = sum([span.advance for span in spans]), max(sum(map(_squares, spans)) - 1, 0) * spreads
         if len(spans) == 1 and spans[0].pose == "along" and not spans[0].text:
             return Line(text, advance, gaps, spans[0].glyphs, (), tuple(findings))
-        return Line(text, advance, gaps, "", tuple(spans), tuple(findings))
+        return Line(text, advance, gaps, b"", tuple(spans), tuple(findings))
 
     def _posed(self, text: str, findings: list[Finding]) -> list[Span]:
         spans: list[Span] = []
@@ -123,7 +123,7 @@ class Setter:
                 digits = self._spans(pair, "across", findings)
                 spans += [replace(span, advance=EM, width=span.advance) for span in digits]
             if word:
-                pad = Span("", _AROUND_WORDS, "turned")
+                pad = Span(b"", _AROUND_WORDS, "turned")
                 spans += [pad, *self._spans(word, "turned", findings), pad]
         return spans
 
@@ -138,7 +138,7 @@ class Setter:
                 findings.append(glyph.finding)
             if not glyph.id:
                 continue
-            code = f"{glyph.id:04x}"
+            code = b"%04x" % glyph.id
             if spans and not glyph.text and not spans[-1].text:
                 spans[-1] = Span(spans[-1].glyphs + code, spans[-1].advance + glyph.advance, pose)
             else:
@@ -146,7 +146,7 @@ class Setter:
         return spans
 
 
-def joined(typed: str, glyphs: str, advance: int, rest: Line) -> Line:
+def joined(typed: str, glyphs: bytes, advance: int, rest: Line) -> Line:
     """The line of a text that starts with these glyphs from a `Codebook`, and goes on with `rest`."""
     if not rest.spans:
         return Line(typed, advance + rest.advance, 0, glyphs + rest.glyphs, (), rest.findings, True)
@@ -155,7 +155,7 @@ def joined(typed: str, glyphs: str, advance: int, rest: Line) -> Line:
         spans = Span(glyphs + first.glyphs, advance + first.advance), *others
     else:
         spans = Span(glyphs, advance), first, *others
-    return Line(typed, advance + rest.advance, 0, "", spans, rest.findings, True)
+    return Line(typed, advance + rest.advance, 0, b"", spans, rest.findings, True)
 
 
 def hang(line: Line, pen: Pen) -> list[Run]:
@@ -206,7 +206,7 @@ def one_pen(words: Sequence[tuple[Pen, int, int]]) -> Pen:
     return replace(first, spacing=spacing, gaps=tuple(gaps[1:]))
 
 
-def apart(glyphs: str) -> tuple[str, ...]:
+def apart(glyphs: bytes) -> tuple[bytes, ...]:
     """Joined glyphs one by one, for a pen with gaps."""
     return tuple(_GLYPH.findall(glyphs))
 
