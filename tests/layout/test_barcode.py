@@ -53,11 +53,11 @@ def test_the_published_examples(shared):
         cases = [case for case in csv.DictReader(file, delimiter="\t") if set(case["bars"]) == set("FADT")]
     assert len(cases) >= 16
     for case in cases:
-        assert "".join(BARS[symbol] for symbol in symbols(case["expected_data"])) == case["bars"]
+        assert "".join(BARS[symbol] for symbol in symbols(case["expected_data"]).decode()) == case["bars"]
 
 
 def test_long_data_is_cut_even_inside_a_letter():
-    assert symbols("1234567123456789012B3")[1:-2] == "1234567123456789012a"
+    assert symbols("1234567123456789012B3")[1:-2] == b"1234567123456789012a"
 
 
 def test_data_that_cannot_be_encoded_prints_no_barcode():
@@ -74,7 +74,7 @@ def test_size_clear_space_and_place_on_every_paper(paper, direction):
     picture = render(pdf, dpi=400)
     box = ink(picture, bars_box(pdf).grown(0.3), 400)
     kinds, edges = read_bars(picture, box, 400)
-    assert kinds == "".join(BARS[symbol] for symbol in symbols(HARD.barcode))
+    assert kinds == "".join(BARS[symbol] for symbol in symbols(HARD.barcode).decode())
     scale = box.height / 3.6
     assert 0.79 <= scale <= 1.16
     pitch = (edges[-1][0] - edges[0][0]) / 66

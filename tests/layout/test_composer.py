@@ -121,7 +121,7 @@ def test_a_paper_has_room_for_all_its_parts_at_once(paper, direction, tmp_path):
 def test_the_fast_path_draws_what_the_general_path_draws(direction, options, monkeypatch):
     design = Design(direction=direction, barcode=True, **options)
     fast, encode, taken = Composer(design), Codebook.encode, []
-    monkeypatch.setattr(Codebook, "encode", lambda book, text: "")
+    monkeypatch.setattr(Codebook, "encode", lambda book, text: b"")
     general = Composer(design)
 
     def drawn(composer, addressee, encoding):
@@ -141,7 +141,7 @@ def test_the_fast_path_draws_what_the_general_path_draws(direction, options, mon
         )
     )
     def compare(addressee):
-        assert drawn(fast, addressee, counted) == drawn(general, addressee, lambda book, text: "")
+        assert drawn(fast, addressee, counted) == drawn(general, addressee, lambda book, text: b"")
 
     compare()
     assert sum(map(bool, taken)) > 80

@@ -92,6 +92,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    os.environ.setdefault(
+        "PYDANTIC_DISABLE_PLUGINS", "1"
+    )  # the search for them reads every installed package
     gc.set_threshold(200_000)  # importing makes many objects, and no garbage
     try:
         pluto(prog_name="pluto")

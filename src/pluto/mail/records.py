@@ -5,6 +5,11 @@ Where a record has a row, that is its id: see `row_ids`. Long runs of numbers ar
 """
 
 import csv
+import struct
+from array import array
+from collections.abc import Sequence
+from itertools import accumulate
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -17,6 +22,8 @@ from pluto.results import Tally
 from pluto.tables import unguard
 
 LINE_COLUMNS = CLEANED_COLUMNS[CLEANED_COLUMNS.index("postal_code") :]
+_BETWEEN_LINES = b"\xff"  # no UTF-8 has it
+_two_numbers = struct.Struct("II").unpack_from
 
 Row = tuple[int, list[str]]  # the spreadsheet row number and the cells; `rows/PART` is a list of these
 Joint = tuple[tuple[str, str], ...]  # the names after the first, each with its honorific
@@ -75,16 +82,42 @@ class Keys(Struct):
 
 
 class Lines(Struct):
-    """`lines/BLOCK`: each row's line of `cleaned.csv` from `postal_code` on, and the findings by index."""
+    """`lines/BLOCK`: each row's line of `cleaned.csv` from `postal_code` on, and the findings by index.
 
-    rows: list[int]
-    lines: list[bytes]
+    The lines are one text, since most stages want only a few of them.
+    """
+
+    ids: bytes  # I
+    text: bytes
+    starts: bytes  # I: the length of the lines before each one, and of them all
     joint: dict[int, Joint]
     findings: list[tuple[int, Finding]]
 
+    @classmethod
+    def of(
+        cls,
+        rows: "array[int]",
+        lines: list[bytes],
+        joint: dict[int, Joint],
+        findings: list[tuple[int, Finding]],
+    ) -> "Lines":
+        starts = array("I", accumulate(map(len, lines), initial=0))
+        return cls(rows.tobytes(), _BETWEEN_LINES.join(lines), starts.tobytes(), joint, findings)
+
+    @property
+    def rows(self) -> Sequence[int]:
+        return memoryview(self.ids).cast("I")
+
+    def all_lines(self) -> list[bytes]:
+        return self.text.split(_BETWEEN_LINES)
+
+    def line(self, index: int) -> bytes:
+        start, end = _two_numbers(self.starts, 4 * index)
+        return self.text[start + index : end + index]
+
     def split(self, index: int) -> list[str]:
         """A row's cells: `LINE_COLUMNS`, then those carried over from the source."""
-        return cells_of_line(self.lines[index])
+        return cells_of_line(self.line(index))
 
     def cells(self, index: int) -> dict[str, str]:
         """A row's own columns, by name."""
@@ -160,7 +193,7 @@ def first_warnings(findings: list[Finding]) -> list[Finding]:
 
 
 def cells_of_line(line: bytes) -> list[str]:
-    """The cells of one of `Lines.lines`."""
+    """The cells of one of a block's `Lines`."""
     text = line.decode()
     cells = next(csv.reader([text])) if '"' in text else text.split(",")
     return list(map(unguard, cells)) if "'" in text else cells
@@ -176,4 +209,4 @@ def block_name(index: int) -> str:
 
 def all_findings(lines: Lines, verdicts: Verdicts) -> list[tuple[int, Finding]]:
     """A block's findings from both stages, by index."""
-    return sorted(lines.findings + verdicts.findings, key=lambda item: item[0])
+    return sorted(lines.findings + verdicts.findings, key=itemgetter(0))

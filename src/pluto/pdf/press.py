@@ -181,7 +181,9 @@ class Press:
     def _around(self, drawings: Sequence[Drawing]) -> tuple[bytes, bytes]:
         """What lies under the address, and the back."""
         front, back = (
-            "".join([step if isinstance(step, str) else self._drawn(drawings[step]) for step in steps]).encode()
+            "".join(
+                [step if isinstance(step, str) else self._drawn(drawings[step]) for step in steps]
+            ).encode()
             for steps in self._steps.values()
         )
         return front, _TURN + back if self._design.has_back else b""

@@ -1,7 +1,7 @@
 """What every pipeline hands over: the output folder, the summary, the findings file and the HTML shell."""
 
 from pluto.results.estimate import Estimate, EstimateLot, EstimateNote, NoteKind
-from pluto.results.findings_file import FINDING_COLUMNS, finding_line, write_csv
+from pluto.results.findings_file import FINDING_COLUMNS, finding_cells, finding_line, write_csv
 from pluto.results.folder import OutputFolder
 from pluto.results.html import render_page
 from pluto.results.stopped import stopped_report
@@ -33,6 +33,7 @@ __all__ = [
     "Summary",
     "TalliedCause",
     "Tally",
+    "finding_cells",
     "finding_line",
     "render_page",
     "stopped_report",

@@ -29,9 +29,7 @@ _VOICING_AND_ACCENTS = "\u0300-\u036f\u3099\u309a"
 _INVISIBLE = compile_late(f"[{_UNSEEN}]")
 _HALF_WIDTH_KANA = compile_late("[｡-ﾟ]+")
 _WITH_MARKS = compile_late(f"[A-Za-zÀ-ӿぁ-ヿ][{_VOICING_AND_ACCENTS}]+")
-_KANA_AND_KANJI = "[ぁ-ゖァ-ー一-鿿々]++"
-_is_one_word = re.compile(_KANA_AND_KANJI).fullmatch
-_is_words = re.compile(f"{_KANA_AND_KANJI}(?: {_KANA_AND_KANJI})*+").fullmatch  # 医療法人 架空会
+_is_kana_and_kanji = re.compile("(?:[ぁ-ゖァ-ー一-鿿々]++ ?)++(?<! )").fullmatch  # 医療法人 架空会
 _TIDY_WORD = f"[^\\s{_UNSEEN}{_VOICING_AND_ACCENTS}｡-ﾟ]++"
 _is_tidy = re.compile(f"{_TIDY_WORD}(?: {_TIDY_WORD})*+").fullmatch
 _has_dash = re.compile(f"[{DASHES}ー]").search
@@ -113,7 +111,7 @@ class Speller:
 
     def spell(self, text: str, kind: Kind = "name") -> str:
         """Numbers change in a lot and in a building's rooms and floors; a name keeps its own."""
-        if (_is_words if kind == "name" else _is_one_word)(text):
+        if _is_kana_and_kanji(text) and (kind == "name" or " " not in text):
             return text
         text = tidy(text)
         if kind == "name" and not self._vertical:

@@ -145,7 +145,7 @@ class _Chooser:
             if len(kept) < MOST_ENTRIES:
                 place = (files[index], pages[index]) if self._with_pdf else (0, 0)
                 entry = ReportedRow(lines.rows[index], groups, pieces[index], *place, "", "", "", [])
-                if len(line := lines.lines[index]) > _LONGEST_KEPT_LINE:
+                if len(line := lines.line(index)) > _LONGEST_KEPT_LINE:
                     (line,) = csv_lines([tuple(cells_of_line(line)[:9])])
                 kept.append(_Candidate(entry, line, lines.joint.get(index, ()), findings))
 

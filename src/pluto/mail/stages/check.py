@@ -180,7 +180,7 @@ class _Block:
             glyphs=sorted(composer(self.job).lettering.main.chain.given),
         )
         save(work, f"keys/{block}", keys)
-        save(work, f"lines/{block}", Lines(self.rows.tolist(), self.lines, self.joint, self.findings))
+        save(work, f"lines/{block}", Lines.of(self.rows, self.lines, self.joint, self.findings))
         if self.setup.suppressing:
             save(work, f"optout-keys/{block}", self.optout_keys)
 

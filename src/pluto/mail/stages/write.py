@@ -11,8 +11,8 @@ from pluto.mail.row import Status
 from pluto.mail.stages.hand_in import in_bundles, write_papers
 from pluto.pdf import Item
 from pluto.pipeline import load
-from pluto.results import finding_line
-from pluto.tables import csv_line
+from pluto.results import finding_cells
+from pluto.tables import csv_line, csv_lines
 
 
 def write(job: MailJob, part: str) -> None:
@@ -69,7 +69,7 @@ def _write_rows(job: MailJob, block: str) -> None:
     names = {number: file_name(number).encode() for number in set(files)}
     lists = list_names(job)
     rows = list(map(lists.row_of, lines.rows)) if lists.several else lines.rows
-    columns = zip(rows, verdicts.statuses, pieces, files, pages, lines.lines, strict=True)
+    columns = zip(rows, verdicts.statuses, pieces, files, pages, lines.all_lines(), strict=True)
     with_pdf = job.ticket.pdf
     cleaned = [
         b"%d,%b,,,,%b\r\n" % (row, statuses[status], line)
@@ -79,16 +79,16 @@ def _write_rows(job: MailJob, block: str) -> None:
         else b"%d,printed,%d,,,%b\r\n" % (row, piece, line)
         for row, status, piece, file, page, line in columns
     ]
+    list_name, lang = lists.cells(lines.rows[0])[:-1], job.ticket.file_lang
     with job.work.create(f"cleaned/{block}") as part:
-        list_cell = csv_line([*lists.cells(lines.rows[0])[:-1], ""]).encode()
+        list_cell = csv_line([*list_name, ""]).encode()
         part.write(list_cell + list_cell.join(cleaned))
-    lang = job.ticket.file_lang
     findings = [
-        finding_line(lists.cells(lines.rows[at]), finding, lang)
+        (*list_name, str(rows[at]), *finding_cells(finding, lang))
         for at, finding in all_findings(lines, verdicts)
     ]
     with job.work.create(f"findings/{block}") as part:
-        part.write("".join(findings).encode())
+        part.write(b"\r\n".join([*csv_lines(findings), b""]))
 
 
 def _write_proof(job: MailJob, outcome: Outcome) -> None:
