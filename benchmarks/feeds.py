@@ -2,7 +2,7 @@
 
     python benchmarks/feeds.py --database postgresql --dlt-python VENV/bin/python
 
-Each loads the feed into an empty database, and then the next day's, in which 1% of the postings have changed.
+Each loads the feed into an empty database. Pluto then loads the next day's, in which 1% of the postings have changed.
 VENV needs `dlt[postgres,sqlalchemy]` and `lxml`. CPU time counts every process, the PostgreSQL server's too.
 A CPU second buys less on a busy machine, so the two run side by side, each in one process and on its own
 server. Pluto starts again with a new database until dlt has finished.
@@ -151,13 +151,11 @@ def measure(name: str, command: list[object], server: object, rows: int) -> floa
     return cpu
 
 
-def run_dlt(feeds: dict[str, Path], options: argparse.Namespace) -> list[float]:
+def run_dlt(feed: Path, options: argparse.Namespace) -> float:
+    """Its first load stands for both days. Its second is slower, and on SQLite takes many minutes."""
     with new_database(options.database) as (folder, url, server):
-        command = [options.dlt_python, __file__, "dlt", url, folder / "dlt"]
-        # On SQLite its merge into a table that is not empty takes many minutes, so its first load stands for both.
-        days = list(DAYS)[: 1 if options.database == "sqlite" else None]
-        seconds = [measure(f"dlt, {name}", [*command, feeds[name]], server, options.rows) for name in days]
-        return [seconds[0], seconds[-1]]
+        command = [options.dlt_python, __file__, "dlt", url, folder / "dlt", feed]
+        return measure("dlt, first load", command, server, options.rows)
 
 
 def run_pluto(feeds: dict[str, Path], options: argparse.Namespace, few: Path | None = None) -> list[float]:
@@ -182,13 +180,14 @@ def run_pluto(feeds: dict[str, Path], options: argparse.Namespace, few: Path | N
 
 def compare(feeds: dict[str, Path], options: argparse.Namespace) -> None:
     with ProcessPoolExecutor(1) as pool:  # a process of its own, which counts only its own children
-        peer = pool.submit(run_dlt, feeds, options)
+        peer = pool.submit(run_dlt, feeds["first load"], options)
         rounds = [run_pluto(feeds, options)]
         while not peer.done():
             seconds = run_pluto(feeds, options)
             if not peer.done():  # or it had the machine to itself for a while
                 rounds.append(seconds)
-    for name, theirs, ours in zip(DAYS, peer.result(), zip(*rounds, strict=True), strict=True):
+    theirs = peer.result()
+    for name, ours in zip(DAYS, zip(*rounds, strict=True), strict=True):
         print(f"{name}: Pluto has {theirs / statistics.mean(ours):.2f} times dlt's rows per CPU-second")
 
 

@@ -110,7 +110,7 @@ def _default_judge():
 
 def judged(values, judge=None):
     """The posting that one record's values give, and its codes other than `conditions_unstated`."""
-    batch = Batch(FieldNames({}).columns([values]), 1)
+    batch = Batch(FieldNames({}).columns({name: [text] for name, text in values.items()}), 1)
     [one] = (judge or _default_judge()).judge(batch)
     return one, [finding.code for finding in batch.findings[0] if finding.code != "conditions_unstated"]
 

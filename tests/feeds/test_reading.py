@@ -134,14 +134,13 @@ def test_damage_gives_a_cause_and_never_a_crash(board, write, at, lost, junk):
     )
 )
 def test_the_shortcut_reads_what_the_xml_parser_would(parts):
-    def parsed(form):
-        try:
-            values = form.parse(FeedRecord(1, 1, f"<job><a>{''.join(parts)}</a> <c>1</c></job>".encode()))
-        except MalformedRecord as error:
-            return error.finding
-        return {name: value for name, value in values.items() if value}
-
-    assert parsed(XmlFormat(b"", ("a", "b", "c"))) == parsed(XmlFormat(b""))
+    form, data = XmlFormat(b"", ("a", "b", "c")), f"<job><a>{''.join(parts)}</a> <c>1</c></job>".encode()
+    columns, others = form.parse_usual([b"<job><b>2</b></job>", data, b"<job><a>\xff</a></job>"])
+    assert [texts[0] for texts in columns.values()] == ["", "2", ""]
+    if others != [1, 2]:
+        assert others == [2]
+        parsed = form.parse(FeedRecord(1, 1, data))
+        assert {name: texts[1] for name, texts in columns.items()} == {"b": ""} | parsed
 
 
 def test_the_shortcut_cuts_the_records_that_the_general_search_would(board, monkeypatch):

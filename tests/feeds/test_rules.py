@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from pluto.feeds.reading import FieldNames
+from pluto.feeds.reading.values import in_columns
 from pluto.feeds.rules import Batch, Judge, read_rules
 from pluto.feeds.rules.placeholders import Placeholders, _bare
 from pluto.findings import UsageError
@@ -146,7 +147,8 @@ def test_a_posting_is_judged_alike_whatever_shares_its_batch():
     ]
 
     def together(some):
-        batch = Batch(FieldNames({}).columns([posting(**changed) for changed in some]), len(some))
+        named = in_columns({index: posting(**changed) for index, changed in enumerate(some)}, len(some), {})
+        batch = Batch(FieldNames({}).columns(named), len(some))
         return [(one, batch.findings[index]) for index, one in enumerate(JUDGE.judge(batch))]
 
     assert together(changes) == [together([changed])[0] for changed in changes]

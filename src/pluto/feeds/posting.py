@@ -1,6 +1,7 @@
 """A posting as it is published."""
 
 from datetime import date
+from types import GenericAlias
 from typing import NamedTuple
 
 import msgspec
@@ -43,6 +44,11 @@ class Posting(NamedTuple):
 
         The digest leaves out `posted_on`, which many feeds fill with the time of export.
         """
-        data = _encode(self)
+        data = _encode(self[:])  # a plain tuple is encoded faster
         date_bytes = 11 if self.posted_on else 1  # as MessagePack has 2026-12-25, or nil
         return xxh3_64_intdigest(data[:-date_bytes]) - (1 << 63), msgspec.Raw(data)
+
+
+# A packed posting's values, for a database that has a type for dates and for one that has none.
+unpack_with_dates = msgspec.msgpack.Decoder(GenericAlias(tuple, (*Posting.__annotations__.values(),))).decode
+unpack_with_date_texts = msgspec.msgpack.Decoder().decode

@@ -9,10 +9,11 @@ from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
+import msgspec
 import sqlalchemy as sa
 
 from pluto.feeds.database.schema import Key, changes, postings, runs
-from pluto.feeds.posting import Posting
+from pluto.feeds.posting import Posting, unpack_with_date_texts, unpack_with_dates
 from pluto.findings import Refusal
 
 ANALYZE_FROM = 1000  # new postings
@@ -74,6 +75,8 @@ class Merge:
     def load(self, keys: Iterable[Sequence[Sequence[object]]], hidden_rows: Iterable[int]) -> None:
         """Take each record's row, reference and digest, block by block. Of a repeated reference, the last stays."""
         _scratch.create_all(self._connection, checkfirst=False)
+        if self._postgres:  # a tenth of the usual sample is enough to choose a join
+            self._connection.exec_driver_sql("SET LOCAL default_statistics_target = 10")
         if self._postgres and not self._run.partial:
             # Statistics that predate a new source would have its million postings joined in a nested loop.
             self._connection.exec_driver_sql("SET LOCAL enable_nestloop = off; SET LOCAL jit = off")
@@ -141,19 +144,17 @@ class Merge:
         """How many of the postings that `plan` would expire are marked as hidden."""
         return self._count(gone, gone.c.reference.in_(_HIDDEN)) if self._count(hidden, sa.true()) else 0
 
-    def write(
-        self, rows: range, fetch: Callable[[set[int]], Iterable[tuple[int, int, Sequence[object]]]]
-    ) -> None:
-        """Write what differs among these rows. `fetch` gives the row, digest and posting of those wanted."""
+    def write(self, rows: range, fetch: Callable[[set[int]], Iterable[tuple[int, msgspec.Raw]]]) -> None:
+        """Write what differs among these rows. `fetch` gives the digest and packed posting of those wanted."""
         # As one text, which is several times faster than a row for each.
         numbers = sa.func.aggregate_strings(sa.cast(to_write.c.row, sa.Text), " ")
-        query = sa.select(numbers).where(to_write.c.row.between(rows.start, rows.stop - 1))
-        for table, which in ((postings, to_write.c.live.is_(None)), (revised, to_write.c.live.is_not(None))):
-            if wanted := set(map(int, (self._connection.scalar(query.where(which)) or "").split())):
-                source = self._run.source
-                self._copy(
-                    table, _WRITTEN, ((source, 1, digest, *posting) for _, digest, posting in fetch(wanted))
-                )
+        is_new = to_write.c.live.is_(None)
+        query = sa.select(is_new, numbers).where(to_write.c.row.between(rows.start, rows.stop - 1))
+        source, unpack = self._run.source, unpack_with_dates if self._postgres else unpack_with_date_texts
+        for are_new, text in self._execute(query.group_by(is_new)).all():
+            found = fetch(set(map(int, text.split())))
+            values = ([source, True, digest, *unpack(packed)] for digest, packed in found)
+            self._copy(postings if are_new else revised, _WRITTEN, values)
 
     def finish(self, figures: MergeCounts) -> tuple[int, int]:
         """Update, expire, and append the changes. Gives the first and the last of their numbers."""
@@ -205,14 +206,14 @@ class Merge:
         if self._postgres:
             self._connection.exec_driver_sql(f"ANALYZE {target}")
 
-    def _copy(self, table: sa.Table, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """The driver's fastest way in. Dates and JSON arrive as text, and a description as UTF-8."""
+    def _copy(self, table: sa.Table, names: Sequence[str], rows: Iterable[Any]) -> None:
+        """The driver's fastest way in. JSON arrives as text, and a description as UTF-8."""
         target = f"{table.name} ({', '.join(names)})"
         cursor: Any = self._connection.connection.cursor()
         if self._postgres:
             from pluto.feeds.database.copying import copy_rows
 
-            copy_rows(cursor, target, rows)
+            copy_rows(cursor, target, [table.c[name] for name in names], rows)
         else:
             marks = ("CAST(? AS TEXT)" if name == "description" else "?" for name in names)
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(marks)})", rows)

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from itertools import zip_longest
-from operator import itemgetter
 from pathlib import Path
 
 from pluto.feeds.posting import ALIGNED_FIELDS, PLACE_FIELDS, REPEAT
-from pluto.feeds.reading.values import NamedTexts
+from pluto.feeds.reading.values import NamedColumns
 from pluto.findings import UsageError
 from pluto.text import fold
 
@@ -66,16 +65,12 @@ class FieldNames:
                 return field
         return found[1] if (found := self._find(name)) and found[1] not in self.chosen else None
 
-    def columns(self, records: Sequence[NamedTexts]) -> dict[str, list[str]]:
+    def columns(self, named: NamedColumns) -> dict[str, list[str]]:
         """Each field's values. Where several names give one, the name listed first wins."""
         columns: dict[str, list[str]] = {}
-        names = frozenset().union(*records)
-        for name, field, joint in self._plan(names):
-            try:
-                values = list(map(str.strip, map(itemgetter(name), records)))
-            except KeyError:
-                values = [record.get(name, "").strip() for record in records]
-            if REPEAT in names and field not in ALIGNED_FIELDS:
+        for name, field, joint in self._plan(frozenset(named)):
+            values = list(map(str.strip, named[name]))
+            if REPEAT in named and field not in ALIGNED_FIELDS:
                 values = list(map(_on_lines, values))
             if field in columns:
                 values = [_combined(*both, joint) for both in zip(columns[field], values, strict=True)]

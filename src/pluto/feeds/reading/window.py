@@ -1,13 +1,13 @@
 """A moving view of the feed's bytes, from which each format cuts its records."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 import msgspec
 
 from pluto.feeds.reading.fields import FieldNames
-from pluto.feeds.reading.values import NamedTexts
+from pluto.feeds.reading.values import NamedColumns, NamedTexts
 from pluto.findings import Finding, Refusal
 
 STAMP = rb"(?P<stamp>[\w :/+,.-]{8,40}+)"  # a date, in characters that no format gives a meaning
@@ -23,6 +23,10 @@ class AnyFormat(msgspec.Struct, kw_only=True):
     def parse(self, record: "FeedRecord") -> NamedTexts:
         """The record's values. Raises `MalformedRecord`."""
         raise NotImplementedError
+
+    def parse_usual(self, datas: Sequence[bytes]) -> tuple[NamedColumns, Iterable[int]]:
+        """A shortcut: the values of the records that have the usual shape, and the indexes of those left to `parse`."""
+        return {}, range(len(datas))
 
     def without_shortcuts(self) -> Self:
         """A copy without what only makes parsing faster."""

@@ -5,7 +5,7 @@ The parser only ever sees one posting, never the DOCTYPE, so no entity can be de
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Self
 
@@ -13,7 +13,7 @@ import msgspec
 from lxml import etree
 
 from pluto.feeds.reading.fields import FieldNames
-from pluto.feeds.reading.values import NamedTexts, without_controls
+from pluto.feeds.reading.values import NamedColumns, NamedTexts, without_controls
 from pluto.feeds.reading.window import STAMP, AnyFormat, FeedRecord, FeedWindow, malformed
 from pluto.feeds.reading.xml_values import job_values, news_values
 from pluto.findings import Refusal
@@ -34,7 +34,7 @@ _PLACE = re.compile(r",? line \d+(?:, column \d+)?")  # counted from the record'
 
 _NAME = re.compile(rb"</([A-Za-z][A-Za-z0-9_]*+)>")
 # The text in CDATA, or bare text that has no entity.
-_VALUE = r"(?:<!\[CDATA\[)?+((?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>)?+"
+_VALUE = r"(?:<!\[CDATA\[|)((?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>|)"
 MOST_USUAL_NAMES, SAMPLE_BYTES = 60, 100_000
 _USUAL_JOB = re.compile(
     rb"<job>(?:\s*+<(?![Jj][Oo][Bb]>)(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>)*\s*+</job>"
@@ -78,15 +78,14 @@ class XmlFormat(AnyFormat, tag="Xml"):
     usual: tuple[str, ...] = ()
     tag: str = "job"
 
-    def parse(self, record: FeedRecord) -> NamedTexts:
-        data = record.data
-        try:
-            found = _layout(self.usual).fullmatch(data.decode())
-        except UnicodeDecodeError:
-            found = None
-        if found and len(data.translate(None, _FORBIDDEN)) == len(data):
-            return dict(zip(self.usual, found.groups(""), strict=True))
-        return self._any_shape(record)
+    def parse_usual(self, datas: Sequence[bytes]) -> tuple[NamedColumns, Iterable[int]]:
+        if any(map(b"".join(datas).__contains__, _FORBIDDEN)):
+            datas = [data if len(data.translate(None, _FORBIDDEN)) == len(data) else b"" for data in datas]
+        matches = list(map(_layout(self.usual).fullmatch, map(_text_or_nothing, datas)))
+        blank = ("",) * len(self.usual)
+        rows = [found.groups("") if found else blank for found in matches]
+        columns = zip(self.usual, zip(*rows, strict=True), strict=True) if any(matches) else ()
+        return dict(columns), [index for index, found in enumerate(matches) if not found]
 
     def without_shortcuts(self) -> Self:
         return msgspec.structs.replace(self, usual=())
@@ -98,7 +97,7 @@ class XmlFormat(AnyFormat, tag="Xml"):
             name and re.compile(rb"<job>(?:%s)*?\s*+<%s>(?:<!\[CDATA\[)?+%s(?=[<\]])" % (other, name, STAMP))
         ) or None
 
-    def _any_shape(self, record: FeedRecord) -> NamedTexts:
+    def parse(self, record: FeedRecord) -> NamedTexts:
         try:
             job = self.element(record.data)
         except etree.XMLSyntaxError as error:
@@ -110,6 +109,13 @@ class XmlFormat(AnyFormat, tag="Xml"):
         if self.namespaces:
             return etree.fromstring(b"<_%s>%s</_>" % (self.namespaces, data), _local.parser)[0]
         return etree.fromstring(data, _local.parser)
+
+
+def _text_or_nothing(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return ""
 
 
 @lru_cache(8)

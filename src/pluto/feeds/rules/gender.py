@@ -31,7 +31,8 @@ HEAD_COUNT = r"(?P<count> ?\d+[名人])"  # 男性2名
 HINTS = (
     "女[性子の](?!も)",
     "男[性子の](?!も)",
-    "主[婦夫](?!\\()",
+    r"主婦(?!\()",
+    r"主夫(?!\()",
     "ママ",
     "パパ",
     "性別",
@@ -40,13 +41,15 @@ HINTS = (
     "男手",
     "女手",
 )
-HINTS_OF_TERMS = (r"女(?<=[:】\]>/ は\n代の]女)", r"男(?<=[:】\]>/ は\n代の]男)")
+HINTS_OF_TERMS = (r"女(?<!男女)(?=[\s(。]|です|$)", r"男(?=[\s(。]|です|$)")  # 性別:女
 _HINT = re.compile("|".join((*HINTS, "資格|条件|対象|求める")))
 _LIMIT = re.compile(
     rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{OWN_TERMS}|{HEAD_COUNT})|{IN_A_LIST}|(?P<term>{AS_A_TERM})|{AS_AN_ITEM}"
 )
 _IN_A_TITLE = re.compile(rf"[(\[【][男女][性子][)\]】]$|^[男女][性子](?:{WORKERS})$")  # 受付(女性)
-_A_WOMAN = re.compile("女|婦|ママ|母|嬢|ウーマン|ガール|レディ|レス|デス|テス|OL")
+_A_WOMAN = re.compile(
+    "女|婦|ママ|母|嬢|ウーマン|ガール|レディ|レス|デス|テス|OL|娘|おかみ|マダム|メイド|おば|姉|おねえ"
+)
 _OTHER_SEX = {
     "女": "男[性子]?",
     "男": "女[性子]?",
@@ -88,7 +91,7 @@ def check_gender(text: str, title: str) -> Finding | None:
 
 def check_job_name(text: str, title: str) -> Finding | None:
     """The finding about a job's name for one sex in the folded text."""
-    name = gendered_job_name(text)
+    name = gendered_job_name(text, title)
     return _unless_exempt(name, WOMEN if _A_WOMAN.search(name) else MEN, title, text) if name else None
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 # Characters that postings are full of, the commonest first.
-COMMON = "いのしまでてにをはがとなりるすおこかたらもうくさきつれんースアッタトルイリラシマレフクン出中性年"
+COMMON = "いのしまでてにをはがとなりるすおこかたらもうくさきつれんースアッタトルイリラシマレフクン出中性年ご入保主下"
 _PLAIN_START = re.compile(r"(?:[^\x00-\x7f](?![?*+{]))+")
 _FIRST = re.compile(r"(\\?.)(.*)", re.DOTALL)
 

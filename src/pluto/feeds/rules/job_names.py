@@ -39,7 +39,22 @@ _WHOLE = {
     "女給": "ボーイ",
     "女工": "男工",
     "OL": "マン|男性",
+    "チーママ": "マスター|ボーイ",
 }
+# These mostly name the owner or a colleague (女将が教えます), so they count only as what is being hired.
+_ROLES = {
+    "女将|おかみ|女主人|女支配人|女店長|マダム": "支配人|主人|番頭|旦那|夫婦",
+    "看板娘|乳母": "看板息子",
+    "若旦那|下男|男衆": "女将|おかみ|女中|女衆|夫婦",
+    "ママ(?=候補|見習)": "マスター|パパ",
+    "女医|女教師|女子アナ(?:ウンサー)?|婦警|海女|婦長": "男性|海士|師長",
+    "(?<![ァ-ヶー])メイド": "執事|バトラー",
+    "(?<=の)(?:おば|お姉|おねえ|お母)(?:ちゃん|さん)": "おじ|お兄|おにい|お父",
+    "(?<=の)(?:おじ|お兄|おにい)(?:ちゃん|さん)": "おば|お姉|おねえ",
+}
+_HIRED = r"(?:さん)?の?(?:候補|見習|を?大?募集|急募|求む|を目指|にな[りるっ](?:ませんか|たい|て[みく])"
+_HIRED += r"|として(?:働[きくけ]|勤務|採用|お迎え|ご?活躍(?:して)?(?:いただ|頂|くださ)))"
+_ENDS_THE_TITLE = r"(?:さん)?(?:職|業務|修[業行]|のお?仕事)?(?:$|[ (\[【/・|!])"
 # Every branch starts with a plain character, which lets a search skip ahead.
 HINTS = (
     "マン(?![ァ-ヶー])",
@@ -50,6 +65,8 @@ HINTS = (
     "夫(?<![主丈工(]夫)",
     "嬢",
     *"|".join(_WHOLE).split("|"),
+    *"女[将主支店医教] おかみ マダム 若旦那 ママ[候見] 女子アナ 海女 メイド 看板娘 乳母 下男 男衆".split(),
+    *"おば おじ お姉 お兄 お母 おねえ おにい".split(),
 )
 _HINT, LONGEST_STEM = re.compile("|".join(HINTS)), 12
 _NAMES = [(f"(?:{before}){ending}", others) for ending, (before, others) in _ENDINGS.items()] + [
@@ -60,6 +77,7 @@ _NAME = re.compile(
     + "|".join(f"({name})" for name, _ in _NAMES)
     + r")(?![ァ-ヶA-Za-z]|ー[スツ]|人|婦|長|(?<=女中)[心学高]|(?<=女工)[場程夫])"
 )
+_ROLE = re.compile("|".join(f"({name})" for name in _ROLES))
 _NOT_A_WORD_START = re.compile(r"(?:[A-Za-z]|男(?=女)|彼(?=女))(?:OL|女.)$")
 _BOTH = re.compile(r"男女|男・女|男性?[・/]女|性別(?:不問|は?問)")
 # Others than the applicant: 営業マンのサポート, ビジネスマン向け, カメラマンと同行.
@@ -70,19 +88,30 @@ _SOMEONE_ELSE = re.compile(
 _OTHERS_BEFORE = re.compile(r"(?:元|前職[はが:]?)[ァ-ヶー]{0,8}$|お客様|客層|利用者|ターゲット|顧客")
 
 
-def gendered_job_name(text: str) -> str | None:
+def gendered_job_name(text: str, title: str) -> str | None:
     """The first such name in the folded text that is the applicant's, and has no name for the other sex beside it."""
-    hint = _HINT.search(text)
-    for found in _NAME.finditer(text, max(0, hint.start() - LONGEST_STEM)) if hint else ():
+    if not (hint := _HINT.search(text)):
+        return None
+    start = max(0, hint.start() - LONGEST_STEM)
+    for found in _NAME.finditer(text, start):
         before, after = around(found)
         if _NOT_A_WORD_START.search(before[-1:] + found[0]) or _SOMEONE_ELSE.match(after):
             continue
-        other_sex = _NAMES[(found.lastindex or 1) - 1][1]
-        if not (
-            _OTHERS_BEFORE.search(before)
-            or _BOTH.search(before + after)
-            or re.search(other_sex, f"{before} {after}")
-        ):
+        if _stands_alone(found, _NAMES[(found.lastindex or 1) - 1][1]):
             stem = re.search(rf"(?:{KANA}{{1,10}}|{KANJI}{{1,3}})$", before) if found[0] in _ENDINGS else None
             return (stem[0] if stem else "") + found[0]
+    for within, at, sign in ((title, 0, _ENDS_THE_TITLE), (text, start, _HIRED)):
+        for found in _ROLE.finditer(within, at):
+            other_sex = list(_ROLES.values())[(found.lastindex or 1) - 1]
+            if re.match(sign, around(found)[1]) and _stands_alone(found, other_sex):
+                return found[0]
     return None
+
+
+def _stands_alone(name: re.Match[str], other_sex: str) -> bool:
+    before, after = around(name)
+    return not (
+        _OTHERS_BEFORE.search(before)
+        or _BOTH.search(before + after)
+        or re.search(other_sex, f"{before} {after}")
+    )

@@ -127,11 +127,11 @@ class Judge:
         """By index, a template's blank in a field that is not among the terms."""
         blanks: dict[int, str] = {}
         for field in (*SHORT_FIELDS, "business", "title"):
-            together = "\n".join(values := batch[field]) if any(batch[field]) else ""
-            if (
-                may_have_blank_link(together)
+            values = batch[field]
+            if any(values) and (
+                may_have_blank_link("\n".join(values))
                 if field in LINK_FIELDS
-                else may_have_blank(fold_prose(together))
+                else may_have_blank("\n".join(fold_prose_each(values)))
             ):
                 for index, value in enumerate(map(fold_prose, values)):
                     prose = field == "business" or (field == "title" and "「" in value)

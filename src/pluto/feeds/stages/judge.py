@@ -75,7 +75,7 @@ def _note_unread_names(
         for record, verdict in zip(records, verdicts, strict=True)
         if verdict and verdict.unread
     }
-    names.columns(judging.parse(list(kinds.values()))[0])
+    judging.parse(list(kinds.values()), names)
 
 
 def _save_results(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import msgspec
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
@@ -11,17 +12,25 @@ from pluto.feeds.posting import REFERENCE_CHARACTERS, Posting
 from pluto.feeds.processing.function import apply_function, load_function
 from pluto.feeds.processing.rewrites import apply_rewrites
 from pluto.feeds.reading import FeedRecord, FieldNames, MalformedRecord, default_names, malformed
-from pluto.feeds.reading.values import NamedTexts
+from pluto.feeds.reading.values import NamedTexts, in_columns
 from pluto.feeds.rules import Batch, Judge
 from pluto.feeds.stages.files import JudgingSetup
 from pluto.feeds.stages.verdicts import FOR_EVER, PostingVerdict, basis_of
 from pluto.findings import Finding, Level
 from pluto.pipeline import load
 
-BATCH = 200  # postings; their text fits in the processor's cache
+BATCH = 400  # postings; their text fits in the processor's cache
 JOBS_KEPT = 4  # a service's worker takes turns between jobs
 MAX_TAGS = 10_000  # an HTML parser's time grows with the square of the nesting
 NEVER = 0  # as a verdict's last day: it is not to be remembered
+
+
+class ParsedRecords(NamedTuple):
+    """Some records, each known by its index."""
+
+    columns: dict[str, list[str]]  # each field's values
+    unread: list[int]  # for each, a hash of its names that are no field
+    faults: dict[int, list[Finding]]  # what is wrong with those that are malformed
 
 
 class RecordJudge:
@@ -60,25 +69,17 @@ class RecordJudge:
     ) -> list[tuple[PostingVerdict, msgspec.Raw | None]]:
         """Each record's verdict, and its packed posting unless it is rejected."""
         judged: list[tuple[PostingVerdict, msgspec.Raw | None]] = []
-        today, errors = self._today, self._errors
+        today, errors = self._today.toordinal(), self._errors
         for start in range(0, len(records), BATCH):
-            values, faults = self.parse(records[start : start + BATCH])
-            postings, findings = self._judge_batch(names.columns(values), len(values), faults)
-            unread = (
-                [_hash_of(names.unread(tuple(one))) for one in values] if names.ignored else [0] * len(values)
-            )
+            batch = records[start : start + BATCH]
+            columns, unread, faults = self.parse(batch, names)
+            postings, findings = self._judge_batch(columns, len(batch), faults)
             for index, posting in enumerate(postings):
                 found, day = findings.get(index, ()), posting.expires_on
-                # Such a finding quotes a line's number, which is no part of the record.
-                last_day = (
-                    NEVER
-                    if index in faults
-                    else FOR_EVER
-                    if not day
-                    else day.toordinal()
-                    if day >= today
-                    else NEVER
-                )
+                last_day = day.toordinal() if day else FOR_EVER
+                # A fault's finding quotes a line's number, which is no part of the record.
+                if index in faults or last_day < today:
+                    last_day = NEVER
                 if found and not errors.isdisjoint([finding.code for finding in found]):
                     digest, packed = None, None
                 else:
@@ -88,22 +89,30 @@ class RecordJudge:
                 )
         return judged
 
-    def parse(self, records: Sequence[FeedRecord]) -> tuple[list[NamedTexts], dict[int, list[Finding]]]:
-        """Each record's values, and by index what is wrong with those that are malformed."""
-        parsed, faults, parse = [], {}, self.setup.format.parse
-        for index, record in enumerate(records):
+    def parse(self, records: Sequence[FeedRecord], names: FieldNames) -> ParsedRecords:
+        datas = [b"" if one.too_large or len(one.data) > MAX_TAGS else one.data for one in records]
+        usual, others = self.setup.format.parse_usual(datas)
+        parsed, faults = dict[int, NamedTexts](), {}
+        for index in others:
             try:
-                values = parse(record)
-                if record.too_large or (len(record.data) > MAX_TAGS and _count_tags(values) > MAX_TAGS):
-                    raise malformed(msgspec.structs.replace(record, too_large=True), "", values)
+                parsed[index] = self._parse_one(records[index])
             except MalformedRecord as error:
                 # Only the reference is wanted of it, and the rest may be costly to read.
-                values = {
+                parsed[index] = {
                     name: text for name, text in error.values.items() if len(text) <= REFERENCE_CHARACTERS
                 }
                 faults[index] = [error.finding]
-            parsed.append(values)
-        return parsed, faults
+        columns = names.columns(in_columns(parsed, len(records), usual))
+        unread = [_hash_of(names.unread(tuple(usual)))] * len(records)
+        for index, values in parsed.items() if names.ignored else ():
+            unread[index] = _hash_of(names.unread(tuple(values)))
+        return ParsedRecords(columns, unread, faults)
+
+    def _parse_one(self, record: FeedRecord) -> NamedTexts:
+        values = self.setup.format.parse(record)
+        if record.too_large or (len(record.data) > MAX_TAGS and _count_tags(values) > MAX_TAGS):
+            raise malformed(msgspec.structs.replace(record, too_large=True), "", values)
+        return values
 
     def _judge_batch(
         self, columns: dict[str, list[str]], size: int, faults: dict[int, list[Finding]]

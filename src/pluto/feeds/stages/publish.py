@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from pluto.feeds.job import FeedsJob
 from pluto.feeds.processing.after import Publication, run_after_step
 from pluto.feeds.reading import FeedRecord
-from pluto.feeds.stages.files import JudgedCounts, JudgingSetup, PostingKey, RecordBlock
+from pluto.feeds.stages.files import JudgedCounts, JudgingSetup, PostingKey, RecordBlock, Staged
 from pluto.feeds.stages.judging import judge_of
 from pluto.feeds.stages.report import (
     after_step_fault,
@@ -76,13 +76,11 @@ def _keys(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[list[PostingKey]
     return (load(job.work, f"keys/{block.name}", list[PostingKey]) for block in blocks)
 
 
-def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[tuple[int, int, list[Any]]]:
-    """The number, digest and posting of each of these rows."""
-    staged = load(job.work, f"postings/{block.name}", list[tuple[int, int, list[Any]]])
-    staged = [one for one in staged if one[0] in rows]
-    if len(staged) < len(
-        rows
-    ):  # their verdicts were remembered, but another feed has changed the postings since
+def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[tuple[int, msgspec.Raw]]:
+    """The digest and the packed posting of each of these rows."""
+    staged = [one for one in load(job.work, f"postings/{block.name}", list[Staged]) if one[0] in rows]
+    # The verdicts on the rest were remembered, but another feed has changed their postings since.
+    if len(staged) < len(rows):
         rest, judging = rows - {row for row, *_ in staged}, judge_of(job)
         records = [
             one for one in load(job.work, f"records/{block.name}", list[FeedRecord]) if one.row in rest
@@ -92,8 +90,8 @@ def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[tuple[i
         ):
             if packed is None or verdict.digest is None:  # only if this process is of another version
                 raise Fault("work_format", key=f"keys/{block.name}")
-            staged.append((record.row, verdict.digest, msgspec.msgpack.decode(packed)))
-    return staged
+            staged.append((record.row, verdict.digest, packed))
+    return [one[1:] for one in staged]
 
 
 def _verdicts(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[tuple[int, bytes]]:
