@@ -111,7 +111,7 @@ def test_workplaces(fields, expected):
 
 def test_html_keeps_structure_and_loses_behaviour():
     dirty = '<p onclick="x()">a<script>x()</script><img src=x onerror=x()><a href="javascript:x()">b</a>'
-    assert read_html(dirty)[0] == '<p>a<a rel="nofollow noopener noreferrer">b</a></p>'
+    assert read_html(dirty)[0] == b'<p>a<a rel="nofollow noopener noreferrer">b</a></p>'
 
 
 TAGS = [f"<{end}{name}>" for name in ("p", "b", "ul", "li", "div", "h2", "span", "a") for end in ("", "/")]
@@ -127,6 +127,10 @@ TAGS = [f"<{end}{name}>" for name in ("p", "b", "ul", "li", "div", "h2", "span",
                 "br>",
                 "<br>",
                 "<br />",
+                "<br/>",
+                ">b<",
+                ">/b<",
+                "<>",
                 "<p>あ</p>",
                 "<b>い</b>",
                 "<ul><li>う</li></ul>",

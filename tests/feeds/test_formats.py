@@ -4,6 +4,7 @@ import json
 from datetime import date, datetime
 
 import pytest
+import xlsxwriter
 
 from pluto.findings import UsageError
 from tests.feeds.samples import (
@@ -153,6 +154,16 @@ def test_a_workbook_is_read_like_the_same_table_as_text(board):
     assert (summary.ignored_fields, board.findings("row")) == ([], [("4",)])
     as_text = HELLO_WORK | {"紹介期限日": "2027/02/28", "基本給上限": "280000"}
     assert board.send(table([as_text]).encode("cp932")).unchanged == 1
+
+
+def test_a_workbook_that_would_fill_the_memory_is_refused(board):
+    path = board.folder / "small.xlsx"
+    with xlsxwriter.Workbook(path) as book:  # which stores a repeated text once, as Excel does
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["求人ID", "仕事内容"])
+        sheet.write_column(1, 1, ["あ" * 30_000] * 1200)
+    summary = board.send(path.read_bytes())
+    assert (summary.code, "CSV" in summary.message) == ("feed_workbook_too_large", True)
 
 
 @pytest.mark.parametrize(

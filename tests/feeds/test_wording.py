@@ -22,6 +22,7 @@ DESCRIPTIONS = {
         35歳以下（定年が65歳のため）|50歳以上不可（例外事由1号）
         アラサー限定|アラフォーまで|アラフィフの方はご遠慮ください|Z世代のみ|二十代限定|三十路まで|U-30限定|ヤング限定
         30歳以下（例外事由3号ハ）ニューモデルの検品|ゆとり不可|対象：20代|対象：アラサー|ゆとり世代お断り|おじさん不可
+        ハタチまで|ティーン限定|30歳を超えない方|35歳を上限とします|オーバー40お断り|還暦前の方
         20代前半の方限定|若年層のみ|アラサー募集|昭和生まれNG""",
     "age_exception_doubtful": """
         25歳〜35歳の方（例外事由3号イ）|50歳以下（例外事由3号イ）|35歳以下（例外事由3号イ）。実務経験3年以上
@@ -34,7 +35,7 @@ DESCRIPTIONS = {
         銀行マンとして働きませんか|ビジネスマン募集|サービスマン|ホステス|女中
         女将候補|若女将見習いを募集|おかみさん募集|未来の女将を目指しませんか|ママ候補|チーママ|若旦那候補
         女医募集|メイドとして働きませんか|給食のおばちゃん募集|体操のお兄さん募集|看板娘になりませんか
-        OL募集|ウグイス嬢|ボーイ募集|掃除夫|技術マン
+        採用マン|ルートマン|検針婦|消防夫|ラウンジ嬢|OL募集|ウグイス嬢|ボーイ募集|掃除夫|技術マン
         対象：女性|【対象】男性|対象者：女性の方|対象：20代の女性|応募対象は男性です|求める人材：女性|性別：男
         介護婦|システムマン募集|営業マンも募集|女性の方を対象とした求人です|女性対象|対象者／女性|男手募集
         女性のみ募集。社会保険適用除外|男性歓迎（ポジティブ・アクション）|風紀上の理由により女性のみ募集
@@ -67,6 +68,7 @@ DESCRIPTIONS = {
         ビジネスマン向けのスーツを販売|お客様はサラリーマンが中心
         女将が丁寧に教えます|女将は気さくな人です|女将直伝の味|いつも笑顔の女将|女将候補・支配人候補|女将候補（男女不問）
         ハンドメイド募集|近所のおばちゃんにも人気|歌のお兄さん・お姉さん募集|海女が獲った魚介|女将として30年の店主です
+        完全マン・ツー・マン|キン肉マン|新郎新婦|妊産婦|専業主婦(夫)|社長令嬢|ティーン向けの服|還暦祝いの品
         OLに人気のカフェ|ベルボーイ・ベルガール|ボーイスカウトの用品
         レディース衣料の販売|ガールズバンドの機材|ボーイング機の整備
         ヒューマンスキル|パフォーマンスを評価|ワークマンの隣|産婦人科の受付
@@ -96,12 +98,16 @@ TITLES = [
     ("巫女装束の縫製", "女性のみ募集", "gender_limit"),
     ("旅館の女将", "接客です", "gender_limit"),
     ("若女将（住み込み）", "接客です", "gender_limit"),
+    *((one, "接客です", "gender_limit") for one in ("女性事務員", "【急募】男子作業員", "事務女子")),
+    *((one, "接客です", "") for one in ("女子校教員", "女性下着販売員", "メイド・イン・ジャパンの販売")),
     ("女将の補佐", "接客です", ""),
     ("メイドカフェのキッチン", "調理です", ""),
     ("受付（女性）", "案内です", "gender_limit"),
     ("現金輸送", "女性のみ募集", "gender_limit"),
 ]
 FIELDS = [
+    *(({"status": one}, "posting_hidden") for one in ("掲載前", "審査中", "on hold")),
+    ({"salary": "月給 ¥15,000 (RMB)"}, "pay_foreign_currency"),
     *(
         ({"company": one}, "template_blank")
         for one in ("{{company}}", "〇〇商事株式会社", "【会社名】", "株式会社△△", "$COMPANY")
@@ -178,13 +184,17 @@ def test_the_quick_search_clears_only_what_no_rule_would_find():
     chance, wording = random.Random(1), WordingRules(read_rules(None))
     plain = re.compile("|".join(wording.hints))
     phrases = [fold_prose(one.strip()) for one in re.split("[|\n]", "|".join(DESCRIPTIONS.values()))]
+    every_rule = wording.hinted_rules("歳" * 99, wording.is_suspect("歳"))
+    assert len(every_rule) == 6
     for _ in range(3000):
         text = "".join(
             one[chance.randrange(3) : chance.randrange(2, 30)] for one in chance.sample(phrases, 2)
         )
         assert bool(wording.is_suspect(text)) == bool(plain.search(text)), text
-        if not wording.is_suspect(text):
-            assert (list(wording.check(text, "", "", None)), find_blank(text, prose=True)) == ([], None), text
+        hinted = wording.hinted_rules(text, wording.is_suspect(text))
+        found = [list(wording.check(rules, text, "", "", None)) for rules in (hinted, every_rule)]
+        assert found[0] == found[1], text
+        assert "blank" in hinted or not find_blank(text, prose=True), text
 
 
 def test_a_wage_table_that_has_run_out_warns_and_still_checks():

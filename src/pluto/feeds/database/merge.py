@@ -195,9 +195,10 @@ class Merge:
         )
 
     def _fill(self, table: sa.Table, query: sa.Select[*tuple[Any, ...]]) -> int:
-        self._execute(table.insert().from_select(table.c.keys(), query))
+        insert = table.insert().from_select(table.c.keys(), query)
+        count = self._execute(insert, execution_options={"preserve_rowcount": True}).rowcount
         self._analyze(table.name)
-        return self._count(table, sa.true())
+        return count
 
     def _count(self, table: sa.Table, condition: sa.ColumnElement[bool]) -> int:
         return self._execute(sa.select(sa.func.count()).select_from(table).where(condition)).scalar_one()

@@ -28,6 +28,7 @@ _MARKUP = re.compile(
     r"(?i)</[a-z]|<(?:br|hr|p|li|b|script|style|iframe)\s*/?>|<[a-z]+[\s/][^<>]*=|<!--|&#?\w+;"
 )
 _ESCAPED_TAG = re.compile(r"(?i)&lt;(?:/(?:p|li|div)|br ?/?)&gt;")
+_ORDINARY = bytes(set(range(256)) - set(b"<>&\0\r"))  # a parser leaves these bytes as they are
 _IN_A_LINE = EMPHASIS | {"br"}
 _ANYWHERE = _IN_A_LINE | HEADINGS | {"p", "div", "ul", "ol"}
 # An element → the children that an HTML parser leaves where they are.
@@ -35,8 +36,8 @@ _CHILDREN = dict.fromkeys(EMPHASIS | HEADINGS | {"p"}, _IN_A_LINE)
 _CHILDREN |= {"": _ANYWHERE, "div": _ANYWHERE, "li": _ANYWHERE, "ul": {"li"}, "ol": {"li"}}
 
 
-def read_html(markup: str) -> tuple[str, str]:
-    """Safe HTML, and its text with a line end between blocks.
+def read_html(markup: str) -> tuple[bytes, str]:
+    """Safe HTML in UTF-8, and its text with a line end between blocks.
 
     Structure, emphasis and links stay. Scripts, styles, pictures, forms and handlers go.
     """
@@ -54,35 +55,35 @@ def plain(value: str) -> str:
     return value.replace("<", "＜")
 
 
-def _cleaned(markup: str) -> tuple[str, str]:
+def _cleaned(markup: str) -> tuple[bytes, str]:
     safe = _clean(markup).strip()
     text = _TAG.sub("\n", _INLINE_TAG.sub("", safe))
-    return safe, (html.unescape(text) if "&" in text else text).strip()
+    return safe.encode(), (html.unescape(text) if "&" in text else text).strip()
 
 
-def _simple(markup: str) -> tuple[str, str] | None:
+def _simple(markup: str) -> tuple[bytes, str] | None:
     """What `_cleaned` would give, in a third of the time, for bare tags that are properly nested."""
-    if "&" in markup or "\xa0" in markup or "\0" in markup or "\r" in markup or "\ufeff" in markup:
+    if "\xa0" in markup or "\ufeff" in markup:
         return None
-    if "/>" in markup:
-        markup = markup.replace("<br />", "<br>").replace("<br/>", "<br>")
-    parts = markup.replace("<", "\0<").replace(">", "\0").split("\0")  # text, a tag without its >, text…
-    if len(parts) > 2 * MOST_SIMPLE_TAGS or not len(parts) % 2:
+    markup = markup.strip()
+    parts = markup.replace(">", "<").split("<")  # text, a tag's name, text…
+    tags, data = "<".join(parts[1::2]), markup.encode()
+    if len(parts) > 2 * MOST_SIMPLE_TAGS or len(tags) > 8 * MOST_SIMPLE_TAGS:
         return None
-    tags = ">".join(parts[1::2])
-    if len(tags) > 8 * MOST_SIMPLE_TAGS or (gaps := _gaps(tags)) is None or len(gaps) != len(parts) // 2:
+    if data.translate(None, _ORDINARY) != b"<>" * (len(parts) // 2):
         return None
+    if (gaps := _gaps(tags) if len(parts) > 1 else []) is None:
+        return None
+    if "br/" in tags or "br /" in tags:
+        data = data.replace(b"<br />", b"<br>").replace(b"<br/>", b"<br>")
     parts[1::2] = gaps
-    text = "".join(parts)
-    return None if "<" in text else (markup.strip(), text.strip())
+    return data, "".join(parts).strip()
 
 
 @lru_cache(512)
 def _gaps(in_a_row: str) -> list[str] | None:
-    """What stands for each of the tags <p><b></b></p in the text, if they are properly nested."""
-    if in_a_row and not in_a_row.startswith("<"):
-        return None
-    tags = in_a_row[1:].split("><") if in_a_row else []
+    """What stands in the text for each of the tags p<b</b</p, if they are properly nested."""
+    tags = ["br" if tag in ("br/", "br /") else tag for tag in in_a_row.split("<")]
     inside = [""]
     for tag in tags:
         if tag in _CHILDREN[inside[-1]]:

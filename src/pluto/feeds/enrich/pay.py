@@ -56,7 +56,8 @@ _IN_KANJI = re.compile(
 _OVERTIME = re.compile(r"(?:固定|みなし|見込み?|定額)(?:残業|時間外)")
 _INCLUDED = re.compile(r"含(?!まな|まず|みません|まれ[なま]?[いせ])|(?<!見)込|うち|内訳")
 _DENIED = re.compile(r"[^\d。\n]{0,6}(?:な[しい]|無|ありません)")
-_IN_YEN = re.compile(rf"(?i){AMOUNT} ?(?:円|yen|jpy)|(?:[¥\\]|jpy) ?\d|[十百千万]円")
+_YUAN = r"[\d,.万~¥ (]{0,30}(?:rmb|cny|人民元)"  # it has the yen's sign
+_IN_YEN = re.compile(rf"(?i){AMOUNT} ?(?:円|yen|jpy)|(?:[¥\\]|jpy) ?\d(?!{_YUAN})|[十百千万]円")
 _CONVERTED = re.compile(r"\d.*(?:約|換算|日本円)[^\d]{0,4}$")
 _YEN = re.compile(rf"({AMOUNT}) ?円")
 

@@ -8,9 +8,9 @@ from pluto.feeds.job import FeedSettings
 from pluto.feeds.reading.delimited import DelimitedFormat, open_delimited
 from pluto.feeds.reading.fields import FieldNames
 from pluto.feeds.reading.json import JsonFormat, open_json
-from pluto.feeds.reading.unpack import is_workbook, read_text
+from pluto.feeds.reading.unpack import read_text
 from pluto.feeds.reading.window import FeedRecord, FeedWindow
-from pluto.feeds.reading.workbook import WorkbookFormat, open_workbook
+from pluto.feeds.reading.workbook import WorkbookFormat, is_workbook, open_workbook
 from pluto.feeds.reading.xml import XmlFormat, open_xml
 from pluto.findings import Refusal
 

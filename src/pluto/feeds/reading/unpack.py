@@ -34,29 +34,8 @@ _CHARACTER_SETS = re.compile(
 )  # Python has other codecs too
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\0-\x3f]")  # no such byte is part of a longer character
-_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _BAD_BYTES = "pluto.feed"
-
-
-def is_workbook(path: Path, max_bytes: int) -> bool:
-    """Whether the file is for the reader of workbooks, which also says what else an Office file is."""
-    with path.open("rb") as file:
-        kind = file_type(file.read(HEAD_BYTES))
-    size = path.stat().st_size if kind == "OLE" else _workbook_bytes(path) if kind == "ZIP" else 0
-    if size > max_bytes:
-        raise Refusal("feed_too_large", limit=f"{max_bytes >> 20:,}")
-    return bool(size)
-
-
-def _workbook_bytes(path: Path) -> int:
-    """The unpacked size of a zip that is a workbook, or else 0."""
-    with suppress(zipfile.BadZipFile, RuntimeError, ValueError, OSError), zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-        if _OFFICE_PARTS.intersection(names) and any(
-            name.startswith(("xl/", "content.xml")) for name in names
-        ):
-            return sum(member.file_size for member in archive.infolist())
-    return 0
 
 
 def read_text(path: Path, max_bytes: int) -> Iterator[bytes]:
@@ -98,7 +77,7 @@ def _open(raw: BufferedReader) -> tuple[IO[bytes] | gzip.GzipFile, int]:
         return raw, Path(raw.name).stat().st_size
     try:
         archive = zipfile.ZipFile(raw)
-        if _OFFICE_PARTS.intersection(archive.namelist()):
+        if OFFICE_PARTS.intersection(archive.namelist()):
             raise Refusal("feed_wrong_type", kind="Office")
         members = [one for one in archive.infolist() if _is_content(one.filename)]
         if len(members) != 1:

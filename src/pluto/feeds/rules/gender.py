@@ -46,7 +46,12 @@ _HINT = re.compile("|".join((*HINTS, "資格|条件|対象|求める")))
 _LIMIT = re.compile(
     rf"{SEX}{PEOPLE}(?:{WANTED}|{UNWANTED}|{SUITED}|{OWN_TERMS}|{HEAD_COUNT})|{IN_A_LIST}|(?P<term>{AS_A_TERM})|{AS_AN_ITEM}"
 )
-_IN_A_TITLE = re.compile(rf"[(\[【][男女][性子][)\]】]$|^[男女][性子](?:{WORKERS})$")  # 受付(女性)
+_JOBS = (
+    rf"(?:{WORKERS}|作業|販売|警備|清掃|介護|看護|保育|運転手|受付|店[員長]|講師|正?社員)[員職士師]?(?:候補)?"
+)
+_IN_A_TITLE = re.compile(  # 受付(女性), 女性事務員, 事務女子
+    rf"[(\[【][男女][性子][)\]】]$|(?:^|(?<=】))[男女][性子]{_JOBS}$|^{_JOBS}の?[男女](?:[性子]|の子)$"
+)
 _A_WOMAN = re.compile(
     "女|婦|ママ|母|嬢|ウーマン|ガール|レディ|レス|デス|テス|OL|娘|おかみ|マダム|メイド|おば|姉|おねえ"
 )

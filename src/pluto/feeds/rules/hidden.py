@@ -12,9 +12,10 @@ _NO = {*"false no n 0 off none null - いいえ なし 無 無し しない × �
 _SHOWN = {*"公開 公開中 表示 掲載 掲載中 public visible".split()}
 _WITHDRAWN = re.compile(
     r"^(?:非公開|未公開|非表示|非掲載|未掲載|下書き|無効|削除|取り?[消下]|充足|締め?切|社内限|限定公開)"
+    r"|^(?:(?:公開|掲載)(?:前|待ち)|保留|審査中|承認待ち)"
     r"|(?:終了|停止|休止|中止)(?:中|済み?)?$|(?:公開|掲載|表示)しない"
     r"|^(?:hidden|private|confidential|draft|closed|inactive|expired|filled|deleted|paused|archived|unpublished"
-    r"|unlisted|internal|disabled|cancell?ed)\b"
+    r"|unlisted|internal|disabled|cancell?ed|pending|on[ _-]?hold)\b"
 )
 
 

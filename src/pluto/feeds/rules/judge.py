@@ -105,7 +105,7 @@ class Judge:
             _or_none(batch["pay"]),
             employments,
             expiries,
-            [html.encode() if text else None for html, text in shown],
+            [html if text else None for html, text in shown],
             _details(batch, several),
             map(read_date, batch["posted"]),
         )
@@ -157,8 +157,9 @@ class Judge:
         for index, suspect in enumerate(map(wording.is_suspect, terms)):
             if suspect or (any_bad_name and wording.has_banned_word(fold_prose(names[index]))):
                 name, title = fold_prose(names[index]), fold_prose(batch["title"][index])
-                batch.findings[index] += wording.check(terms[index], name, title, employments[index])
-                if blank := wording.blank_in(terms[index], prose=True):
+                rules = wording.hinted_rules(terms[index], suspect)
+                batch.findings[index] += wording.check(rules, terms[index], name, title, employments[index])
+                if "blank" in rules and (blank := wording.blank_in(terms[index], prose=True)):
                     blanks.setdefault(index, blank)
         for index, blank in blanks.items():
             batch.note(index, "template_blank", blank)

@@ -20,8 +20,8 @@ _FULLY_REMOTE = re.compile(r"(?i)full|telecommute|^remote|フル|完全")
 SeveralPlaces = dict[int, list[Workplace]]  # by the index of each posting that has more than one
 
 
-def read_descriptions(batch: Batch) -> Sequence[str]:
-    """The descriptions as safe HTML. Only plain text is left in the batch."""
+def read_descriptions(batch: Batch) -> Sequence[bytes]:
+    """The descriptions as safe HTML, in UTF-8. Only plain text is left in the batch."""
     descriptions, texts = zip(*map(read_html, batch["description"]), strict=True)
     for field, values in batch.columns.items():
         if field not in ("reference", "description", *LINK_FIELDS):
