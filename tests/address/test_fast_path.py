@@ -21,7 +21,7 @@ WORDS = """1 305 ２０ - ー 丁目 番地 号 号室 階 F の 二 北 字 大
 NOISE = [*WORDS, " ", "　", "\n", "\u200b", "\U000e0100"]
 # The general path's steps begin with their plain cases, which must not change their results either.
 SHORTCUTS = [
-    "pluto.address.cleaning.steps._is_clean",
+    "pluto.address.cleaning.steps.is_clean",
     "pluto.address.place.steps.as_listed",
     "pluto.address.split.usual_rest",
     "pluto.address.extenders.heuristic._plain_name",

@@ -30,7 +30,7 @@ class Analyzer:
         self._extend = choose_extender(options)
         self._index = load_index()
         self._apply = options.repair == "apply"
-        self._fast_path = FastPath(self._index, apply=self._apply).read
+        self._fast_path = FastPath(self._index, self._extend, apply=self._apply).read
         self._keep_lines = options.keep_lines
         self.postal_data = self._index.tables.date
 

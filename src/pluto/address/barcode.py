@@ -1,26 +1,22 @@
 """The data of Japan Post's customer barcode: the postal code, then the 住所表示番号."""
 
-import re
-
 from pluto.address.characters import NUMERALS, arabic
 from pluto.address.lot import in_digits
-from pluto.address.postal.areas import AreaKind, PostalArea
+from pluto.address.postal.areas import AreaKind, PostalArea, is_shared_box_code
 from pluto.address.split import AddressParts
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
-PO_BOX = re.compile(r"私書箱\s*第?\s*(\d{1,4})(?!\d)")
+PO_BOX = compile_late(r"私書箱\s*第?\s*(\d{1,4})(?!\d)")
+MAY_COUNT = compile_late(rf"[^\0- 　0-9０-９ぁ-ヺー一-鿿]|[{NUMERALS}ニ]")
+"""Anything but spaces, digits, and kana and kanji that count nothing."""
 
-_NUMERAL = re.compile(rf"(?:[{NUMERALS}]{{1,8}}+|(?<![ァ-ヶー])ニ)(?=丁|番|号|地割|線|の|ノ)")
-_SPECIAL = re.compile(rf"[A-Z&/・.{NUMERALS}ニ]")
-# Anything but spaces, digits, and kana and kanji that count nothing.
-_may_count = re.compile(
-    rf"[!-/:-\u2fff\u3001-\u3040・\u30fd-\u4dff\ua000-\uff0f\uff1a-\U0010ffff{NUMERALS}ニ]"
-).search
-_IGNORED = re.compile(r"[&/・.]")
-_DIGITS = re.compile("[0-9０-９]+")
-# A letter counts where it stands alone, unless it is the F of a floor.
-_KEPT = re.compile(r"[0-9]+|(?<![A-Z])(?!(?<=[0-9])F)[A-Z](?![A-Z])")
-_HYPHEN_AT_LETTER = re.compile(r"-(?=[A-Z])|(?<=[A-Z])-")
+_NUMERAL = compile_late(rf"(?:[{NUMERALS}]{{1,8}}+|(?<![ァ-ヶー])ニ)(?=丁|番|号|地割|線|の|ノ)")
+_IGNORED = compile_late(r"[&/・.]")
+_NUMERAL_OR_IGNORED = compile_late(rf"[&/・.{NUMERALS}ニ]")
+_DIGITS = compile_late("[0-9０-９][0-9０-９]*")  # A class at the front lets the search skip.
+# A number; or a letter that stands alone, unless it is the F of a floor.
+_KEPT = compile_late(r"[0-9A-Z](?:(?<=[0-9])[0-9]*|(?<![A-Z].|[0-9]F)(?![A-Z]))")
+_HYPHEN_AT_LETTER = compile_late(r"-(?:(?=[A-Z])|(?<=[A-Z]-))")
 
 
 def barcode_data(area: PostalArea, parts: AddressParts) -> str:
@@ -33,14 +29,14 @@ def barcode_data(area: PostalArea, parts: AddressParts) -> str:
     if kind == AreaKind.PO_BOX:
         box = is_shared_box_code(area.code) and PO_BOX.search(_after_town(parts))
         return digits + display_number(box[1]) if box else digits
-    if parts.usual and not (parts.aza and (_may_count(parts.aza) or _DIGITS.search(parts.aza))):
+    if parts.usual and not (parts.aza and (MAY_COUNT.search(parts.aza) or _DIGITS.search(parts.aza))):
         return digits + with_room(parts.plain_lot, parts.building)
     return digits + display_number(_after_town(parts))
 
 
 def with_room(lot: str, building: str) -> str:
     """The 住所表示番号 of a lot such as 1-2-3 and its building."""
-    if _may_count(building):
+    if MAY_COUNT.search(building):
         room = display_number(building)
         return f"{lot}-{room}" if room[:1].isdecimal() else lot + room
     numbers = "-".join([lot, *_DIGITS.findall(building)])
@@ -51,15 +47,12 @@ def _after_town(parts: AddressParts) -> str:
     return f"{parts.aza} {in_digits(parts.lot)}{parts.text[parts.lot_end :]}"
 
 
-def is_shared_box_code(code: str) -> bool:
-    """Whether the boxes of one post office share this code, so that only the box number tells them apart."""
-    return code.endswith("91")
-
-
 def display_number(text: str) -> str:
     """The 住所表示番号 of what follows the town name: 6-7LB106 for 綾部6-7 LプラザB106."""
     text = fold_width(text).upper()
-    if not _SPECIAL.search(text):
-        return "-".join(_DIGITS.findall(text))
-    text = _NUMERAL.sub(lambda numeral: f" {arabic(numeral[0])}", _IGNORED.sub("", text))  # 3一番館 is not 31
-    return _HYPHEN_AT_LETTER.sub("", "-".join(_KEPT.findall(text)))
+    if _NUMERAL_OR_IGNORED.search(text):
+        text = _NUMERAL.sub(
+            lambda numeral: f" {arabic(numeral[0])}", _IGNORED.sub("", text)
+        )  # 3一番館 is not 31
+    kept = "-".join(_KEPT.findall(text))
+    return _HYPHEN_AT_LETTER.sub("", kept) if kept.isupper() else kept

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
 from pluto.address.characters import DASHES, SELECTORS, arabic
-from pluto.text import VARIANTS, fold_width, variant_kanji
+from pluto.text import VARIANTS, compile_late, fold_width, variant_kanji
 
 PLACE_VARIANTS = Path(__file__).with_name("place_variants.txt")
 FIRST_NUMBER = 0xF0000  # In a key a whole number is one private-use character, so 1 is no prefix of 12.
@@ -20,8 +20,15 @@ _NUMBER = r"\d+|[一二三四五][〇一二三四五六七八九](?=[条線])|[�
 _LOST = "\ufffd{2,3}"  # A decoder leaves a mark for each byte of a character.
 _SILENT = rf"(?:{_BLANK}|[大小]?字)*+"
 _MARKS = rf"[ﾞﾟ\u3099\u309a{SELECTORS}]"
-_TOKEN = re.compile(rf"{_SILENT}(?:{_NUMBER}|{_LOST}|.){_MARKS}*", re.DOTALL)
-_CORE = re.compile(rf"{_SILENT}(\d+|[〇一二三四五六七八九十]+|.)", re.DOTALL)
+_PECULIAR = rf"\s\u200b-\u200d\u2060\ufeff字\d一二三四五六七八九十\ufffdﾞﾟ\u3099\u309a{SELECTORS}"
+# The first choice only spares most characters the second.
+_TOKEN = compile_late(
+    rf"[^{_PECULIAR}](?![字ﾞﾟ\u3099\u309a{SELECTORS}])|{_SILENT}(?:{_NUMBER}|{_LOST}|.){_MARKS}*", re.DOTALL
+)
+_HAS_LONG_TOKEN = compile_late(f"[{_PECULIAR}]")
+_CORE = compile_late(rf"{_SILENT}(\d+|[〇一二三四五六七八九十]+|.)", re.DOTALL)
+_DASH = compile_late(f"[{DASHES}]")
+_BLANKS = compile_late(_BLANK)
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 K = TypeVar("K")
@@ -46,7 +53,7 @@ def _usual_forms(file: Path) -> dict[int, str]:
 
 
 def _fold_character(code: int) -> str:
-    if re.match(_BLANK, chr(code)):
+    if _BLANKS.match(chr(code)):
         return ""
     return fold_width(chr(code)).translate(_usual_forms(VARIANTS)).casefold().replace(" ", "")
 
@@ -55,7 +62,7 @@ def _fold_token(token: str) -> str:
     core: str = _CORE.findall(token)[0]
     if core.isdecimal():
         return chr(FIRST_NUMBER + min(int(core[:6]), 0xFFFD))
-    if re.match(f"[{DASHES}]", core):
+    if _DASH.match(core):
         return "-"
     if len(core) == 1:
         forms = _usual_forms(PLACE_VARIANTS)
@@ -67,7 +74,7 @@ def _fold_token(token: str) -> str:
 
 
 _CHARACTERS = _FoldTable(_fold_character)
-_TOKENS = _FoldTable(_fold_token)
+_token_key = _FoldTable(_fold_token).__getitem__
 
 
 def fold_name(text: str) -> str:
@@ -78,13 +85,14 @@ def fold_name(text: str) -> str:
 
 def place_key(name: str) -> str:
     """One key for a place name's spellings: ケ/ヶ/が, ノ/之/の, variant kanji, 大字, spaces, numerals."""
-    return "".join(map(_TOKENS.__getitem__, _TOKEN.findall(name, 0, LONGEST_PLACE)))
+    return fold_part(name, 0, LONGEST_PLACE)[0]
 
 
-def fold_part(text: str, start: int, end: int) -> tuple[str, list[str]]:
+def fold_part(text: str, start: int, end: int) -> tuple[str, Sequence[str]]:
     """The key of `text[start:end]`, and the text that each of its characters was folded from."""
-    tokens = _TOKEN.findall(text, start, end)
-    return "".join(map(_TOKENS.__getitem__, tokens)), tokens
+    part = text[start:end]
+    tokens = _TOKEN.findall(part) if _HAS_LONG_TOKEN.search(part) else part
+    return "".join(map(_token_key, tokens)), tokens
 
 
 def is_number(character: str) -> bool:

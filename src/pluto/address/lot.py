@@ -32,25 +32,30 @@ _LAST_NUMERAL = rf"{_NUMERAL}{_END}|(?<=[{NUMERALS}](?:番地|丁目))[{NUMERALS
 _CHAINED_NUMERAL = rf"(?:(?<=[{NUMERALS}][{DASHES}のノ之])|(?<=番地の))[{NUMERALS}]{{1,8}}+"
 _LATER_NUMBER = rf"(?:{_NUMBER}|{_LAST_NUMERAL}|{_CHAINED_NUMERAL})"  # 五番地一, but not 5番地三愛ビル
 
-_NO_ROOM = rf"(?!\d++号?室){_LATER_NUMBER}"
+_NO_ROOM = r"(?!\d++号?室)"
 _ORDINAL = rf"第(?=[\d{NUMERALS}]++(?:[号番線区{DASHES}]|地割|街区|{_END}))"  # 第3号, but not 第2ビル
 _DISTRICT = r"(?:[丁町]目|条通り?|地割|街区|番[町丁目号]|番耕地|[ノの之]町|[丁条線区部字割歩組甲乙丙]|及び)"
 _AZA = rf"字[^\d\s]{{1,8}}?|(?<=地割)[{KANJI}ケヶノの]{{1,8}}?"
 _SIDE = rf"(?:[東西南北中左右上下甲乙丙丁]{{1,2}}|{_ORDINAL}|[ァ-ン]|{_AZA})"
 # 2丁目出口5番地
 _NAMED_SIDE = rf"[{KANJI}ケヶノの]{{1,6}}?(?<![棟館荘寮第])(?<!団地|住宅)(?=\d++番(?![館街]))"
-_STEP = "|".join(
+_BEFORE_NUMBER = "|".join(
     (
         rf"{_DISTRICT}(?:{_DASH}|[\s,、，]*+)(?:{_SIDE}\s*+|{_NAMED_SIDE})??{_NO_ROOM}",  # 3丁目北2
-        rf"(?:番地?|号)?{_DASH}{_LATER_NUMBER}",  # 1-2, 5番地の3
+        rf"(?:番地?|号)?{_DASH}",  # 1-2, 5番地の3
         rf"番地?(?:{_ORDINAL}|[\s,、，]++(?=\d\d?(?!\d)|\d++号|\D))?{_NO_ROOM}",  # 5番3, but 5番地 101 is a room
-        rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区\d){_DIGITS}",  # 380番地中央69街区
-        rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END})){_DIGITS}",  # 633番地 634番地
-        rf"号?字[^\d\s]{{1,8}}+{_DIGITS}",  # 9字表中道1
-        rf"号[東西南北]?(?=\d++番(?![館街])){_DIGITS}",  # 第86号23番地
-        rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})",  # 15、39番
     )
 )
+_BEFORE_DIGITS = "|".join(
+    (
+        rf"番地?[{KANJI}]{{0,3}}?(?=\d++街区\d)",  # 380番地中央69街区
+        rf"(?:番地?)?(?:[\s,、，]++(?=\d++番地)|[,、，](?=\d++[{DASHES}]\d\d?{_END}))",  # 633番地 634番地
+        r"号?字[^\d\s]{1,8}+",  # 9字表中道1
+        r"号[東西南北]?(?=\d++番(?![館街]))",  # 第86号23番地
+    )
+)
+_LISTED = rf"(?:番地?)?[・･、.．/／]{_DIGITS}(?=番|号(?!室)|[・･、.．/／{DASHES}]\d|{_END})"  # 15、39番
+_STEP = rf"(?:{_BEFORE_NUMBER}){_LATER_NUMBER}|(?:{_BEFORE_DIGITS}){_DIGITS}|{_LISTED}"
 _LETTER = rf"(?:[{LATIN}]|[ァ-ン](?=[{DASHES}]?\d))"
 _LETTERED_ROOM = (
     rf"[{DASHES}]{_LETTER}(?:[{DASHES}]?(?:\d++|{_NUMERAL})){{0,2}}+(?:号室?)?{_END}"  # -B102, -イ12

@@ -64,10 +64,11 @@ _PROSE = compile_late(r"[^\d都道府県市区]*[へにでをはがい][。、]?
 _ADDRESS = compile_late(r"\s(?=\S{2,3}[都道府県]|[^\s\d]+[市区町村]\S*\d)")
 
 # Every remark has one of these, and few addresses do. The leading class lets the search skip the rest quickly.
-_SIGNS = "※★☆*＊@:：/#℡☎📞時曜午夜夕週不置配願要確転退宛旧送投拒厳去喪未無変玄電携欄"
+_SIGNS = "※★☆*＊@:：/#℡☎📞時曜午夜夕週置配願要確転退宛旧投拒厳去喪未無変玄携欄"
 _PAIRS = (
     "平日|土日|到着|ださ|下さ|です|ます|なし|ナシ|ﾅｼ|いで|ねが|あて|ホン|チャ|"
-    "戸建|軒家|自宅|勤務|死亡|故人|着払|代引|表札|指定|ロッ|ww|留守|引越|っ越|手渡|連絡|同上"
+    "戸建|軒家|自宅|勤務|死亡|故人|着払|代引|表札|指定|ロッ|ww|留守|引越|っ越|手渡|連絡|同上|"
+    "不在|不明|不可|電話|返送|送ら|送付|発送|郵送"
 )
 _FIRSTS = "".join(pair[0] for pair in _PAIRS.split("|"))
 _LATIN_SIGNS = "(?i:(?<=[nu])[uoain]|(?<=[tｔ])[eｅ]|(?<=[fｆ])[aａ]|(?<=p)h)"  # NULL, TEL, FAX

@@ -44,17 +44,13 @@ def split(text: str, place_end: int, extend: Extender) -> AddressParts:
         # A name in Latin letters may be the start of a date: Jan-35.
         usual = None if text[place_end : place_end + 1].isascii() else usual_rest(text, start)
     if usual:
-        written, numbers, building = usual
-        end = start + len(written)
+        end, numbers, building = usual
     else:
         start, end = lot.span() if lot else _lot_after_name(text, start, extended=start > place_end)
-        written = text[start:end]
-        numbers, building = (
-            plain_lot(in_digits(written)),
-            _building_line(text[end:]) if end < len(text) else "",
-        )
+        numbers = plain_lot(in_digits(text[start:end]))
+        building = _building_line(text[end:]) if end < len(text) else ""
     aza = text[place_end:start].strip()
-    return AddressParts(text, place_end, start, end, aza, written, numbers, building, bool(usual))
+    return AddressParts(text, place_end, start, end, aza, text[start:end], numbers, building, bool(usual))
 
 
 def _lot_after_name(text: str, at: int, *, extended: bool) -> tuple[int, int]:

@@ -10,35 +10,40 @@ from pluto.address.remarks import may_have_remark
 from pluto.text import fold_width
 
 _NUMBER = "[0-9０-９]{1,4}+"
-_DASH = "[-－ー‐−―]"
-_NO_PHONE_OR_DATE = r"(?![0０]|\d{4}.\d{4}.\d{4}|(?:19|20)\d\d-[01]?\d-\d\d?)"
-_FIRST = rf"({_NO_PHONE_OR_DATE}{_NUMBER}|[一二三四五六七八九](?=丁目[1-9１-９]))"
-_JOINT = rf"(?:{_DASH}|番地?+[の\-－]?+)"
-_ROOM = rf"(?<!\d{{4}}){_DASH}({_NUMBER})"  # 1-2-3-101
-_LOT = (
-    rf"{_FIRST}(?:(?:{_JOINT}|丁目)({_NUMBER})(?:{_JOINT}({_NUMBER})(?:{_ROOM})?+)?+)?+(?:号|番地?|丁目$)?+"
-)
+_DASH = "[-－ー‐−―ｰ]"
+_NO_PHONE_OR_DATE = r"(?!\d{4}.\d{4}.\d{4}|(?:19|20)\d\d-[01]?\d-\d)"
+# From 36526 on, five digits may be a date.
+_DIGITS_FIRST = rf"[1-9１-９][0-9０-９]{{0,2}}+(?!\d)|{_NO_PHONE_OR_DATE}(?:[12１２]|(?![0０])){_NUMBER}"
+_FIRST = rf"({_DIGITS_FIRST}|[一二三四五六七八九](?=丁目[1-9１-９]))"
+_JOINT = rf"{_DASH}|番地?+[の\-－]?+|の"
+_ROOM = rf"(?<!\d{{4}})号?{_DASH}({_NUMBER})"  # 1-2-3-101
+_LOT = rf"{_FIRST}(?:(?:{_JOINT}|丁目?|地割)({_NUMBER})(?:(?:{_JOINT})({_NUMBER})(?:{_ROOM}|)|)|)(?:号|番地?|丁目$|)"
 # How a building begins that cannot be taken for more of the lot.
-_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号組条線地街区部階棟館室先内外他甲乙丙画工土第字耕目割歩及"
-_WORD = rf"(?![{_LOT_WORDS}]|日本国?$|戸$|邸$|屋敷|[東西南北]\d)(?:[ぁ-んァ-ヶ]|{OTHER_LETTER})"
-_LATIN_WORD = rf"(?![FfＦｆ]|[Jj][Aa])[{LATIN}]{{2}}"
+_LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号組条線地街区部階棟館室先内外他甲乙丙画工第字耕目割歩及"
+_LETTER = rf"(?![{_LOT_WORDS}]|土地|日本国?$|戸$|邸$|屋敷|[東西南北]\d)(?:[ぁ-んァ-ヶｦ-ﾝ]|{OTHER_LETTER})"
+_WORD = rf"(?:第?[{NUMERALS}ニ]++|第\d++|){_LETTER}"  # 架空荘, 三鷹ビル, 第2ビル
+_LATIN_WORD = rf"(?![FfＦｆ]|(?i:jap))[{LATIN}](?![\s(（号]|$)"
 _FLOOR_OR_ROOM = rf"(?:(?<=号)|(?<=[^地番][ 　\n])){_NUMBER}(?=[階FＦ]|号室)"
-# It has no punctuation to tidy, and no dash before what may end a postal code.
-_BUILDING = rf"(?:{_WORD}|{_LATIN_WORD}|{_FLOOR_OR_ROOM})[\w・]*+(?:(?:[ 　]|[-－](?!\d{{4}}))\w++)*+"
-_usual_rest = re.compile(rf"({_LOT})(?:[ 　\n]?({_BUILDING}))?").fullmatch
+_IN_NAME = r"[\w・･.．'’&＆~～「」㈱)）]"
+# It has no punctuation to tidy, none of Japan Post's notes, and no dash before what may end a postal code.
+_GAP = r"[ 　]|[-－](?!\d{4})|[(（](?![そ次丁番])"
+_BUILDING = rf"(?:{_WORD}|{_LATIN_WORD}|{_FLOOR_OR_ROOM}){_IN_NAME}*+(?:(?:{_GAP})\w{_IN_NAME}*+)*+"
+_usual_rest = re.compile(rf"(?>{_LOT})(?:\Z|([ 　\n]?)({_BUILDING}))").fullmatch
 
 
-def usual_rest(text: str, start: int) -> tuple[str, str, str] | None:
-    """The lot as written and as 1-2-3, and the building, if that is all from `start` on."""
+def usual_rest(text: str, start: int) -> tuple[int, str, str] | None:
+    """Where the lot ends, the lot as 1-2-3, and the building, if that is all from `start` on."""
     rest = _usual_rest(text, start)
     if not rest:
         return None
-    written, first, second, third, room, building = rest.groups("")
-    if building and (may_have_remark(building) or "街区" in building or "郵便番号" in building):
-        return None
+    first, second, third, room, _, building = rest.groups("")
     lot = f"{first}-{second}-{third}" if third else f"{first}-{second}" if second else first
     if room:
         lot = f"{lot}-{room}"
     if not lot.isascii():
-        lot = fold_width(lot if lot[0].isdecimal() else arabic(lot[0]) + lot[1:])
-    return written, lot, building
+        lot = fold_width(lot if first.isdecimal() else arabic(first) + lot[1:])
+    if not building:
+        return len(text), lot, ""
+    if may_have_remark(building) or "街区" in building or "郵便番号" in building:
+        return None
+    return rest.start(5), lot, building

@@ -6,10 +6,9 @@ from operator import itemgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pluto.address.barcode import is_shared_box_code
 from pluto.address.folding import place_key
 from pluto.address.place import KnownPlace
-from pluto.address.postal.areas import BUSINESS_KINDS, AreaKind, PostalArea
+from pluto.address.postal.areas import BUSINESS_KINDS, AreaKind, PostalArea, is_shared_box_code
 from pluto.address.postal.index import City
 from pluto.address.postal.notes import Whereabouts, best_areas, fit, floor_area, rules_out
 from pluto.address.postal_code import GivenCode

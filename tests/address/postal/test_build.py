@@ -1,15 +1,24 @@
 """The whole national data, there and back."""
 
+from msgspec.msgpack import encode
+
 from pluto.address.postal.areas import AreaKind
 from pluto.address.postal.build import build_tables
 from pluto.address.postal.files import read_file
-from pluto.address.postal.index import PostalIndex
+from pluto.address.postal.index import AREA, FIELD, PostalIndex, Sequel
 from pluto.address.postal.store import load_index
 from pluto.findings import Level
 
 
 def is_simple(index, area):
-    return index.entry(area.code).count("\t") == 2
+    """Whether the code and the town mean each other and nothing else."""
+    entry = index.entries[area.code]
+    return (
+        area.kind == AreaKind.TOWN
+        and not area.note
+        and AREA not in entry
+        and entry.split(FIELD)[5] != Sequel.NONE
+    )
 
 
 def test_every_town_passes_with_its_code_and_a_sole_code_is_found_from_its_town(analyzer):
@@ -41,7 +50,7 @@ def test_both_editions_and_the_bundled_data_give_the_same_index(shared):
     folder = shared / "data/japan-post"
     (wide,), (narrow,) = read_file(folder / "utf_ken_all.zip"), read_file(folder / "ken_all.zip")
     tables = build_tables(wide, [], installed=True)
-    assert tables == build_tables(narrow._replace(date=wide.date), [], installed=True)
+    assert encode(tables) == encode(build_tables(narrow._replace(date=wide.date), [], installed=True))
     # The bundled data is of another month, so a few rows have really changed.
     ours, bundled = PostalIndex(tables), load_index()
-    assert sum(ours.entry(area.code) != bundled.entry(area.code) for area in ours.all_areas()) < 60
+    assert sum(ours.areas(area.code) != bundled.areas(area.code) for area in ours.all_areas()) < 60

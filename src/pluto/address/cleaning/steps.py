@@ -16,7 +16,7 @@ from pluto.text import compile_late
 
 _INVISIBLE = compile_late("[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _JAPAN = "(?:日本国?|(?i:japan))"
-_is_japan = re.compile(_JAPAN).fullmatch
+_ONLY_JAPAN = compile_late(_JAPAN)
 _COUNTRY_FIRST = rf"^{_JAPAN}(?:[\s、,，]++|(?=東京都|北海道|(?:京都|大阪)府|[^\d\s]{{2,3}}県))"
 _COUNTRY_LAST = rf"(?:[\n、,，]\s?|(?<=\s\d{{3}}-\d{{4}})\s){_JAPAN}$"
 _COUNTRY = compile_late(f"{_COUNTRY_FIRST}|{_COUNTRY_LAST}")
@@ -28,14 +28,14 @@ _POSTAL_NOTE = compile_late(
 _MENU = "(?:都道府県を?)?選択して(?:くだ|下)さい|未選択"
 _LEAD = compile_late(rf"(?:[\s'\"“〒]|[※★☆*＊](?=[^\s\d]+[市区町村]\S*\d)|ご?住所[:：]|{_MENU})++(?=\D)")
 _LISTED_PLACE = compile_late(r"[^\d,、，/／]+[都道府県郡市区町村][,、，/／]\D*+")  # 東京都,世田谷区,若林,
-_may_have_code_or_country = re.compile(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]|\d{4}[\s,.]").search
+_CODE_OR_COUNTRY = compile_late(r"[〒〶〠]|郵便番号|日本|[Jj][Aa]|\d{4}[\s,.]")
 # A text in which none of the above can be found.
 _SIGNS = r"\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff〒〶〠,、，/／日郵Jj(（以次選"
 _FALSE_SIGN = r"日(?!本)|郵(?!便番号)|[Jj](?![Aa])|[(（](?![そ次丁番])|以(?!下)|次(?!に)|選(?!択)|[,、，/／]"
-_is_clean = re.compile(
+_CLEAN = compile_late(
     rf"(?!\d|ご?住所)(?=\w)[^{_SIGNS}\d]*+(?:(?![,、，/／])(?:{_FALSE_SIGN})[^{_SIGNS}\d]*+)*+"
     rf"(?=\d|$)[^{_SIGNS}]*+(?:(?:{_FALSE_SIGN})[^{_SIGNS}]*+)*+(?<!\s)"
-).fullmatch
+)
 
 
 class CleanedText(Struct, gc=False):
@@ -52,10 +52,10 @@ def clean(index: PostalIndex, text: str, postal_code: str, own_line2: str | None
     """The text to print, the given code, and what was taken out. `own_line2` is a last column to keep apart."""
     findings: list[Finding] = []
     given = _given(index, postal_code.strip())
-    if own_line2 is None and _is_clean(text) and not (may_have_remark(text) or may_end_in_code(text)):
+    if own_line2 is None and is_clean(text):
         return CleanedText(text, None, given, findings)
     text = _drop(_INVISIBLE, text, findings).strip()
-    if _may_have_code_or_country(text) or text[:3].isdecimal() or text[-4:].isdecimal():
+    if _CODE_OR_COUNTRY.search(text) or text[:3].isdecimal() or text[-4:].isdecimal():
         text, inside = take_code(index, _drop(_COUNTRY, text, findings), partial(_ends_in_prefecture, index))
         if inside:
             other = _given(index, inside)
@@ -74,10 +74,15 @@ def clean(index: PostalIndex, text: str, postal_code: str, own_line2: str | None
     return CleanedText(text, cut, given, findings + remarks)
 
 
+def is_clean(text: str) -> bool:
+    """Whether `clean` surely finds nothing to take out."""
+    return bool(_CLEAN.fullmatch(text)) and not (may_have_remark(text) or may_end_in_code(text))
+
+
 def clean_building(parts: AddressParts, findings: list[Finding]) -> str | None:
     """The text without the punctuation and remarks that cling to its building, if there are any."""
     rest = parts.text[parts.lot_end :].strip()
-    kept = "" if _is_japan(parts.building) else parts.building
+    kept = "" if _ONLY_JAPAN.fullmatch(parts.building) else parts.building
     if (rest == kept and not may_have_remark(kept)) or date_for_lot(parts.text, parts.place_end):
         return None
     if parts.lot and is_doubtful(parts.text, parts.lot_start, parts.lot_end):

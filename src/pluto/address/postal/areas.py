@@ -6,7 +6,7 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from pluto.address.postal.rows import PostalRow
-from pluto.text import fold_width
+from pluto.text import compile_late, fold_width
 
 
 class AreaKind:
@@ -42,10 +42,10 @@ class PostalArea(NamedTuple):
         return self.kind in BUSINESS_KINDS
 
 
-_NOTE = re.compile(r"([^（(]*)(?:[（(](.*)[）)])?")
-_FLOOR = re.compile(r"(?:高層棟)?(?:\)\()?(?:(\d+)階|地階・階層不明)")
-_DIRECT = re.compile(r".+の次に(?:番地|(.+))がくる場合")
-_CHIWARI = re.compile(r"(\D+?)(第?\d+地割.*)")
+_NOTE = compile_late(r"([^（(]*)(?:[（(](.*)[）)])?")
+_FLOOR = compile_late(r"(?:高層棟)?(?:\)\()?(?:(\d+)階|地階・階層不明)")
+_DIRECT = compile_late(r".+の次に(?:番地|(.+))がくる場合")
+_CHIWARI = compile_late(r"(\D+?)(第?\d+地割.*)")
 _WAVE = str.maketrans({"〜": "~", "−": "-"})  # The editions differ in these.
 
 
@@ -53,6 +53,11 @@ _WAVE = str.maketrans({"〜": "~", "−": "-"})  # The editions differ in these.
 def without_county(city: str) -> str:
     """A municipality's own name: 府中町 for 安芸郡府中町. 郡山市 and 大和郡山市 have no county."""
     return re.sub(r"^.+?郡(?=.+[町村]$)|^(?:三宅|八丈)島(?=..[町村]$)", "", city)
+
+
+def is_shared_box_code(code: str) -> bool:
+    """Whether the boxes of one post office share this code, so that only the box number tells them apart."""
+    return code.endswith("91")
 
 
 def town_areas(rows: list[PostalRow]) -> list[PostalArea]:

@@ -2,15 +2,23 @@
 
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import msgspec
 
 from pluto.address.folding import is_number, place_key
-from pluto.address.postal.areas import AreaKind, PostalArea, business_area, town_areas, without_county
+from pluto.address.postal.areas import (
+    AreaKind,
+    PostalArea,
+    business_area,
+    is_shared_box_code,
+    town_areas,
+    without_county,
+)
 from pluto.address.postal.estat import successors
-from pluto.address.postal.index import AREA, ENTRY, FIELD, FormerCity, IndexTables, PackedCity, hashed, pack
+from pluto.address.postal.index import AREA, ENTRY, FIELD, City, FormerCity, IndexTables, Sequel, hashed, pack
 from pluto.address.postal.rows import MergerRow, PostalData, PostalRow
 
 _NUMBER = re.compile("[\U000f0000-\U000ffffd]")
@@ -30,37 +38,45 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
     businesses = _respelt(data.businesses, rows)
     for area in businesses:
         rows.setdefault((area.prefecture, area.city), [])
-    cities: list[PackedCity] = []
+    cities: list[City] = []
     city_names: dict[str, list[int]] = {}
     town_entries: list[int] = []
-    codes: dict[str, list[PostalArea]] = defaultdict(list)
-    self_contained: set[PostalArea] = set()
+    codes: dict[str, list[str]] = defaultdict(list)
+    business_codes = Counter(area.code for area in businesses)
+    regular: set[tuple[str, ...]] = set()
     for number, ((prefecture, city), own) in enumerate(sorted(rows.items())):
         areas = sorted(town_areas(own))
         keys = {area.town: place_key(area.town) for area in areas}
         towns = _by_key(areas, keys)
-        kana = max((row.city_kana for row in own), default="")
-        keyed = max(map(len, towns), default=0), _stems(towns), _irregular(towns, city)
-        cities.append(
-            PackedCity(prefecture, city, kana, False, *keyed, _pack_towns(towns), _pack_readings(own, keys))
-        )
+        names = city, place_key(city), place_key(city[-2:]), max((row.city_kana for row in own), default="")
+        irregular = _irregular(towns, city)
+        keyed = max(map(len, towns), default=0), _stems(towns), _lines(irregular)
+        cities.append(City(prefecture, *names, False, *keyed, _pack_towns(towns), _pack_readings(own, keys)))
         for name in _names(city):
             city_names.setdefault(place_key(name), []).append(number)
         town_entries += (hashed(key, number) for key in towns)
+        closed = _closed_names(towns)
         for area in areas:
-            codes[area.code].append(area)
-        self_contained.update(_self_contained(towns))
+            key, sequel = keys[area.town], Sequel.NONE
+            if key in closed and _is_sole(area, towns[key]) and area.code not in business_codes:
+                # In Kyoto a town's name may be that of a street, with the real town after it.
+                sequel = Sequel.LOT if key in irregular or city.startswith("京都市") else Sequel.AZA
+            codes[area.code].append(FIELD.join((*area[1:], sequel, closed.get(key, ""))))
+        regular.update(
+            towns[key][0][1:4] for key in closed.keys() - irregular if keys[towns[key][0].town] == key
+        )
     for area in businesses:
-        codes[area.code].append(area)
+        plain = area[1:4] in regular and business_codes[area.code] == 1 and area.code not in codes
+        needs_box = area.kind == AreaKind.PO_BOX and is_shared_box_code(area.code)
+        codes[area.code].append(
+            FIELD.join((*area[1:], Sequel.LOT if plain and not needs_box else Sequel.NONE, ""))
+        )
     for each in cities:
         # Hundreds of towns are called like some 町 or 村.
-        each.stands_alone = len(city_names[place_key(each.name)]) == 1 and bool(
-            re.search("[市区郡]", each.name)
-        )
+        each.stands_alone = len(city_names[each.key]) == 1 and bool(re.search("[市区郡]", each.name))
     districts: dict[str, dict[str, str]] = defaultdict(dict)
-    for code, areas in sorted(codes.items()):
-        fields = slice(1, 4 if len(areas) == 1 and areas[0] in self_contained else None)
-        districts[code[:3]][code] = AREA.join(FIELD.join(area[fields]) for area in areas)
+    for code in sorted(codes):
+        districts[code[:6]][code] = AREA.join(codes[code])
     return IndexTables(
         date=data.date,
         installed=installed,
@@ -83,7 +99,7 @@ def _sorted_array(numbers: Iterable[int]) -> memoryview:
 
 
 def _former_cities(
-    mergers: list[MergerRow], cities: list[PackedCity], names: dict[str, list[int]]
+    mergers: list[MergerRow], cities: list[City], names: dict[str, list[int]]
 ) -> dict[str, list[FormerCity]]:
     """The municipalities of e-Stat's list whose names no longer lead to the cities that hold their land."""
 
@@ -106,10 +122,9 @@ def _former_cities(
 
 def _respelt(businesses: list[PostalRow], cities: Iterable[tuple[str, str]]) -> list[PostalArea]:
     """The businesses' areas, with cities spelt as in KEN_ALL: JIGYOSYO has 須惠町 for 須恵町."""
-    spelling = {(prefecture, place_key(city)): city for prefecture, city in cities}
-    rows = (
-        row._replace(city=spelling.get((row.prefecture, place_key(row.city)), row.city)) for row in businesses
-    )
+    key = cache(place_key)
+    spelling = {(prefecture, key(city)): city for prefecture, city in cities}
+    rows = (row._replace(city=spelling.get((row.prefecture, key(row.city)), row.city)) for row in businesses)
     return sorted(set(map(business_area, rows)))
 
 
@@ -147,14 +162,14 @@ def _stems(towns: dict[str, list[PostalArea]]) -> str:
     return _lines(key[: number.start()] for key in towns for number in _NUMBER.finditer(key))
 
 
-def _irregular(towns: dict[str, list[PostalArea]], city: str) -> str:
-    return _lines(
+def _irregular(towns: dict[str, list[PostalArea]], city: str) -> set[str]:
+    return {
         key
         for key, areas in towns.items()
         if (key and (key[-1] == "-" or is_number(key[-1]) or areas[0].town[-1] in "大小字"))
         or areas[0].town == without_county(city)
         or (len(areas) > 1 and len({area.town for area in areas}) > 1)
-    )
+    }
 
 
 def _lines(keys: Iterable[str]) -> str:
@@ -172,19 +187,25 @@ def _pack_readings(rows: list[PostalRow], keys: dict[str, str]) -> memoryview:
     return pack({key: AREA.join(sorted(kana)) for key, kana in sorted(readings.items())})
 
 
-def _self_contained(towns: dict[str, list[PostalArea]]) -> Iterable[PostalArea]:
-    """The towns that have no other code, and whose name with a number is no other town (東光, 東光1条)."""
-    stems = {key[:end] for key in towns for end in range(1, len(key)) if _may_begin_lot(key[end:])}
-    for key, (area, *more) in towns.items():
-        if (
-            not more
-            and area.kind == AreaKind.TOWN
-            and not area.note
-            and key not in stems
-            and not is_number(key[-1])
-        ):
-            yield area
+def _closed_names(towns: dict[str, list[PostalArea]]) -> dict[str, str]:
+    """The keys that a lot makes no other town (東光, 東光1条) → the characters with which longer keys go on."""
+    closed = {key: "" for key in towns if key and not is_number(key[-1])}
+    for key in sorted(towns):
+        for end in range(1, len(key)):
+            if (shorter := key[:end]) not in closed:
+                continue
+            if _may_begin_lot(key[end:]):
+                del closed[shorter]
+            elif key[end] not in closed[shorter]:
+                closed[shorter] += key[end]
+    return closed
 
 
 def _may_begin_lot(key: str) -> bool:
-    return is_number(key[0]) and (len(key) == 1 or key[1] in "丁番号条線区-ノ東西南北")
+    return is_number(key[0]) and (len(key) == 1 or key[1] in "丁番号条線区地街-ノ東西南北")
+
+
+def _is_sole(area: PostalArea, town: list[PostalArea]) -> bool:
+    """Whether the area is the whole of its town, but for high-rises."""
+    alone = len(town) == 1 or town[1].kind == AreaKind.FLOOR
+    return alone and area is town[0] and area.kind == AreaKind.TOWN

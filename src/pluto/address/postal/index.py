@@ -2,14 +2,14 @@
 
 import zlib
 from bisect import bisect_left
+from codecs import utf_16_le_decode
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import msgspec
 
-from pluto.address.folding import place_key
-from pluto.address.postal.areas import AreaKind, PostalArea
+from pluto.address.postal.areas import PostalArea
 
 FIELD, AREA, ENTRY = "\t", "|", "\n"
 LONGEST_CITY, LONGEST_TOWN = 12, 24
@@ -17,11 +17,22 @@ _VALUE_BITS = 0xFFFFFF
 _new = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
-class PackedCity(msgspec.Struct, array_like=True, gc=False):
-    """A city as it is stored."""
+class Sequel:
+    """What may follow an area's name, written in full beside its code, and leave neither of them in doubt."""
+
+    NONE: Final = ""  # Much depends on it: the town has several codes, or a number may belong to the name.
+    LOT: Final = "l"
+    AZA: Final = "a"  # a lot, or a 字 name that does not make it a longer town
+
+
+class City(msgspec.Struct, array_like=True, eq=False, dict=True):
+    """A municipality, or a ward of a designated city."""
 
     prefecture: str
     name: str
+    key: str
+    name_end: str
+    """The key of the name's last two characters."""
     kana: str
     stands_alone: bool
     """Whether the name means this city even without its prefecture."""
@@ -31,10 +42,34 @@ class PackedCity(msgspec.Struct, array_like=True, gc=False):
     """What stands before a number in the towns' keys: 北 for 北3条西. Each has an `ENTRY` on both sides."""
     irregular: str
     """Likewise the keys that several names share, and those of names whose end is open to doubt."""
-    towns: memoryview
-    """Packed: a town's key → its areas."""
-    readings: memoryview
-    """Packed: a town's key → its readings."""
+    packed_areas: memoryview
+    """A town's key → its areas."""
+    packed_readings: memoryview
+    """A town's key → its readings."""
+
+    def has(self, area: PostalArea) -> bool:
+        return area.city == self.name and area.prefecture == self.prefecture
+
+    @cached_property
+    def towns(self) -> dict[str, str]:
+        """Key → packed areas. The empty key has the codes that belong to no town."""
+        return _unpack(self.packed_areas)
+
+    def readings(self) -> Iterator[tuple[str, str]]:
+        """Each town's key with each of its readings, in katakana."""
+        for key, readings in _unpack(self.packed_readings).items():
+            for reading in readings.split(AREA):
+                yield key, reading
+
+    def areas(self, key: str) -> list[PostalArea]:
+        """The areas of the town with this key."""
+        return _unpack_areas(self.prefecture, self.name, self.towns.get(key, ""))
+
+    def towns_at(self, key: str, start: int) -> list[int]:
+        """The ends of the town names that begin at `start`, the longest first."""
+        towns = self.towns
+        last = min(len(key), start + self.longest)
+        return [end for end in range(last, start, -1) if key[start:end] in towns]
 
 
 class FormerCity(NamedTuple):
@@ -61,11 +96,11 @@ class IndexTables(msgspec.Struct):
     """Key → name."""
     prefecture_kana: dict[str, str]
     """Name → reading."""
-    cities: list[PackedCity]
+    cities: list[City]
     city_names: dict[str, list[int]]
     """The key of each way to name a city → places in `cities`."""
     districts: dict[str, memoryview]
-    """A code's first three digits → packed: code → its entry. See `PostalIndex.entry`."""
+    """A code's first five digits → packed: code → its entry. See `Entries`."""
     towns: memoryview
     """Hashed: each town's key → its places in `cities`."""
     former: memoryview
@@ -74,13 +109,11 @@ class IndexTables(msgspec.Struct):
 
 def pack(entries: dict[str, str]) -> memoryview:
     """A dictionary in the form that is quickest to unpack."""
-    return memoryview(
-        ENTRY.join(f"{key}{ENTRY}{value}" for key, value in entries.items()).encode("utf-16-le")
-    )
+    return memoryview(ENTRY.join(map(ENTRY.join, entries.items())).encode("utf-16-le"))
 
 
 def _unpack(packed: memoryview) -> dict[str, str]:
-    entries = iter(str(packed, "utf-16-le").split(ENTRY))
+    entries = iter(utf_16_le_decode(packed)[0].split(ENTRY))
     return dict(zip(entries, entries, strict=False))
 
 
@@ -112,52 +145,27 @@ def _unpack_areas(prefecture: str, city: str, packed: str) -> list[PostalArea]:
 @lru_cache(maxsize=4096)
 def _unpack_shared(code: str, entry: str) -> list[PostalArea]:
     """The areas of a code that has several. Callers share the list, and must not change it."""
-    return [_new(PostalArea, (code, *row.split(FIELD))) for row in entry.split(AREA)]
+    return [_new(PostalArea, (code, *row.split(FIELD)[:5])) for row in entry.split(AREA)]
 
 
-class City:
-    """A municipality, or a ward of a designated city."""
+class Entries(dict[str, str]):
+    """A code, as 123-4567 → its areas, packed; "" if it is unknown. Each is fetched when it is first asked for.
 
-    def __init__(self, packed: PackedCity) -> None:
-        self.prefecture = packed.prefecture
-        self.name = packed.name
-        self.kana = packed.kana
-        self.stands_alone = packed.stands_alone
-        self.longest, self.stems, self.irregular = packed.longest, packed.stems, packed.irregular
-        self._packed = packed
+    An area has its prefecture, city, town, kind and note; then its `Sequel`, and the characters of a key with
+    which the names of longer towns go on from its own.
+    """
 
-    def has(self, area: PostalArea) -> bool:
-        return area.city == self.name and area.prefecture == self.prefecture
+    def __init__(self, districts: dict[str, memoryview]) -> None:
+        self._districts = districts
 
-    @cached_property
-    def towns(self) -> dict[str, str]:
-        """Key → packed areas. The empty key has the codes that belong to no town."""
-        return _unpack(self._packed.towns)
-
-    @cached_property
-    def key(self) -> str:
-        return place_key(self.name)
-
-    @cached_property
-    def name_end(self) -> str:
-        """The key of the name's last two characters."""
-        return place_key(self.name[-2:])
-
-    def readings(self) -> Iterator[tuple[str, str]]:
-        """Each town's key with each of its readings, in katakana."""
-        for key, readings in _unpack(self._packed.readings).items():
-            for reading in readings.split(AREA):
-                yield key, reading
-
-    def areas(self, key: str) -> list[PostalArea]:
-        """The areas of the town with this key."""
-        return _unpack_areas(self.prefecture, self.name, self.towns.get(key, ""))
-
-    def towns_at(self, key: str, start: int) -> list[int]:
-        """The ends of the town names that begin at `start`, the longest first."""
-        towns = self.towns
-        last = min(len(key), start + self.longest)
-        return [end for end in range(last, start, -1) if key[start:end] in towns]
+    def __missing__(self, code: str) -> str:
+        packed = self._districts.get(code[:6]) if len(code) == 8 else None
+        if packed is None:
+            return ""
+        entry = utf_16_le_decode(packed)[0].partition(code + ENTRY)[2].partition(ENTRY)[0]
+        if entry:
+            self[code] = entry
+        return entry
 
 
 class PostalIndex:
@@ -165,32 +173,16 @@ class PostalIndex:
 
     def __init__(self, tables: IndexTables) -> None:
         self.tables = tables
-        self.entries: dict[str, str] = {}
-        """The entries of the districts that `entry` has unpacked so far."""
-        self._districts = dict(tables.districts)
+        self.entries = Entries(tables.districts)
+        self.cities = tables.cities
         self._towns = tables.towns.cast("Q")
-        self.cities = list(map(City, tables.cities))
-        self._by_name = {(city.prefecture, city.name): city for city in self.cities}
-
-    def entry(self, code: str) -> str:
-        """A code's areas, packed; "" if it is unknown.
-
-        If the code and a town mean each other and nothing else, it is only prefecture, city and town.
-        """
-        if packed := self._districts.get(code[:3]):
-            self.entries.update(_unpack(packed))
-            self._districts.pop(code[:3], None)
-        return self.entries.get(code, "")
 
     def areas(self, code: str) -> list[PostalArea]:
         """What a code means; nothing if it is unknown."""
-        entry = self.entries.get(code) or self.entry(code)
+        entry = self.entries[code]
         if AREA in entry:
             return _unpack_shared(code, entry)
-        fields = entry.split(FIELD)
-        if len(fields) == 3:
-            return [_new(PostalArea, (code, *fields, AreaKind.TOWN, ""))]
-        return [_new(PostalArea, (code, *fields))] if entry else []
+        return [_new(PostalArea, (code, *entry.split(FIELD)[:5]))] if entry else []
 
     def all_areas(self) -> Iterator[PostalArea]:
         """Every area, by its code."""
@@ -218,6 +210,10 @@ class PostalIndex:
 
     def city_of(self, area: PostalArea) -> City:
         return self._by_name[area.prefecture, area.city]
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], City]:
+        return {(city.prefecture, city.name): city for city in self.cities}
 
     def prefecture_at(self, key: str, start: int) -> tuple[str, int]:
         """The prefecture that is named at `start`, if any, and where its name ends."""
