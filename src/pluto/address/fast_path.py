@@ -35,10 +35,13 @@ class FastPath:
         prefecture, city, town, kind, _, sequel, longer = entry.split(FIELD)
         if not sequel:
             return None
+        numbered = kind == AreaKind.TOWN  # A business's own code stands alone in the barcode.
+        if not numbered:
+            town = town.removeprefix("大字")
         name = f"{prefecture}{city}{town}"
         findings: tuple[Finding, ...] = ()
         if not text.startswith(name):
-            added = text.startswith(city) and self._apply and kind == AreaKind.TOWN
+            added = text.startswith(city) and self._apply and numbered
             if added:
                 text = prefecture + text
             spelt = name if text.startswith(name) else _with_mark(text, name, len(name) - len(town))
@@ -59,7 +62,7 @@ class FastPath:
                 return None
         end, lot, line2 = rest
         barcode = code.replace("-", "")
-        if kind == AreaKind.TOWN:
+        if numbered:
             barcode += with_room(lot, line2) if line2 else lot
         return Address(
             code, prefecture, city, town, aza, lot, line2, text[:end], line2, start, barcode, "", findings

@@ -103,10 +103,12 @@ def is_number(character: str) -> bool:
 class FoldedText:
     """The start of an address as a place key, with the way back from the key to the text."""
 
-    __slots__ = ("key", "offsets", "text")
+    __slots__ = ("key", "name_ends", "offsets", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.key, tokens = fold_part(text, 0, LONGEST_PLACE)
         self.offsets = [0, *accumulate(map(len, tokens))]
         """`key[:n]` was folded from `text[:offsets[n]]`."""
+        self.name_ends: dict[int, list[int]] = {}
+        """Kept for the repairs, each of which asks where a name that begins at some position may end."""

@@ -1,7 +1,5 @@
 """Tells whether two addresses are one destination."""
 
-import re
-
 from pluto.address.characters import DASHES, NUMERALS, arabic
 from pluto.address.folding import fold_name, place_key
 from pluto.address.result import Address
@@ -13,7 +11,7 @@ _FILLER = compile_late(rf"[{DASHES}・.'()]|号室|(?<=\d)[号室]$")
 _LOT_PROPER = compile_late(
     r"^([^-]*(?:-[^-]{1,2}(?![^-])){0,2})"
 )  # up to a fourth number, or a long later one
-_PLAIN = re.compile(rf"[^\s\d{NUMERALS}]++\d*+(?:号室)?").fullmatch  # 架空ハイツ203
+_PLAIN = compile_late(rf"[^\s\d{NUMERALS}]++\d*+(?:号室)?")  # 架空ハイツ203
 
 
 def address_key(address: Address) -> str:
@@ -41,6 +39,6 @@ def room_key(beyond: str, building: str) -> str:
 
 def _building_key(building: str) -> str:
     """Such that 1-2-3 with 101号室 comes out as 1-2-3-101."""
-    if not _PLAIN(building):
+    if not _PLAIN.fullmatch(building):
         building = _NUMERAL.sub(lambda numeral: arabic(numeral[0]), _BETWEEN_NUMBERS.sub("/", building))
     return _FILLER.sub("", fold_name(building)).replace("/", "-").replace("階", "f").upper()

@@ -1,12 +1,11 @@
 """Writes line 1 and line 2, in the customer's own characters."""
 
-import re
-
 from pluto.address.split import AddressParts, one_line
+from pluto.text import compile_late
 
 # A space between two numbers, or between Latin words, is never stray.
 _STRAY = r"(?<![\dA-Za-z,\s]){0}++|{0}++(?![\dA-Za-z])"
-_STRAY_SPACE, _STRAY_BREAK = re.compile(_STRAY.format(r"\s")), re.compile(_STRAY.format(r"[\r\n]"))
+_STRAY_SPACE, _STRAY_BREAK = compile_late(_STRAY.format(r"\s")), compile_late(_STRAY.format(r"[\r\n]"))
 
 
 def write_lines(repaired: str, parts: AddressParts, cut: int | None, apply: bool) -> tuple[str, str, int]:

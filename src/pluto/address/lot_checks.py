@@ -1,7 +1,5 @@
 """Checks the lot number: whether it is missing, doubtful, a date or unreadable."""
 
-import re
-
 from pluto.address.characters import UNREADABLE
 from pluto.address.dates import date_for_lot
 from pluto.address.lot import is_doubtful
@@ -9,11 +7,12 @@ from pluto.address.place import KnownPlace
 from pluto.address.postal.areas import PostalArea
 from pluto.address.split import AddressParts
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 NO_BARCODE = ("lot_is_date", "lot_doubtful", "address_unreadable")
 """The findings after which the numbers cannot be trusted, so that no barcode is made of them."""
 
-_UNREADABLE = re.compile(f"[{UNREADABLE}]")
+_UNREADABLE = compile_late(f"[{UNREADABLE}]")
 
 
 def check_lot(

@@ -13,17 +13,22 @@ _NUMBER = "[0-9０-９]{1,4}+"
 _DASH = "[-－ー‐−―ｰ]"
 _NO_PHONE_OR_DATE = r"(?!\d{4}.\d{4}.\d{4}|(?:19|20)\d\d-[01]?\d-\d)"
 # From 36526 on, five digits may be a date.
-_DIGITS_FIRST = rf"[1-9１-９][0-9０-９]{{0,2}}+(?!\d)|{_NO_PHONE_OR_DATE}(?:[12１２]|(?![0０])){_NUMBER}"
-_FIRST = rf"({_DIGITS_FIRST}|[一二三四五六七八九](?=丁目[1-9１-９]))"
-_JOINT = rf"{_DASH}|番地?+[の\-－]?+|の"
+_DIGITS_FIRST = (
+    rf"[1-9１-９][0-9０-９]{{0,2}}+(?!\d)|{_NO_PHONE_OR_DATE}(?:[12１２](?!.{{4}}丁)|(?![0０])){_NUMBER}"
+)
+_FIRST = rf"({_DIGITS_FIRST}|[一二三四五六七八九](?=丁目?[1-9１-９]))"
+_SECOND = rf"(?:{_DASH}|番地?+[の\-－]?+|丁目|(?:丁|の|地割)(?![0０]))({_NUMBER})"
+_THIRD = rf"(?:{_DASH}|番地?+[の\-－]?+|の)({_NUMBER})"
 _ROOM = rf"(?<!\d{{4}})号?{_DASH}({_NUMBER})"  # 1-2-3-101
-_LOT = rf"{_FIRST}(?:(?:{_JOINT}|丁目?|地割)({_NUMBER})(?:(?:{_JOINT})({_NUMBER})(?:{_ROOM}|)|)|)(?:号|番地?|丁目$|)"
+_UNIT = r"号(?:(?<=[-－]\d\d\d号)室|)|番地?|丁目(?=$|(?(2)(?!))(?!.?ニ)[ァ-ヶ][ァ-ヶー]{2})"
+_LOT = rf"{_FIRST}(?:{_SECOND}(?:{_THIRD}(?:{_ROOM}|)|)|)(?:{_UNIT}|)"
 # How a building begins that cannot be taken for more of the lot.
 _LOT_WORDS = f"{NUMERALS}ニ{DASHES}のノ之丁町番号組条線地街区部階棟館室先内外他甲乙丙画工第字耕目割歩及"
-_LETTER = rf"(?![{_LOT_WORDS}]|土地|日本国?$|戸$|邸$|屋敷|[東西南北]\d)(?:[ぁ-んァ-ヶｦ-ﾝ]|{OTHER_LETTER})"
+_LETTER = rf"(?![{_LOT_WORDS}]|土地|日本国?$|[戸邸](?![^\s(（])|屋敷|[東西南北]\d)(?:[ぁ-んァ-ヶｦ-ﾝ]|{OTHER_LETTER})"
 _WORD = rf"(?:第?[{NUMERALS}ニ]++|第\d++|){_LETTER}"  # 架空荘, 三鷹ビル, 第2ビル
-_LATIN_WORD = rf"(?![FfＦｆ]|(?i:jap))[{LATIN}](?![\s(（号]|$)"
-_FLOOR_OR_ROOM = rf"(?:(?<=号)|(?<=[^地番][ 　\n])){_NUMBER}(?=[階FＦ]|号室)"
+_LATIN_WORD = rf"(?![FfＦｆ](?![{LATIN}])|(?i:jap))[{LATIN}](?![\s(（号]|$)"
+# After a single number, 号 may be a district's: 1号144.
+_FLOOR_OR_ROOM = rf"(?:(?<=号)|(?<=[^地番][ 　\n])){_NUMBER}(?=[階FＦ号]|(?(2)\Z|(?!)))"
 _IN_NAME = r"[\w・･.．'’&＆~～「」㈱)）]"
 # It has no punctuation to tidy, none of Japan Post's notes, and no dash before what may end a postal code.
 _GAP = r"[ 　]|[-－](?!\d{4})|[(（](?![そ次丁番])"

@@ -1,6 +1,5 @@
 """Checks the postal code against the place, and finds the right one."""
 
-import re
 from operator import itemgetter
 
 from msgspec import Struct
@@ -15,11 +14,12 @@ from pluto.address.postal_code import GivenCode
 from pluto.address.result import Candidate
 from pluto.address.split import AddressParts
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 _MOST_CANDIDATES = 5
 _code = itemgetter(0)
-_BOX_CODE = re.compile(r"\d{3}-8[67]9\d")
-_OWN_CODE = re.compile(r"\d{3}-(?:8[5-7]\d\d|\d\d[89]\d)")  # The ranges for businesses and boxes.
+_BOX_CODE = compile_late(r"\d{3}-8[67]9\d")
+_OWN_CODE = compile_late(r"\d{3}-(?:8[5-7]\d\d|\d\d[89]\d)")  # The ranges for businesses and boxes.
 
 
 class CodeVerdict(Struct, gc=False):

@@ -1,13 +1,14 @@
 """Copies of text for comparing. A fold is never printed: even NFC changes some kanji."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
+from pluto.text.patterns import compile_late
+
 VERBATIM = "verbatim"  # in `Annotated[str, VERBATIM]`: an option that is printed with the spaces at its ends
 # Runs are short, so that they can be remembered, and never end between ｶ and ﾞ.
-_OTHER_WIDTH = re.compile(r"([！-ﾟ￥〜∼〰　\xa0\u200b-\u200d\u2060\ufeff][！-ﾟ]{0,16}+(?:ﾞ|ﾟ|))")
-_ALONE = re.compile("[！-～￥〜　]")  # which fold alike whatever stands beside them
+_OTHER_WIDTH = compile_late(r"([！-ﾟ￥〜∼〰　\xa0\u200b-\u200d\u2060\ufeff][！-ﾟ]{0,16}+(?:ﾞ|ﾟ|))")
+_ALONE = compile_late("[！-～￥〜　]")  # which fold alike whatever stands beside them
 _OUTSIDE_THE_FORMS = "〜∼〰　\xa0\u200b\u200c\u200d\u2060\ufeff\u3099\u309a"
 SAMPLE_CHARACTERS = 8000
 _AFTER_NFKC = str.maketrans("〜∼〰", "~~~", "\u200b\u200c\u200d\u2060\ufeff")

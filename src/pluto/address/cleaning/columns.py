@@ -1,12 +1,12 @@
 """Joins a list's address columns into one text."""
 
-import re
 from collections.abc import Iterable
 
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 _UNITS = "都道府県郡市区町村"
-_DIGIT = re.compile(r"\d")
+_DIGIT = compile_late(r"\d")
 _LONGEST_REPEAT = 24
 
 

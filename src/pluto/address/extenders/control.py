@@ -1,8 +1,8 @@
 """Extends a place name by fixed rules: to the first digit or the next space, but over spaces before 字 names."""
 
-import re
+from pluto.text import compile_late
 
-_NAME = re.compile(r"(?:\s*+[大小]?字\s*+|[^\d\s])*+")
+_NAME = compile_late(r"(?:\s*+[大小]?字\s*+|[^\d\s])*+")
 
 
 def extend(text: str, start: int) -> int:

@@ -31,16 +31,20 @@ _LOANWORD = compile_late(rf"[^字]*?[{KATAKANA}]{{4}}")
 _ROOM = compile_late(r"\d\d?[0０][1-9１-９]号?")
 _LOT_LIKE = compile_late(r"番|丁目|地割|街区")
 # A name with no numeral, loanword or unit in it, before a number that is no part of a name.
-_plain_name = re.compile(
+_PLAIN_NAME = compile_late(
     rf"(?:(?![{NUMERALS}第無番官国]){OTHER_LETTER}|[のノヶケ](?![{KATAKANA}]{{2}})){{1,20}}+"
     r"(?=\d++(?:$|[-－]\d|番地|番\d))"
-).match
+)
 _LONGEST_NAME = 60
 
 
 def extend(text: str, start: int) -> int:
     known = start > 0
-    if known and (name := _plain_name(text, start)) and not BUILDING.search(text, start, name.end() + 4):
+    if (
+        known
+        and (name := _PLAIN_NAME.match(text, start))
+        and not BUILDING.search(text, start, name.end() + 4)
+    ):
         return name.end()
     if not known and (units := _UNITS.match(text)) and not BUILDING.search(units[0]):
         start = units.end()

@@ -1,7 +1,5 @@
 """The place that an address was found to name, and how its text must change to say so."""
 
-import re
-
 from msgspec import Struct
 
 from pluto.address.folding import FoldedText, place_key
@@ -9,11 +7,12 @@ from pluto.address.place.matches import Match, Repair
 from pluto.address.postal.areas import PostalArea
 from pluto.address.postal.index import City
 from pluto.findings import Finding
+from pluto.text import compile_late
 
 _SPELLING = str.maketrans("０１２３４５６７８９", "0123456789", "\n")
-_NO_SPELLING = re.compile("[０-９\n]")
-_SPELT_OUT = re.compile("[A-Za-zＡ-Ｚａ-ｚÀ-žぁ-ゖァ-ヶｦ-ﾟ]{2}")
-_KANJI_UNIT = re.compile("[市区町村]")
+_NO_SPELLING = compile_late("[０-９\n]")
+_SPELT_OUT = compile_late("[A-Za-zＡ-Ｚａ-ｚÀ-žぁ-ゖァ-ヶｦ-ﾟ]{2}")
+_KANJI_UNIT = compile_late("[市区町村]")
 _RENAMING = (Repair.MERGED, Repair.TOWN_LEFT_OUT)
 _CHANGING_TOWN = (*_RENAMING, Repair.TOWN_CHARACTER)
 _KEEPING_CITY = (Repair.NONE, Repair.TOWN_CHARACTER, Repair.TOWN_LEFT_OUT)

@@ -10,7 +10,6 @@ from pluto.address.place.known import KnownPlace, known_place
 from pluto.address.place.listed import as_listed
 from pluto.address.place.locate import locate
 from pluto.address.place.matches import Match, lot_follows
-from pluto.address.place.repair import repair
 from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.address.postal.index import PostalIndex
 from pluto.address.postal_code import GivenCode
@@ -40,6 +39,8 @@ def find_place(index: PostalIndex, text: str, code: GivenCode) -> KnownPlace:
     matches = locate(index, folded, given)
     near: list[Match] = []
     if not _is_settled(folded, matches, given):
+        from pluto.address.place.repair import repair
+
         matches, near = repair(index, folded, given, matches)
     if len(matches) == 1:
         return known_place(folded, matches[0], _areas(near) if near else [])

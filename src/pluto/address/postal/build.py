@@ -66,7 +66,8 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
             towns[key][0][1:4] for key in closed.keys() - irregular if keys[towns[key][0].town] == key
         )
     for area in businesses:
-        plain = area[1:4] in regular and business_codes[area.code] == 1 and area.code not in codes
+        place = area.prefecture, area.city, area.town.removeprefix("大字")
+        plain = place in regular and business_codes[area.code] == 1 and area.code not in codes
         needs_box = area.kind == AreaKind.PO_BOX and is_shared_box_code(area.code)
         codes[area.code].append(
             FIELD.join((*area[1:], Sequel.LOT if plain and not needs_box else Sequel.NONE, ""))
@@ -74,6 +75,7 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
     for each in cities:
         # Hundreds of towns are called like some 町 or 村.
         each.stands_alone = len(city_names[each.key]) == 1 and bool(re.search("[市区郡]", each.name))
+    listed, name_lengths = _listed(cities)
     districts: dict[str, dict[str, str]] = defaultdict(dict)
     for code in sorted(codes):
         districts[code[:6]][code] = AREA.join(codes[code])
@@ -88,10 +90,22 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         prefecture_kana={row.prefecture: row.prefecture_kana for row in data.towns if row.prefecture_kana},
         cities=cities,
         city_names=city_names,
+        listed=listed,
+        name_lengths=name_lengths,
         districts={digits: pack(entries) for digits, entries in districts.items()},
         towns=_sorted_array(town_entries),
         former=memoryview(msgspec.msgpack.encode(_former_cities(mergers, cities, city_names))),
     )
+
+
+def _listed(cities: list[City]) -> tuple[dict[str, int], dict[str, bytes]]:
+    listed: dict[str, int] = {}
+    lengths: dict[str, set[int]] = defaultdict(set)
+    for number, city in enumerate(cities):
+        for name, known in ((city.prefecture + city.name, 5), (city.name, 2))[: 1 + city.stands_alone]:
+            listed[name] = number
+            lengths[name[:known]].add(len(name))
+    return listed, {start: bytes(sorted(own)) for start, own in lengths.items()}
 
 
 def _sorted_array(numbers: Iterable[int]) -> memoryview:

@@ -10,9 +10,11 @@ from typing import Final, NamedTuple
 import msgspec
 
 from pluto.address.postal.areas import PostalArea
+from pluto.text import compile_late
 
 FIELD, AREA, ENTRY = "\t", "|", "\n"
 LONGEST_CITY, LONGEST_TOWN = 12, 24
+_CITY_NAME = compile_late("(?s).+[市区町村]")
 _VALUE_BITS = 0xFFFFFF
 _new = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
@@ -54,6 +56,19 @@ class City(msgspec.Struct, array_like=True, eq=False, dict=True):
     def towns(self) -> dict[str, str]:
         """Key → packed areas. The empty key has the codes that belong to no town."""
         return _unpack(self.packed_areas)
+
+    @cached_property
+    def _keys(self) -> str:
+        return ENTRY.join(("", *self.towns, ""))
+
+    def towns_with(self, characters: str) -> list[str]:
+        """The keys of the towns that have any of these characters."""
+        keys, starts = self._keys, set()
+        for character in characters:
+            at = -1
+            while (at := keys.find(character, at + 1)) >= 0:
+                starts.add(keys.rfind(ENTRY, 0, at) + 1)
+        return [keys[start : keys.find(ENTRY, start)] for start in sorted(starts)]
 
     def readings(self) -> Iterator[tuple[str, str]]:
         """Each town's key with each of its readings, in katakana."""
@@ -99,6 +114,10 @@ class IndexTables(msgspec.Struct):
     cities: list[City]
     city_names: dict[str, list[int]]
     """The key of each way to name a city → places in `cities`."""
+    listed: dict[str, int]
+    """A city's name after its prefecture's, and also alone where it `stands_alone` → its place in `cities`."""
+    name_lengths: dict[str, bytes]
+    """The first five characters of those names, or two without a prefecture → their lengths, the shortest first."""
     districts: dict[str, memoryview]
     """A code's first five digits → packed: code → its entry. See `Entries`."""
     towns: memoryview
@@ -192,28 +211,14 @@ class PostalIndex:
 
     def city_as_listed(self, text: str) -> tuple[City, int] | None:
         """The city whose name begins the text just as Japan Post spells it, and where that name ends."""
-        for name, city in self._listed.get(text[:5]) or self._listed.get(text[:2]) or ():
-            if text.startswith(name):
-                return city, len(name)
+        lengths = self.tables.name_lengths
+        for length in lengths.get(text[:5]) or lengths.get(text[:2]) or ():
+            if (number := self.tables.listed.get(text[:length])) is not None:
+                return self.cities[number], length
         return None
 
-    @cached_property
-    def _listed(self) -> dict[str, list[tuple[str, City]]]:
-        """The first characters of a city's name → names and cities. The prefecture may go where no doubt arises."""
-        listed: dict[str, list[tuple[str, City]]] = {}
-        for city in self.cities:
-            name = city.prefecture + city.name
-            listed.setdefault(name[:5], []).append((name, city))
-            if city.stands_alone:
-                listed.setdefault(city.name[:2], []).append((city.name, city))
-        return listed
-
     def city_of(self, area: PostalArea) -> City:
-        return self._by_name[area.prefecture, area.city]
-
-    @cached_property
-    def _by_name(self) -> dict[tuple[str, str], City]:
-        return {(city.prefecture, city.name): city for city in self.cities}
+        return self.cities[self.tables.listed[area.prefecture + area.city]]
 
     def prefecture_at(self, key: str, start: int) -> tuple[str, int]:
         """The prefecture that is named at `start`, if any, and where its name ends."""
@@ -225,9 +230,12 @@ class PostalIndex:
     def cities_at(self, key: str, start: int) -> list[tuple[City, int]]:
         """The cities with the longest name that begins at `start`, and where that name ends."""
         names = self.tables.city_names
-        for end in range(min(len(key), start + LONGEST_CITY), start + 1, -1):
-            if key[end - 1] in "市区町村" and (numbers := names.get(key[start:end])):
+        end = start + LONGEST_CITY
+        while name := _CITY_NAME.match(key, start, end):
+            end = name.end()
+            if numbers := names.get(name[0]):
                 return [(self.cities[number], end) for number in numbers]
+            end -= 1
         return []
 
     def cities_with(self, town: str, prefecture: str = "") -> list[City]:

@@ -4,12 +4,14 @@ from itertools import pairwise
 
 from pluto.address.characters import UNREADABLE
 from pluto.address.folding import FoldedText, is_number, place_key
+from pluto.address.lot import lot_begins, may_begin_lot
 from pluto.address.place.matches import lot_follows
 from pluto.address.postal.areas import without_county
 from pluto.address.postal.index import LONGEST_TOWN, City
 from pluto.text import compile_late
 
 _OPTIONAL = compile_late("[ノケツ・]|[町リ]$|(?<=条)通$|(?<=通)リ")
+_AFTER_NAME = compile_late(r"[\s字(（]|小字")
 _DITTO = compile_late("(.)々")
 _TELLING = set("東西南北上下中新前後内外左右甲乙大小元本")  # These tell real neighbours apart.
 _KANA = compile_late("[ア-ン-]")
@@ -79,16 +81,23 @@ def is_akin(written: str, city: City) -> bool:
 
 def name_ends(folded: FoldedText, start: int) -> list[int]:
     """Where a town's name may end: before a lot, a space, a bracket or 字, and at the end of the text."""
+    if start not in folded.name_ends:
+        folded.name_ends[start] = _name_ends(folded, start)
+    return folded.name_ends[start]
+
+
+def _name_ends(folded: FoldedText, start: int) -> list[int]:
     ends: list[int] = []
     if lot_follows(folded, start) and not _may_be_name(folded, start):
         return ends
-    for end in range(start + 1, min(len(folded.key), start + LONGEST_TOWN) + 1):
-        after = folded.text[folded.offsets[end] :][:2]
-        if lot_follows(folded, end):
+    text, offsets, last = folded.text, folded.offsets, len(folded.key)
+    for end in range(start + 1, min(last, start + LONGEST_TOWN) + 1):
+        at = offsets[end]
+        if may_begin_lot(text, at) and lot_begins(text, at):
             ends.append(end)
             if not _may_be_name(folded, end):
                 break
-        elif end == len(folded.key) or after[0].isspace() or after.startswith(("字", "小字", "(", "（")):
+        elif end == last or _AFTER_NAME.match(text, at):
             ends.append(end)
     return ends
 

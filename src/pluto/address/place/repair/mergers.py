@@ -4,7 +4,6 @@ e-Stat's list, where it is loaded, says which cities to look in. Without it they
 traces that the old name has left in the postal data.
 """
 
-import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
@@ -16,12 +15,13 @@ from pluto.address.place.matches import Match, Repair, lot_follows
 from pluto.address.place.repair.likeness import loose, name_ends
 from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.address.postal.index import City, PostalIndex
+from pluto.text import compile_late
 
-_COUNTY = re.compile("[^市区]{1,4}?郡(?=.{1,6}[町村])")
+_COUNTY = compile_late("[^市区]{1,4}?郡(?=.{1,6}[町村])")
 _LONGEST_NAME = 9
 _FEW_CITIES = 12
 _QUARTERS = ("東", "西", "南", "北", "中央")
-_PART_OF_TOWN = re.compile(".{1,5}?[町区](?=.)")
+_PART_OF_TOWN = compile_late(".{1,5}?[町区](?=.)")
 
 
 class Evidence(IntEnum):

@@ -12,11 +12,12 @@ from pluto.address.place.repair.likeness import distance, is_kanji_for_kana, is_
 from pluto.address.postal.areas import AreaKind, PostalArea
 from pluto.address.postal.index import City
 from pluto.address.postal.notes import note_names
+from pluto.text import compile_late
 
 # A marked 字 name, or a mark of lots (甲12, イ12), is no part of a town's name.
 _IS_APART = re.compile(r"\s|[大小]?字|[甲乙丙丁戊ぁ-んァ-ン][\d\s字部]").match
-_KANA = re.compile("[ア-ン]")
-_BRACKETED = re.compile(r"[^(]{1,12}\((?:通称:?)?([^()]+)\)")
+_KANA = compile_late("[ア-ン]")
+_BRACKETED = compile_late(r"[^(]{1,12}\((?:通称:?)?([^()]+)\)")
 
 
 def town_of_code(folded: FoldedText, given: list[PostalArea], matches: list[Match]) -> Iterator[Match]:
@@ -98,11 +99,9 @@ def near_towns(folded: FoldedText, match: Match) -> Iterator[Match]:
         if len(written) < 2:
             continue
         bare = loose(written)
-        first, second = written[0], written[1]
-        towns = [town for town in city.towns if first in town or second in town]
-        for town in [
-            town for town in towns if written[-1] in town or written[-2] in town or bare[-1:] in town
-        ]:
+        for town in city.towns_with(written[:2]):
+            if not (written[-1] in town or written[-2] in town or bare[-1:] in town):
+                continue
             if (bare[-1:] in town and loose(town) == bare) or _has_kanji_for_kana(written, town, city):
                 repair = Repair.NONE
             elif distance(written, town) == 1:
