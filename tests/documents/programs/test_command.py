@@ -59,12 +59,15 @@ def test_each_exit_code_of_the_powershell_script_is_a_problem_of_its_own(tmp_pat
 
 
 DOCUMENT = {"Index/Document.iwa": ""}
+EXPORT = (
+    """cd /; grep -q 'application "Keynote"' "$1" && test -f "$2" -a -f "$3" && echo pdf > "$3"; echo 0"""
+)
 
 
 @pytest.mark.parametrize(
     ("members", "stand_ins", "code"),
     [
-        (DOCUMENT, {"osascript": 'grep -q \'application "Keynote"\' "$1" && echo pdf > "$3"; echo 0'}, None),
+        (DOCUMENT, {"osascript": EXPORT}, None),
         (DOCUMENT, {"osascript": "echo 0"}, "converter_cannot_export"),
         (
             DOCUMENT,
@@ -86,9 +89,9 @@ def test_the_shell_around_the_applescript(tmp_path, monkeypatch, members, stand_
     ).items():
         write(tmp_path / "bin" / name, f"#!/bin/sh\n{script}\n".encode()).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:/usr/bin:/bin")
-    words = [str(SCRIPTS / "iwork-to-pdf"), "{input}", "{output}", "{seconds}"]
+    words = [str(SCRIPTS / "iwork-to-pdf"), "a b.key", "a b.pdf", "{seconds}"]  # as they are typed by hand
     problem = outcome(words, write(tmp_path / "a b.key", zipped(members)), 1 if code == "timed_out" else 60)
-    assert (problem and problem.code) == code
+    assert (problem and problem.code, (tmp_path / "a b.pdf").exists()) == (code, code is None)
 
 
 WITHOUT_POSIX = """
