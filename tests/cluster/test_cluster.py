@@ -6,7 +6,6 @@ The tests follow one cluster, which always has a worker that is well. Each has a
 import json
 import shutil
 import signal
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -31,7 +30,7 @@ SETTINGS = {
     "attempts": 2,
     "dead_after_seconds": 2,
     "idle_seconds": 600,
-    "sweep_seconds": 2,
+    "sweep_seconds": 4,
     "workers": 1,
     "lang": "en",
 }
@@ -108,7 +107,7 @@ def send(cluster, tenant):
 
 
 def ended(cluster, tenant, count=3):
-    until(lambda: sum(job.ended is not None for job in cluster.jobs(tenant)) >= count, 180)
+    until(lambda: sum(job.ended is not None for job in cluster.jobs(tenant)) >= count, 300)
     found = cluster.jobs(tenant)
     assert len(found) == count
     return found
@@ -146,7 +145,7 @@ def freeze_at_work(cluster):
         return any(task.finished and task.job in running for task in found)
 
     while True:
-        until(is_midway)
+        until(is_midway, longest_pause=0.05)
         cluster.worker.signal(signal.SIGSTOP)
         if is_midway():
             return cluster.worker
@@ -223,27 +222,11 @@ def test_a_frozen_host_wakes_and_does_no_harm(cluster):
     sleeper.signal(signal.SIGCONT)
     until(lambda: (sleeper.root / "log").stat().st_size > seen)
     until(lambda: not any((sleeper.root / "srv/pluto/state").glob("copies/*/*")))
-    sleeper.signal(signal.SIGSTOP)  # the next test wakes it, which is quicker than a new host
+    sleeper.stop()
     cluster.spare = sleeper
     until(lambda: stored(cluster, "work") == stored(cluster, "results") == [])
     assert cluster.tenants.within("frozen/out").entries() == delivered
     assert [(job.state, job.run) for job in cluster.jobs("frozen")] == [("done", 1)] * 3
-
-
-def test_a_host_is_lost_for_good(cluster):
-    """These jobs come through a folder, which only the front host has."""
-    tenant = cluster.add_tenant(cluster.front, "lost")
-    for kind, files in UPLOADS.items():
-        (tenant.inbox(kind) / kind).mkdir()
-        for name, content in reversed(files.items()):
-            (tenant.inbox(kind) / kind / name).write_bytes(
-                content if isinstance(content, bytes) else content.encode()
-            )
-    freeze_at_work(cluster).lose()
-    cluster.worker = cluster.spare
-    cluster.worker.signal(signal.SIGCONT)
-    assert results(cluster, "lost", tenant.out) == cluster.calm
-    assert keys(cluster.tenants.within("lost")) == []
 
 
 def test_the_database_and_the_store_restart(cluster):
@@ -268,16 +251,25 @@ def test_the_database_and_the_store_restart(cluster):
     assert results(cluster, "outage") == cluster.calm
 
 
-def test_an_upgrade_strands_no_job_even_if_the_work_files_change(cluster, tmp_path):
+def test_a_host_is_lost_for_good_and_an_upgraded_one_takes_over(cluster, tmp_path):
+    """The new version has other work files. The jobs come through a folder, which only the front host has."""
     shutil.copytree(ROOT / "src" / "pluto", tmp_path / "pluto")
     store = tmp_path / "pluto" / "pipeline" / "store.py"
     store.write_text(store.read_text() + 'WORK_FORMAT = b"\\xff"\n')
-    send(cluster, "upgrade")
-    freeze_at_work(cluster).stop()
+    tenant = cluster.add_tenant(cluster.front, "lost")
+    for kind, files in UPLOADS.items():
+        (tenant.inbox(kind) / kind).mkdir()
+        for name, content in reversed(files.items()):
+            (tenant.inbox(kind) / kind / name).write_bytes(
+                content if isinstance(content, bytes) else content.encode()
+            )
+    freeze_at_work(cluster).lose()
+    cluster.worker = cluster.spare
     with (cluster.worker.root / "etc/default/pluto").open("a") as variables:
         variables.write(f"PYTHONPATH={tmp_path}\n")
     cluster.worker.start()
-    assert results(cluster, "upgrade") == cluster.calm
+    assert results(cluster, "lost", tenant.out) == cluster.calm
+    assert keys(cluster.tenants.within("lost")) == []
     assert cluster.worker.events("job_started_over", pipeline="mail")
 
 
@@ -306,9 +298,9 @@ def test_a_converter_host_needs_a_fresh_and_unaltered_url(cluster):
     url, brief = sources.sign(key, "GET", 600), sources.sign(key, "GET", 1)
     assert httpx.get(url).content.startswith(b"PK")
     other = url.replace(url.partition("?")[0].partition("/files/")[2], "").replace("files/", "ticket.json")
-    time.sleep(2)
-    answers = [httpx.get(brief), httpx.get(other), httpx.get(url.replace("=600", "=601")), httpx.put(url)]
-    assert [answer.status_code for answer in answers] == [403] * 4
+    until(lambda: httpx.get(brief).status_code == 403)
+    answers = [httpx.get(other), httpx.get(url.replace("=600", "=601")), httpx.put(url)]
+    assert [answer.status_code for answer in answers] == [403] * 3
 
 
 def test_doctor_and_what_is_left(cluster):

@@ -101,8 +101,10 @@ def new_host(servers, tmp_path, monkeypatch):
     monkeypatch.setattr(BucketInbox, "least_quiet_seconds", 0)
     monkeypatch.setenv("PGAPPNAME", "tests")  # a server sets it
     postgres, store = servers
+    with psycopg.connect(postgres.url()) as connection:  # far quicker than a new database
+        connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     settings = {
-        "database_url": postgres.new_database(),
+        "database_url": postgres.url(),
         "storage_url": f"s3://pluto/{os.urandom(4).hex()}",
         "storage_endpoint": store.endpoint,
         "storage_key_id": ADMIN.key_id,

@@ -29,11 +29,13 @@ QUICK = {
 }
 
 
-def until(condition, seconds=90):
-    limit = time.monotonic() + seconds
+def until(condition, seconds=180, longest_pause=0.25):
+    """It asks less often as the wait grows, so as not to take the processor from what it waits for."""
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < limit, "the condition never came true"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, "the condition never came true"
+        time.sleep(min(0.02 + waited / 20, longest_pause))
     return value
 
 

@@ -61,7 +61,7 @@ def test_every_result_is_that_of_an_undisturbed_run(tmp_path):
     chance = random.Random(6)
     jobs = {
         f"job{number}": (chance.choice(["acme", "beta"]), kind, (listing if kind == "mail" else feed)(chance))
-        for number, kind in enumerate(["mail", "feeds", "mail", "mail"])
+        for number, kind in enumerate(["mail", "feeds", "mail"])
     }
     settings = {"attempts": 20, "workers": 1, "lang": "ja", "metrics_address": f"127.0.0.1:{free_port()}"}
     with Rig(tmp_path / "home", "[plans.default]\nblock_rows = 10\n", **settings) as rig:

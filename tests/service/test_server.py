@@ -16,7 +16,6 @@ from pluto.service.home import Home
 from pluto.service.outbox.folder import FolderOutbox
 from pluto.service.settings import RetentionDays
 from pluto.service.tenants.tenant import Tenant, add_tenant
-from tests.documents.samples import running
 from tests.loopback import free_port
 from tests.service.rig import Rig, pluto, until
 from tests.service.toy import TOYS
@@ -27,13 +26,8 @@ PADDING = "x" * 300_000 + "\n"  # makes a job a large one
 
 @pytest.fixture(scope="module")
 def rig(tmp_path_factory):
-    with Rig(
-        tmp_path_factory.mktemp("home"),
-        PLANS,
-        dead_after_seconds=2,
-        sweep_seconds=3600,
-        metrics_address=f"127.0.0.1:{free_port()}",
-    ) as rig:
+    settings = {"sweep_seconds": 3600, "metrics_address": f"127.0.0.1:{free_port()}"}
+    with Rig(tmp_path_factory.mktemp("home"), PLANS, **settings) as rig:
         rig.serve()
         yield rig
 
@@ -94,13 +88,6 @@ def test_short_of_memory_a_job_is_tried_again_and_then_fails_with_its_upload_kep
     assert (summary["status"], summary["code"]) == ("failed", "stage_failed")
     assert ("out_of_memory" in summary["message"], "/" in summary["message"]) == (True, False)
     assert (rig.notes(folder.name), rig.stored(folder.name)) == (["begin"] * 2, ["sources"])
-
-
-def test_a_frozen_child_is_ended_and_its_block_runs_again(rig):
-    rig.drop("freeze.csv", "freeze pid\n")
-    summary, folder = rig.result("freeze.csv")
-    assert (summary["status"], rig.notes(folder.name)) == ("done", ["begin", "begin", "end", "join"])
-    assert not running(int((rig.root / "pid").read_text()))
 
 
 def test_a_file_beside_the_inboxes_gets_an_answer(rig):

@@ -79,10 +79,11 @@ def serve(
     _every(settings.dead_after_seconds / BEATS, watchdog.beat)
     runner = TaskRunner(home, pipelines, control.ledger, delivery, children, watchdog.was_silent_since)
     control.engine.launch(watchdog.server, admitted, runner.handle)
-    _every(min(WAKE_SECONDS, settings.scan_seconds), control.engine.wake_wanted)
+    if admitted:
+        _every(min(WAKE_SECONDS, settings.scan_seconds), control.engine.wake_wanted)
     pace = min(WATCH_SECONDS, settings.dead_after_seconds / BEATS)
     _every(pace, partial(_tend, children.values(), pace, settings))
-    _every(pace, watchdog.watch)
+    _every(WATCH_SECONDS, watchdog.watch)
     _every(WATCH_SECONDS, control.tenant_table.publish)
     _every(
         min(COPIES_SECONDS, settings.sweep_seconds), partial(sweep_copies, home, control.ledger.is_unfinished)

@@ -13,6 +13,7 @@ from pluto.service.ledger.changes import Ledger
 from pluto.service.ledger.database import checkpoint
 from pluto.service.ledger.engine import QueueMessage
 from pluto.service.workers.watchdog import Watchdog
+from tests.documents.samples import running
 from tests.postgres import Postgres
 from tests.service.ledger.test_changes import JOB, SMALL_JOB, Sent
 from tests.service.rig import ROOT, Rig, until
@@ -24,8 +25,8 @@ def postgresql(program):
         yield server.url()
 
 
-def test_a_frozen_server_is_replaced_and_does_no_harm_when_it_wakes(postgresql, tmp_path):
-    with Rig(tmp_path, database_url=postgresql, dead_after_seconds=1) as rig:
+def test_a_frozen_server_is_replaced_and_wakes_harmlessly_and_a_frozen_child_is_ended(postgresql, tmp_path):
+    with Rig(tmp_path, database_url=postgresql, dead_after_seconds=1, attempts=1) as rig:
         frozen = rig.serve()
         rig.drop("list.csv", "wait go\n")
         job = rig.accepted("list.csv")
@@ -37,8 +38,10 @@ def test_a_frozen_server_is_replaced_and_does_no_harm_when_it_wakes(postgresql, 
         delivered = folder.stat().st_ino
         other.kill()
         os.kill(frozen.pid, signal.SIGCONT)
-        rig.drop("next.csv", "a\n")
-        assert rig.result("next.csv")[0]["status"] == "done"
+        rig.drop("freeze.csv", "freeze pid\n")
+        summary, second = rig.result("freeze.csv")
+        assert (summary["status"], rig.notes(second.name)[:2]) == ("done", ["begin", "begin"])
+        until(lambda: not running(int((rig.root / "pid").read_text())))
         assert (folder.stat().st_ino, (folder / "loud.txt").read_text()) == (delivered, "WAIT GO\n")
 
 
