@@ -71,6 +71,7 @@ def test_the_name_does_not_matter(tmp_path, expected, content):
     [
         ("a.MD", "<div>題</div>", "md"),
         ("a.csv", "一列", "csv"),
+        ("a.eml", "Subject: メモ\r\r本文", "eml"),
         ("a.txt", "a,b\n1,2\n", "txt"),
         ("a.txt", "To: 総務部\nSubject: メモ\n", "txt"),
         ("export.xls", "a\tb\r\n1\t2\r\n", "csv"),

@@ -64,3 +64,7 @@ def test_a_table_leaves_the_cell_limit_of_other_readers_as_it_was():
     assert "x" * (usual + 1) in table_as_fods("a,b\n1," + "x" * (usual + 1))
     table_as_fods("a,b\n")
     assert csv.field_size_limit() == usual
+
+
+def test_a_table_shows_neither_excels_declaration_nor_blank_lines_at_its_end():
+    assert table_as_fods("sep=|\n品名|数\n本|2\n\n\n") == table_as_fods("品名,数\n本,2")

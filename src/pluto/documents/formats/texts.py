@@ -20,6 +20,9 @@ MAIL_HEADER = re.compile(
     r"^(from|to|date|subject|received|message-id|mime-version|content-type):", re.I | re.M
 )
 BY_NAME = {".md": "md", ".markdown": "md", ".csv": "csv", ".tsv": "csv", ".txt": "txt", ".log": "txt"}
+DECLARED_DELIMITER = re.compile(
+    r'"?sep=([^"\n ])"? *\n', re.IGNORECASE
+)  # Excel obeys this line, and hides it
 SAMPLE_ROWS = 20
 
 
@@ -27,6 +30,7 @@ def text_type(head: bytes, name: str) -> str | None:
     """The type of a file that starts with `head`, or None if it is no text. Only the name tells Markdown."""
     wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = head.decode("utf-16" if wide else "utf-8-sig", "replace")
+    text = re.sub("\r\n?", "\n", text)
     suffix = PurePath(name).suffix.lower()
     if BINARY.search(text):
         return None

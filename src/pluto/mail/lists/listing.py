@@ -52,7 +52,7 @@ class Listing:
             self.mapping, self.findings, self._unread = map_sample(sample, options)
         else:
             self.shared = shared_columns(sample.header, stopping)
-            self.mapping, self.findings = map_stop_list(sample, self.shared.values())
+            self.mapping, self.findings = map_stop_list(sample, self.shared)
         self.is_guessed = any(finding.code.startswith("columns_guessed") for finding in self.findings)
         self._top = self._recipients_above() + sample.rows
         if not self._top and stopping is None:

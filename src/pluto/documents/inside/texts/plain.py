@@ -7,7 +7,7 @@ from html import escape
 from itertools import zip_longest
 
 from pluto.documents.formats.refusals import too_large
-from pluto.documents.formats.texts import delimiter_of
+from pluto.documents.formats.texts import DECLARED_DELIMITER, delimiter_of
 
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
 NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
@@ -35,9 +35,12 @@ def text_as_fodt(text: str) -> str:
 
 
 def table_as_fods(text: str) -> str:
+    declared = DECLARED_DELIMITER.match(text)
+    text = text[declared.end() if declared else 0 :].rstrip("\n")
     usual_limit = csv.field_size_limit(len(text) + 1)  # it holds for every reader in the process
     try:
-        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter_of(text) or ","))
+        delimiter = declared[1] if declared else delimiter_of(text) or ","
+        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
     finally:
         csv.field_size_limit(usual_limit)
     if max(map(len, rows), default=0) > MAX_COLUMNS:

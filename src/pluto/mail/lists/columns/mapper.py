@@ -1,6 +1,5 @@
 """Works out a table's mapping: from its headers, then from `--column`, then from its cells."""
 
-from collections.abc import Collection
 from itertools import count
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from pluto.mail.lists.columns.labels import (
 from pluto.mail.lists.columns.organisations import SECOND_CHOICE
 from pluto.mail.lists.columns.overrides import override
 from pluto.mail.lists.columns.sample import ListSample
+from pluto.mail.lists.columns.shared import column_key, identifies_person, is_remark
 from pluto.mail.lists.columns.unread import UnreadColumns
 from pluto.mail.lists.columns.vocabulary import squeeze
 from pluto.mail.lists.fields import NAME_FIELDS
@@ -50,13 +50,14 @@ def map_sample(sample: ListSample, options: ListOptions) -> MappedColumns:
     return MappedColumns(mapping, findings + unread.findings(), unread)
 
 
-def map_stop_list(sample: ListSample, shared: Collection[int]) -> tuple[Mapping, list[Finding]]:
+def map_stop_list(sample: ListSample, shared: dict[str, int]) -> tuple[Mapping, list[Finding]]:
     """The mapping of a stop list: addresses alone will do, or names, or the columns `shared` with the list."""
     labels = header_labels(sample.header)
-    for column, cells in enumerate(
-        sample.filled if shared else ()
-    ):  # 理由 or 会員区分 is no column of short names
-        if not mostly(cells, lambda cell: is_address(cell) or is_person(cell)):
+    numbered = any(identifies_person(key) and all(sample.columns[at]) for key, at in shared.items())
+    # 理由 or 会員区分 is no column of short names, and beside a customer number 受付担当 is not the customer.
+    for column, cells in enumerate(sample.filled if shared else ()):
+        is_aside = numbered and is_remark(column_key(sample.header[column]))
+        if is_aside or not mostly(cells, lambda cell: is_address(cell) or is_person(cell)):
             labels.setdefault(column, ColumnLabel(UNPRINTED))
     mapping, findings = _map(sample, labels, ListOptions())
     if not (mapping.places or mapping.person.name_columns() or mapping.company or shared):

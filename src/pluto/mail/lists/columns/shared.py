@@ -24,7 +24,7 @@ _is_of_one_person = compile_late(
     "(?:顧客|会員|社員|従業員|職員|患者|カルテ|学籍|生徒|組合員|契約者?|ユーザー?|user|得意先|取引先|仕入先)#|email|phone|mobile"
 ).fullmatch
 # What a stop list says about its entry, and not about the person.
-_is_remark = compile_late(
+is_remark = compile_late(
     "備考|メモ|摘要|コメント|理由|事由|状態|状況|ステータス|担当|受付|登録|更新|(?<!生年月)(?<!誕生)日$|日付|日時|年度|敬称"
     "|note|memo|comment|remark|reason|status|date"
 ).search
@@ -77,7 +77,7 @@ def shared_columns(stop_header: Sequence[str], header: Sequence[str]) -> dict[st
     known = {*map(column_key, header), *OF_EVERY_ROW} - {""}
     columns: dict[str, int] = {}
     for column, name in enumerate(stop_header):
-        if (key := column_key(name)) in known and not (_is_remark(key) and not identifies_person(key)):
+        if (key := column_key(name)) in known and not (is_remark(key) and not identifies_person(key)):
             columns.setdefault(key, column)
     labels = filter(None, map(label_of, stop_header))
     has_names = any(label.field in (*NAME_FIELDS, "company", "partner", "address") for label in labels)
