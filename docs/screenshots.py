@@ -10,7 +10,8 @@ import xlsxwriter
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.studio.conftest import QUIET, Running, connected, field, go, press, row
+from tests.browser import QUIET
+from tests.studio.conftest import Running, connected, field, go, press, row
 
 ROOT = Path(__file__).parent.parent
 GUIDE = ROOT / "src/pluto/studio/guide"

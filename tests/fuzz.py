@@ -195,4 +195,4 @@ def main(target, seconds, seed="1"):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (3, 4) else __doc__)
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (3, 4) else f"{__doc__}Targets: {', '.join(targets())}")

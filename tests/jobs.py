@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pypdfium2
+from click.testing import CliRunner
 
 import pluto
+from pluto.cli.main import pluto as commands
 
 HEADER = ("郵便番号", "住所", "氏名")
 TOWNS = [
@@ -54,6 +56,12 @@ def command(*words, **popen):
     return subprocess.run(
         [sys.executable, "-m", "pluto", *map(str, words)], capture_output=True, text=True, **popen
     )
+
+
+def command_in_process(*words):
+    """Saves a second of imports, where the process itself is not what is tested."""
+    done = CliRunner().invoke(commands, list(map(str, words)), catch_exceptions=False)
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
 class Result:

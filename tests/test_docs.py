@@ -25,6 +25,11 @@ def commands_in(readme):
     return [shlex.split(line, comments=True) for block in blocks for line in block.splitlines()]
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_both_readmes_show_the_same_commands():
     assert commands_in("README.md") == commands_in("README.ja.md")
 
@@ -58,8 +63,11 @@ def test_the_readme_works_from_a_wheel_outside_the_checkout(tmp_path, program):
     assert len(delivered) == 1
 
 
-def test_the_examples_of_the_python_page_run(tmp_path):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
+def test_the_python_examples_run(tmp_path):
+    pages = "".join(
+        (ROOT / name).read_text("utf-8") for name in ("README.md", "README.ja.md", "docs/python.md")
+    )
+    examples = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     done = subprocess.run(
         [sys.executable, "-c", "\n".join(examples)], cwd=tmp_path, capture_output=True, text=True
     )
@@ -74,5 +82,7 @@ def test_the_reference_pages_are_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)

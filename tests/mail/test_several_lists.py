@@ -7,7 +7,7 @@ import xlsxwriter
 
 import pluto
 from pluto.mail.row_ids import name_lists
-from tests.jobs import HANAKO, HEADER, TARO, command, page_texts, people, read_csv, run, write_list
+from tests.jobs import HANAKO, HEADER, TARO, command_in_process, page_texts, people, read_csv, run, write_list
 
 JIRO = ("900-0015", "沖縄県那覇市久茂地1-1-1", "架空 次郎")
 LOST = ("", "どこか", "架空 迷子")
@@ -167,13 +167,16 @@ def test_lists_of_one_name_go_by_their_folders():
 
 def test_the_commands_count_each_list_and_reprint_by_its_rows(tmp_path, lists):
     out = tmp_path / "out"
-    done = command("typeset", *lists, "-o", out, "--presort", "--lang", "en", "--workers", 1)
+    done = command_in_process("typeset", *lists, "-o", out, "--presort", "--lang", "en", "--workers", 1)
     assert "fair.xlsx: 2 rows = 1 printed + 0 held + 1 excluded / 1 also in members.csv" in done.stdout
     assert (
-        command("reprint", out, "2-4", "--list", lists[1].name, "-o", tmp_path / "again.pdf").returncode == 0
+        command_in_process(
+            "reprint", out, "2-4", "--list", lists[1].name, "-o", tmp_path / "again.pdf"
+        ).returncode
+        == 0
     )
     (text,) = page_texts(tmp_path / "again.pdf")
     assert "見本花子" in text
     assert places(read_csv(tmp_path / "again.csv")) == [(lists[1].name, "2")]
-    refused = command("reprint", out, "2", "--rows", "--lang", "en")
+    refused = command_in_process("reprint", out, "2", "--rows", "--lang", "en")
     assert (refused.returncode, "members.csv" in refused.stderr) == (2, True)

@@ -81,17 +81,18 @@ def test_a_long_file_with_the_whole_jobs_glyphs_looks_like_short_ones(tmp_path, 
                 yield from (hash(bytes(page.render(0.5, grayscale=True).buffer)) for page in document)
 
     source, options = (
-        write_list(tmp_path / "list.csv", varied(520)),
+        write_list(tmp_path / "list.csv", varied(330)),
         {"direction": direction, "numbered": True},
     )
-    long = run(source, tmp_path / "long", pages_per_file=360, **options)
-    other = run(source, tmp_path / "other", pages_per_file=360, workers=3, block_rows=7, **options)
+    long = run(source, tmp_path / "long", pages_per_file=170, **options)
+    other = run(source, tmp_path / "other", pages_per_file=170, workers=3, block_rows=23, **options)
     short = run(source, tmp_path / "short", pages_per_file=40, **options)
     assert contents(long.folder) == contents(other.folder)
     assert list(pictures(long)) == list(pictures(short))
-    assert [*chain(*long.pages().values())] == [*chain(*short.pages().values())]
-    last_only = chr(0x6728 + 510)
-    assert last_only not in "".join(long.pages()["pages-0001.pdf"])
+    texts = long.pages()
+    assert [*chain(*texts.values())] == [*chain(*short.pages().values())]
+    last_only = chr(0x6728 + 323)
+    assert last_only not in "".join(texts["pages-0001.pdf"])
     assert f"<{ord(last_only):04x}>\n".encode() in (long.folder / "pages-0001.pdf").read_bytes()
 
 

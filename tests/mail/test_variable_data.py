@@ -11,7 +11,7 @@ from PIL import Image
 
 import pluto
 from pluto.layout.geometry import Box
-from tests.jobs import HANAKO, HEADER, TARO, command, page_texts, people, run, typeset, write_list
+from tests.jobs import HANAKO, HEADER, TARO, command_in_process, page_texts, people, run, typeset, write_list
 from tests.pdf.pages import characters, ink, render
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -33,7 +33,10 @@ def names_by_cell(path, page, columns, mirrored=False):
 def test_backs_stay_with_their_fronts_through_presort_imposition_splitting_and_reprint(tmp_path, backs):
     options = {"presort": True, "bundle_min": 2, "n_up": 4, "press_sheet": "220x320", "pages_per_file": 4}
     result = typeset(tmp_path, people(30), element=[GREETING], backs=backs, block_rows=7, **options)
-    assert command("reprint", result.folder, "3-6,20", "-o", result.folder / "again.pdf").returncode == 0
+    assert (
+        command_in_process("reprint", result.folder, "3-6,20", "-o", result.folder / "again.pdf").returncode
+        == 0
+    )
     pairs = zip(
         [*result.summary["files"], "again.pdf"],
         [*result.summary.get("back_files", ()), "again-backs.pdf"],
@@ -63,7 +66,7 @@ def test_a_file_of_the_first_record_format_is_reprinted_with_its_back(tmp_path):
         for page in pdf.pages[1::2]:
             page.Contents.write(b"q\n1 0 0 1 0 419.528 cm\n/K Do\nQ\n")
         pdf.save()
-    assert command("reprint", folder, "2").returncode == 0
+    assert command_in_process("reprint", folder, "2").returncode == 0
     assert "見本花子" in page_texts(folder / "reprint-2-2.pdf")[0]
     assert ink(render((folder / "reprint-2-2.pdf").read_bytes(), page=1)) == pytest.approx(
         (0, 0, 100, 148), abs=0.2
@@ -99,7 +102,7 @@ def test_each_row_has_its_picture_and_each_picture_is_stored_once(photos):
     assert pdf.count(b"/Subtype/Image") == 2
     assert ink(render(pdf, page=1)) == pytest.approx((10, 20, 40, 20), abs=0.2)
     assert ink(render(pdf, "poppler", page=3)) == pytest.approx((20, 10, 20, 40), abs=0.2)
-    assert command("reprint", result.folder, "2").returncode == 0
+    assert command_in_process("reprint", result.folder, "2").returncode == 0
     assert len(re.findall(rb"/Subtype ?/Image", (result.folder / "reprint-2-2.pdf").read_bytes())) == 1
 
 

@@ -136,12 +136,6 @@ def test_a_copy_reaches_another_bucket(store):
     assert (other.read("b"), keys(store)) == (b"0123456789", ["a"])
 
 
-def test_a_taken_key_is_not_created_again(store):
-    assert store.create_new("claim", b"first")
-    assert not store.create_new("claim", b"second")
-    assert store.read("claim") == b"first"
-
-
 def test_a_signed_url_allows_one_thing_for_a_while(store):
     put(store, "secret")
     assert httpx.put(store.sign("a", "PUT", 60), content=b"new").is_success
@@ -250,7 +244,7 @@ def test_an_outage_is_one_fault_and_loses_nothing(server, store):
     put(store, "a")
     server.stop()
     asks = (lambda: store.read("a"), lambda: store.path("a"), lambda: put(store, "b"), store.entries)
-    for ask in (*asks, lambda: store.create_new("c", b""), lambda: store.delete(["a"])):
+    for ask in (*asks, lambda: store.delete(["a"])):
         with pytest.raises(Fault) as caught:
             ask()
         assert caught.value.code == "storage_down"

@@ -9,14 +9,12 @@ from urllib.parse import urlsplit
 
 import pypdfium2
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pluto.book import Book, Shelf
 from pluto.studio.studio import key_of
+from tests.browser import chromium
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE = 60_000  # ms: the machine may be busy
-expect.set_options(timeout=PATIENCE)
 _numbers = count(1)
 
 
@@ -55,13 +53,8 @@ def studio(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def browser(program):
-    """A window of 1280 × 720. Playwright ends with this package, as other tests start their own."""
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
-        context = chromium.new_context(viewport={"width": 1280, "height": 720}, locale="ja-JP")
-        context.set_default_timeout(PATIENCE)
-        yield context
-        chromium.close()
+    with chromium(program, locale="ja-JP") as window:
+        yield window
 
 
 @pytest.fixture

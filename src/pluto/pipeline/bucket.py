@@ -109,19 +109,6 @@ class BucketStore:
             draft.seek(0)
             self._put(key, draft)
 
-    def create_new(self, key: str, content: bytes) -> bool:
-        """Write a small file unless the key is taken.
-
-        Do not use it as a lock: SeaweedFS 4.09 lets several simultaneous callers win, and a lost answer
-        turns True into False.
-        """
-        with self._asking(key) as s3:
-            try:
-                s3.put(self._new_name(key), content, mode="create")
-            except exceptions.AlreadyExistsError:
-                return False
-        return True
-
     def path(self, key: str) -> Path:
         """A copy with the file's own name. It is fetched once for each version of the file."""
         version = xxh3_128_hexdigest(repr(self.entry(key)).encode())

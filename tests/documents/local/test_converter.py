@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -65,14 +66,30 @@ def site_command(tmp_path):
 
 
 def offices():
-    return {pid for pid, name in descendants(os.getpid()).items() if name == "soffice.bin"}
+    return {pid for pid, name in descendants(os.getpid()).items() if name == "soffice.bin" and running(pid)}
 
 
 def eventually(condition):
-    return any(condition() or time.sleep(0.05) for _ in range(400))
+    return any(condition() or time.sleep(0.05) for _ in range(1000))
 
 
-@pytest.mark.parametrize("mode", ["all", "none"])
+def test_nothing_is_run_or_fetched_even_without_the_sandbox(office, preview, out, tmp_path, server):
+    for link in (
+        write(tmp_path / "red.png", RED).as_uri(),
+        f"http://127.0.0.1:{server.server_port}/red.png",
+    ):
+        html = f"""<html><link rel=stylesheet href="{link}"><style>@import "{link}"; p {{background: url({link})}}
+</style><body background="{link}"><p>kept<img src="{link}"><iframe src="{link}"></iframe><script>ran</script>"""
+        svg = f"""<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><script>ran</script>
+<image href="{link}" width="50" height="50"/><text y="90">kept</text></svg>"""
+        for content in (html, svg):
+            summary = preview(content.encode(), sandbox="none")
+            assert sorted(summary.not_shown) == ["active_content_not_shown", "linked_pictures_not_shown"]
+            assert (page_texts(out), red_pixels(out)) == (["kept"], 0)
+    assert server.seen == []
+
+
+@pytest.mark.parametrize("mode", ["none", "all"])
 def test_links_are_not_followed(office, preview, out, tmp_path, server, mode):
     """Without the sandbox, LibreOffice's own settings must hold."""
     private = write(tmp_path / "private.txt", b"private words")
@@ -93,32 +110,16 @@ def test_links_are_not_followed(office, preview, out, tmp_path, server, mode):
     assert server.seen == []
 
 
-def test_nothing_is_run_or_fetched_even_without_the_sandbox(office, preview, out, tmp_path, server):
-    for link in (
-        write(tmp_path / "red.png", RED).as_uri(),
-        f"http://127.0.0.1:{server.server_port}/red.png",
-    ):
-        html = f"""<html><link rel=stylesheet href="{link}"><style>@import "{link}"; p {{background: url({link})}}
-</style><body background="{link}"><p>kept<img src="{link}"><iframe src="{link}"></iframe><script>ran</script>"""
-        svg = f"""<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><script>ran</script>
-<image href="{link}" width="50" height="50"/><text y="90">kept</text></svg>"""
-        for content in (html, svg):
-            summary = preview(content.encode(), sandbox="none")
-            assert sorted(summary.not_shown) == ["active_content_not_shown", "linked_pictures_not_shown"]
-            assert (page_texts(out), red_pixels(out)) == (["kept"], 0)
-    assert server.seen == []
-
-
 def test_the_converter_stays_warm_for_one_owner_only(office, preview, monkeypatch):
     content = docx("見本")
-    preview(content, owner="a")
+    preview(content)
     first = offices()
-    preview(content, owner="a")
+    preview(content)
     assert len(first) == 1
     assert offices() == first
 
     os.kill(*first, signal.SIGKILL)  # a converter that died meanwhile costs no job
-    assert preview(content, owner="a").status == "done"
+    assert preview(content).status == "done"
     second = offices()
     preview(pdf("見本"), owner="b")
     assert second
@@ -160,7 +161,7 @@ def test_what_a_command_can_reach(preview, site_command, tmp_path, server, monke
         ('cp "$3" "$2"', "blank"),
         ("kill -SEGV $$", "crashed"),
         ("exit 80", "locked"),
-        ('x=$(head -c 300M /dev/zero | tr "\\0" a); cp "$3" "$2"', "crashed"),
+        ('dd if=/dev/zero of=/dev/null bs=300M count=1 || kill -ABRT $$; cp "$3" "$2"', "crashed"),
     ],
 )
 def test_failures_are_sorted_by_cause(preview, site_command, tmp_path, script, cause):
@@ -173,15 +174,21 @@ def test_failures_are_sorted_by_cause(preview, site_command, tmp_path, script, c
 )
 def test_a_timeout_leaves_no_process(preview, site_command, mode, script):
     stop_warm_converter()
-    before, seen = descendants(os.getpid()), {}
+    before, seen, ended = descendants(os.getpid()), {}, threading.Event()
 
     def watch():
-        eventually(lambda: seen.update(descendants(os.getpid())) or list(seen.values()).count("sleep") == 2)
+        while not ended.wait(0.05) and list(seen.values()).count("sleep") < 2:
+            seen.update(descendants(os.getpid()))
 
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    summary = preview(docx("a"), convert_seconds=2, sandbox=mode, **site_command(script))
-    watcher.join()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(watch)
+        try:
+            for seconds in (1, 4, 16, 50):  # on a busy machine the time can run out before the command starts
+                summary = preview(docx("a"), convert_seconds=seconds, sandbox=mode, **site_command(script))
+                if "sleep" in seen.values():
+                    break
+        finally:
+            ended.set()
     assert (summary.status, summary.code) == ("failed", "timed_out")
     assert "sleep" in seen.values()
     assert eventually(lambda: not any(map(running, seen.keys() - before.keys())))

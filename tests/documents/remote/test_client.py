@@ -174,7 +174,8 @@ def test_a_host_lost_in_a_task_is_passed_over(
     s3, site_host, remote, convert, store, tmp_path, monkeypatch, blow
 ):
     with Host.of_site(tmp_path / "doomed", s3.endpoint) as doomed, ThreadPoolExecutor() as pool:
-        monkeypatch.setattr(hosts, "SILENT_SECONDS", 2.5)
+        if blow == signal.SIGSTOP:
+            monkeypatch.setattr(hosts, "SILENT_SECONDS", 2.5)
         monkeypatch.setitem(routing._shunned_until, site_host.url, math.inf)  # so that it is asked second
         with held(doomed):
             task = pool.submit(convert, remote(doomed.entry(), site_host.entry()))

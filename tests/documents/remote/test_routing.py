@@ -22,8 +22,8 @@ def asked(answers, wait_seconds=0):
     return hosts
 
 
-def test_hosts_are_chosen_in_proportion_to_their_slots():
-    random.seed(1)
+def test_hosts_are_chosen_in_proportion_to_their_slots(monkeypatch):
+    monkeypatch.setattr(routing, "random", random.Random(1))
     first = Counter(next(iter(HostChoice([SMALL, BIG], "docx", 0))) for _ in range(1000))
     assert 700 < first[BIG] < 800
 

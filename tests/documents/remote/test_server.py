@@ -105,7 +105,7 @@ def test_a_task_that_makes_no_sense_is_declined(site_host, task):
 
 def test_an_expired_or_altered_url_fails(site_host, store, task):
     stored(store, "other")
-    brief = store.sign("in", "GET", 1)
+    brief, expired = store.sign("in", "GET", 1), time.monotonic() + 1.5
     changes = [
         {"source": task["source"].replace("/in?", "/other?")},
         {"source": task["source"].replace("Expires=60", "Expires=61")},
@@ -116,7 +116,7 @@ def test_an_expired_or_altered_url_fails(site_host, store, task):
     before = store.entries()
     for change in changes:
         assert post(site_host, task | change) == (200, "converter_store_refused")
-    time.sleep(1.5)
+    time.sleep(max(0, expired - time.monotonic()))
     assert post(site_host, task | {"source": brief}) == (200, "converter_store_refused")
     assert store.entries() == before
 

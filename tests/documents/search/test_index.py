@@ -117,7 +117,7 @@ def test_a_ruined_index_is_built_again(index):
 
 
 @pytest.mark.parametrize("in_home", [False, True])
-def test_the_index_of_version_0_2_is_replaced(tmp_path, in_home):
+def test_the_index_of_version_0_1_0_is_replaced(tmp_path, in_home):
     folder = result(tmp_path / "tenants/acme/out/1", "髙橋", name="稟議書.pdf").parent
     old = tmp_path / "state/search/acme.search-2.sqlite" if in_home else folder / ".pluto-search-2.sqlite"
     text, summary = (os.lstat(folder / "1" / name) for name in ("text.txt", "summary.json"))

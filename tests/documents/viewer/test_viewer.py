@@ -1,14 +1,14 @@
 """index.html, opened from the disk in a real Chromium."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import pluto.api.documents
+from tests.browser import chromium, watched
 from tests.documents.samples import pdf, write
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 NAME = "<b>見本 #1 100%.pdf"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
@@ -25,21 +25,16 @@ def results(sandbox, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+def tab(program):
+    with chromium(program, offline=True) as window:
+        yield window.new_page()
 
 
 @pytest.fixture
-def page(results, browser):
-    page, trouble = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))
-    page.goto((results / NAME / "index.html").as_uri())
-    yield page
-    page.close()
-    assert trouble == []
+def page(results, tab):
+    with watched(tab, lambda url: url.startswith("file:")):
+        tab.goto((results / NAME / "index.html").as_uri())
+        yield tab
 
 
 def shows(image, name):

@@ -8,7 +8,7 @@ from pluto.findings import UsageError
 from pluto.mail import Ticket
 from pluto.mail.postage import count_pieces, estimate_postage
 from pluto.mail.postage.rates import BUNDLED
-from tests.jobs import command, page_texts, people, read_csv, typeset, write_list
+from tests.jobs import command_in_process, page_texts, people, read_csv, typeset, write_list
 
 BULK = {"postage": "料金別納", "presort": True}
 KUBUN, KOUKOKU = BULK | {"discount": "kubun"}, BULK | {"discount": "koukoku"}
@@ -152,7 +152,7 @@ def test_the_lots_always_add_up(counts, options, paper, delay):
 
 def test_a_users_table_replaces_the_bundled_one(tmp_path):
     table = tmp_path / "rates.toml"
-    text = command("rates").stdout
+    text = command_in_process("rates").stdout
     assert text == BUNDLED.read_text("utf-8")
     table.write_text(
         text.replace("[6, 85]", "[6, 100]").replace("date = 2024-10-01", "date = 2027-04-01"), "utf-16"
@@ -185,7 +185,7 @@ def test_a_job_estimates_what_it_prints(tmp_path):
 
 def test_the_command_tells_the_estimate_and_why_a_discount_fails(tmp_path):
     source = write_list(tmp_path / "list.csv", people(3))
-    done = command("check", source, "-o", tmp_path / "out", "--discount", "kubun", "--lang", "en")
+    done = command_in_process("check", source, "-o", tmp_path / "out", "--discount", "kubun", "--lang", "en")
     assert done.returncode == 0
     for words in ("Estimated postage: ¥255", "1,997 more", "Add --presort", "does not meet the conditions"):
         assert words in done.stdout

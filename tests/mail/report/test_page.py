@@ -9,14 +9,14 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pluto.findings import catalogue
 from pluto.mail.report import effects, entries, page
+from tests.browser import chromium, watched
 from tests.jobs import HANAKO, HEADER, TARO, people, typeset
 
 MARKUP = "<b>?</b></script><script>document.title='x'</script><!--"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 ROWS = [
     TARO,
     TARO,
@@ -28,26 +28,21 @@ ROWS = [
 
 
 @pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+def tab(program):
+    with chromium(program, offline=True) as window:
+        yield window.new_page()
 
 
 @pytest.fixture
-def opened(browser):
+def opened(tab):
     """Opens a result's report, which may ask for nothing and log nothing."""
-    tab, requests, errors = browser.new_page(offline=True), [], []
-    tab.on("request", lambda request: requests.append(request.url))
-    tab.on("console", lambda message: errors.append(message.text))
-    tab.on("pageerror", errors.append)
 
     def open_report(result):
         tab.goto((result.folder / "report.html").as_uri())
         return tab
 
-    yield open_report
-    tab.close()
-    assert ([url for url in requests if not url.endswith("/report.html")], errors) == ([], [])
+    with watched(tab, lambda url: url.endswith("/report.html")):
+        yield open_report
 
 
 @pytest.fixture(scope="module")
