@@ -152,7 +152,7 @@ def test_the_shortcut_cuts_the_records_that_the_general_search_would(board, monk
         return list(open_feed(path, FieldNames({}), FeedSettings())[1])
 
     quick = records()
-    monkeypatch.setattr("pluto.feeds.reading.xml._USUAL_JOB_NEXT", re.compile(b"(?!)"))
+    monkeypatch.setattr("pluto.feeds.reading.xml._next_flat_job", lambda _: re.compile(b"(?!)"))
     assert quick == records()
 
 

@@ -1,5 +1,6 @@
 """A posting as it is published."""
 
+from collections.abc import Callable
 from datetime import date
 from types import GenericAlias
 from typing import NamedTuple
@@ -49,6 +50,11 @@ class Posting(NamedTuple):
         return xxh3_64_intdigest(data[:-date_bytes]) - (1 << 63), msgspec.Raw(data)
 
 
-# A packed posting's values, for a database that has a type for dates and for one that has none.
-unpack_with_dates = msgspec.msgpack.Decoder(GenericAlias(tuple, (*Posting.__annotations__.values(),))).decode
-unpack_with_date_texts = msgspec.msgpack.Decoder().decode
+def _unpacker(replaced: dict[object, object]) -> Callable[[msgspec.Raw], tuple[object, ...]]:
+    types = tuple(replaced.get(one, one) for one in Posting.__annotations__.values())
+    return msgspec.msgpack.Decoder(GenericAlias(tuple, types)).decode
+
+
+# A packed posting's values. SQLite has no type for dates, and its driver is quicker with a bytearray.
+unpack_for_postgres = _unpacker({})
+unpack_for_sqlite = _unpacker({date | None: str | None, bytes | None: bytearray | None})

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -94,17 +95,19 @@ class FeedDatabase:
         except sqlite3.Error as error:
             raise Fault("feed_database_failed", database=self._name(), cause=error) from None
 
-    @contextmanager
-    def _connection(self) -> Iterator[sa.Connection]:
+    @cached_property
+    def _engine(self) -> sa.Engine:
         options: dict[str, object] = {"timeout": BUSY_SECONDS, "isolation_level": None}
         if not self.file:
             options = {
                 "connect_timeout": self._url.query.get("connect_timeout", CONNECT_SECONDS),
                 "client_encoding": "utf8",
             }
-        engine = sa.create_engine(
-            self._url, poolclass=sa.NullPool, connect_args=options, hide_parameters=True
-        )
+        return sa.create_engine(self._url, poolclass=sa.NullPool, connect_args=options, hide_parameters=True)
+
+    @contextmanager
+    def _connection(self) -> Iterator[sa.Connection]:
+        engine = self._engine
         try:
             with engine.connect() as connection:
                 yield connection

@@ -13,7 +13,7 @@ import msgspec
 import sqlalchemy as sa
 
 from pluto.feeds.database.schema import Key, changes, postings, runs
-from pluto.feeds.posting import Posting, unpack_with_date_texts, unpack_with_dates
+from pluto.feeds.posting import Posting, unpack_for_postgres, unpack_for_sqlite
 from pluto.findings import Refusal
 
 ANALYZE_FROM = 1000  # new postings
@@ -150,10 +150,10 @@ class Merge:
         numbers = sa.func.aggregate_strings(sa.cast(to_write.c.row, sa.Text), " ")
         is_new = to_write.c.live.is_(None)
         query = sa.select(is_new, numbers).where(to_write.c.row.between(rows.start, rows.stop - 1))
-        source, unpack = self._run.source, unpack_with_dates if self._postgres else unpack_with_date_texts
+        source, unpack = self._run.source, unpack_for_postgres if self._postgres else unpack_for_sqlite
         for are_new, text in self._execute(query.group_by(is_new)).all():
             found = fetch(set(map(int, text.split())))
-            values = ([source, True, digest, *unpack(packed)] for digest, packed in found)
+            values = ([source, 1, digest, *unpack(packed)] for digest, packed in found)
             self._copy(postings if are_new else revised, _WRITTEN, values)
 
     def finish(self, figures: MergeCounts) -> tuple[int, int]:

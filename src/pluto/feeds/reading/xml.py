@@ -36,10 +36,8 @@ _NAME = re.compile(rb"</([A-Za-z][A-Za-z0-9_]*+)>")
 # The text in CDATA, or bare text that has no entity.
 _VALUE = r"(?:<!\[CDATA\[|)((?<=\[)[^\]]*+(?=\])|(?<=>)[^<&\]]*+(?=<))(?:\]\]>|)"
 MOST_USUAL_NAMES, SAMPLE_BYTES = 60, 100_000
-_USUAL_JOB = re.compile(
-    rb"<job>(?:\s*+<(?![Jj][Oo][Bb]>)(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>)*\s*+</job>"
-)
-_USUAL_JOB_NEXT = re.compile(rb"[^<]*+(?P<record>%s)" % _USUAL_JOB.pattern.replace(rb"\1", rb"\2"))
+_TEXT = r"(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)"
+_FLAT_JOB = rf"<job>(?:\s*+<(?![Jj][Oo][Bb]>)(?P<name>\w++)>{_TEXT}</(?P=name)>)*\s*+</job>"
 _FORBIDDEN = bytes(set(range(32)) - set(b"\t\n"))
 
 
@@ -92,7 +90,7 @@ class XmlFormat(AnyFormat, tag="Xml"):
 
     def stamp(self, names: FieldNames) -> re.Pattern[bytes] | None:
         name = next((name.encode() for name in self.usual if names.field_of(name) == "posted"), None)
-        other = rb"\s*+<(\w++)>(?:<!\[CDATA\[[^\]]*+\]\]>|[^<]*+)</\1>"
+        other = rf"\s*+<(\w++)>{_TEXT}</\1>".encode()
         return (
             name and re.compile(rb"<job>(?:%s)*?\s*+<%s>(?:<!\[CDATA\[)?+%s(?=[<\]])" % (other, name, STAMP))
         ) or None
@@ -118,18 +116,26 @@ def _text_or_nothing(data: bytes) -> str:
         return ""
 
 
+def _job_of(names: tuple[str, ...], value: str) -> str:
+    """The pattern of a posting that has some of these fields, in this order."""
+    space = r"[ \n\t]*+"
+    return f"<job>{space}{''.join(f'(?:<{name}>{value}</{name}>{space}|)' for name in names)}</job>"
+
+
 @lru_cache(8)
 def _layout(names: tuple[str, ...]) -> re.Pattern[str]:
-    space = r"[ \n\t]*+"
-    return re.compile(
-        f"<job>{space}{''.join(f'(?:<{name}>{_VALUE}</{name}>{space}|)' for name in names)}</job>"
-    )
+    return re.compile(_job_of(names, _VALUE))
+
+
+def _next_flat_job(names: tuple[str, ...]) -> re.Pattern[bytes]:
+    """Matches up to the end of a posting without nested elements. With the usual names it is twice as fast."""
+    return re.compile(f"[^<]*+({_job_of(names, _TEXT)}|{_FLAT_JOB})".encode())
 
 
 def _usual_names(data: bytes) -> tuple[str, ...]:
     """The fields of the postings in `data`, each after the one that it follows there."""
     names: list[str] = []
-    for found in _USUAL_JOB.finditer(data):
+    for found in re.finditer(_FLAT_JOB.encode(), data):
         at = 0
         for name in map(bytes.decode, _NAME.findall(re.sub(rb"<!\[CDATA\[[^\]]*+\]\]>", b"", found[0]))[:-1]):
             if name not in names:
@@ -158,9 +164,9 @@ def open_xml(window: FeedWindow) -> tuple[XmlFormat, Iterator[FeedRecord]]:
 
 
 def _records(window: FeedWindow, xml: XmlFormat, ending: re.Pattern[bytes]) -> Iterator[FeedRecord]:
-    row, tags = 0, _tags(xml.tag)
+    row, tags, flat_job = 0, _tags(xml.tag), _next_flat_job(xml.usual)
     while window.ahead():
-        if usual := window.records(_USUAL_JOB_NEXT, row + 1):
+        if usual := window.records(flat_job, row + 1):
             row += len(usual)
             yield from usual
             continue

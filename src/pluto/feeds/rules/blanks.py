@@ -2,6 +2,8 @@
 
 import re
 
+from pluto.text import compile_late, fold_prose
+
 NAME = r"[A-Za-z_][\w.]{0,40}"
 LABEL = r"(?:会社|企業|店舗|職種|求人|施設|駅)名|社名|職種|タイトル|勤務地|住所|給与|金額|仕事内容"
 _VARIABLE = (
@@ -29,12 +31,12 @@ SHAPES = (
 # Shapes also decorate, so they are a blank only as part of a name or an amount.
 _NAMED = r"(?:株式|有限|合同)会社|商事|商店|工業|[都道府県市区町駅店円](?![舗滑内民近チ前])"
 _NAMED += r"|万円|スタッフ(?![募大])|のお?仕事"
-_MARKS = re.compile(
+_MARKS = compile_late(
     rf"(?<![〇○◯一二三四五六七八九十])(?P<circles>{CIRCLES})(?![〇○◯])"
     rf"|(?<![A-Za-z●△▲□■×✕*])(?P<shapes>{SHAPES})(?={_NAMED})"
     rf"|(?:(?<=会社)|(?<=[時日月]給))(?:{SHAPES})(?![A-Za-z●△▲□■×✕*])"
 )
-_SURE = re.compile("|".join((*_VARIABLE, *_PROMPT)))
+_SURE = compile_late("|".join((*_VARIABLE, *_PROMPT)))
 _TRACKING = re.compile(r"[?&]utm_[^&\s]*")  # an ad network fills in its braces at the click
 _IN_A_LINK = re.compile(r"(?i)(?:\$?\{\{?|%7B%7B|%24%7B)[\w. ]{1,40}(?:\}\}?|%7D)|[〇○◯]{2}")
 _IN_A_NAME = re.compile(
@@ -55,6 +57,11 @@ HINTS = (
 may_have_blank = re.compile(
     "|".join((*HINTS, r"\[", r"\$", "%s", *(f"{mark}(?:{LABEL})" for mark in ("【", "<", r"\("))))
 ).search
+
+
+def may_have_blank_name(names: str) -> bool:
+    # Folding takes its time for each run that it changes, and in names nearly all of those are brackets.
+    return bool(may_have_blank(fold_prose(names.replace("（", "(").replace("）", ")"))))
 
 
 def may_have_blank_link(links: str) -> bool:

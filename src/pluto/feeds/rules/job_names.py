@@ -3,6 +3,7 @@
 import re
 
 from pluto.feeds.rules.clauses import around
+from pluto.text import compile_late
 
 KANJI, KANA = "[一-龥]", "[ァ-ヶー]"
 # The end of a name → what must stand before it, and the other sex's names that make it one for both.
@@ -48,8 +49,8 @@ _ROLES = {
     "ママ(?=候補|見習)": "マスター|パパ",
     "女医|女教師|女子アナ(?:ウンサー)?|婦警|海女|婦長": "男性|海士|師長",
     "(?<![ァ-ヶー])メイド(?!・?イン)": "執事|バトラー",
-    "(?<=の)(?:おば|お姉|おねえ|お母)(?:ちゃん|さん)": "おじ|お兄|おにい|お父",
-    "(?<=の)(?:おじ|お兄|おにい)(?:ちゃん|さん)": "おば|お姉|おねえ",
+    "(?<=の)(?:おば|お姉|お母)(?:ちゃん|さん)": "おじ|お兄|お父",
+    "(?<=の)(?:おじ|お兄)(?:ちゃん|さん)": "おば|お姉",
 }
 _HIRED = r"(?:さん)?の?(?:候補|見習|を?大?募集|急募|求む|を目指|にな[りるっ](?:ませんか|たい|て[みく])"
 _HIRED += r"|として(?:働[きくけ]|勤務|採用|お迎え|ご?活躍(?:して)?(?:いただ|頂|くださ)))"
@@ -64,23 +65,23 @@ HINTS = (
     "夫(?<![主丈工(]夫)",
     "嬢",
     *"|".join(_WHOLE).split("|"),
-    *"女[将主支店医教] おかみ マダム 若旦那 ママ[候見] 女子アナ 海女 メイド 看板娘 乳母 下男 男衆".split(),
-    *"おば おじ お姉 お兄 お母 おねえ おにい".split(),
+    *"女[将主支店医教] おかみ マダム 若旦那 ママ候補 ママ見習 女子アナ 海女 メイド 看板娘 乳母 下男 男衆".split(),
+    *"おば おじ お姉 お兄 お母".split(),
 )
 _HINT, LONGEST_STEM = re.compile("|".join(HINTS)), 12
 _NAMES = [(f"(?:{before}){ending}", others) for ending, (before, others) in _ENDINGS.items()] + [
     *_WHOLE.items()
 ]
-_NAME = re.compile(
+_NAME = compile_late(
     "(?:"
     + "|".join(f"({name})" for name, _ in _NAMES)
     + r")(?![ァ-ヶA-Za-z]|ー[スツ]|人|婦|妻|長|(?<=女中)[心学高]|(?<=女工)[場程夫])"
 )
-_ROLE = re.compile("|".join(f"({name})" for name in _ROLES))
+_ROLE = compile_late("|".join(f"({name})" for name in _ROLES))
 _NOT_A_WORD_START = re.compile(r"(?:[A-Za-z]|男(?=女)|彼(?=女))(?:OL|女.)$")
 _BOTH = re.compile(r"男女|男・女|男性?[・/]女|性別(?:不問|は?問)")
 # Others than the applicant: 営業マンのサポート, ビジネスマン向け, カメラマンと同行.
-_SOMEONE_ELSE = re.compile(
+_SOMEONE_ELSE = compile_late(
     r"(?:さん|たち|達)?(?:の(?!お?仕事|募集|求人|資格|免許|方(?!々|[がにへも向]))|と(?!して(?!の))|を(?!大?募集|求|探し|採用|急募|目指)"
     r"|[がにへや]|も(?!募集|歓迎)|から|など|向け|層|街|出身|だった|でした|アシスタント|助手|補助|[・、][^\n。]{1,12}?(?:向け|が多|に人気|が中心|など|と(?:連携|一緒|協力)))"
 )

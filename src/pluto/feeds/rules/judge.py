@@ -13,7 +13,7 @@ from pluto.feeds.enrich.pay import Pay
 from pluto.feeds.enrich.workplace import Workplace
 from pluto.feeds.posting import LINK_FIELDS, PAY_FIELDS, PLACE_FIELDS, REFERENCE_CHARACTERS, REPEAT, Posting
 from pluto.feeds.rules.batch import Batch
-from pluto.feeds.rules.blanks import may_have_blank, may_have_blank_link
+from pluto.feeds.rules.blanks import may_have_blank_link, may_have_blank_name
 from pluto.feeds.rules.hidden import FLAG_FIELDS, HIDDEN, hidden_postings
 from pluto.feeds.rules.placeholders import Placeholders
 from pluto.feeds.rules.rulebook import MISSING, Rulebook
@@ -50,7 +50,8 @@ SHORT_FIELDS = ("reference", "company", "store", "workplace", *LINK_FIELDS)
 # A bare value under such a name is read as the sentence that it stands for.
 SENTENCES = {"age": "年齢:{}", "age_min": "年齢:{}歳以上", "age_max": "年齢:{}歳以下", "gender": "性別:{}"}
 
-_URL = re.compile(r"(?i:https?)://[\w-]++(?:\.[\w-]++)++(?::\d+)?(?:[/?#][^\s<>\"]*+)?")
+# The ranges of ASCII add nothing to what follows them, but are matched faster.
+_URL = re.compile(r"(?i:https?)://[a-z\w-]++(?:\.[a-z\w-]++)++(?::\d+)?(?:[/?#][#-;?-~]*+[^\s<>\"]*+)?")
 _LINKS = re.compile(r"(?i)(?:[\s,]*+https?://[^\s<>\"]++)+")
 _NO_END = re.compile(r"無期限|随時|期限なし|0000-00-00")
 _NO_PAY = (None, None, None)
@@ -128,11 +129,8 @@ class Judge:
         blanks: dict[int, str] = {}
         for field in (*SHORT_FIELDS, "business", "title"):
             values = batch[field]
-            if any(values) and (
-                may_have_blank_link("\n".join(values))
-                if field in LINK_FIELDS
-                else may_have_blank("\n".join(fold_prose_each(values)))
-            ):
+            may_have_blank = may_have_blank_link if field in LINK_FIELDS else may_have_blank_name
+            if any(values) and may_have_blank("\n".join(values)):
                 for index, value in enumerate(map(fold_prose, values)):
                     prose = field == "business" or (field == "title" and "「" in value)
                     if blank := self._wording.blank_in(value, prose=prose, link=field in LINK_FIELDS):
