@@ -3,6 +3,8 @@
 It gives exactly what the general path would, or nothing. The index says for which areas that holds.
 """
 
+from sys import intern
+
 from pluto.address.barcode import MAY_COUNT, with_room
 from pluto.address.characters import NUMERALS
 from pluto.address.cleaning import is_clean
@@ -10,62 +12,95 @@ from pluto.address.extenders import Extender
 from pluto.address.folding import place_key
 from pluto.address.lot import may_begin_lot
 from pluto.address.postal.areas import AreaKind
-from pluto.address.postal.index import AREA, FIELD, PostalIndex, Sequel
+from pluto.address.postal.index import PostalIndex, Sequel
+from pluto.address.postal.notes import Whereabouts, fit
 from pluto.address.result import Address
 from pluto.address.usual import usual_rest
 from pluto.findings import Finding
 from pluto.text import compile_late
 
 _AZA_MARK = compile_late("[大小]?字")
+_MOST_CODES = 50_000  # About 20 MB. A list with more has few rows for each.
+
+_CodedTown = tuple[str, str, str, str, str, str, bool, str, str | None]
+"""A town that a code means. A plain tuple is the quickest to unpack.
+
+Its whole name; the code, with and without its hyphen; prefecture, city and town; whether the code is a business's;
+the note that limits the code, if the town has others; and the characters of a key with which longer towns go on
+from this one, or None if only a lot may follow it.
+"""
 
 
 class FastPath:
     """Analyses the usual row."""
 
     def __init__(self, index: PostalIndex, extend: Extender, *, apply: bool) -> None:
-        self._entries, self._extend, self._apply = index.entries, extend, apply
+        self._index, self._extend, self._apply = index, extend, apply
+        self._towns: dict[str, tuple[_CodedTown, ...]] = {}
 
     def read(self, text: str, postal_code: str) -> Address | None:
-        code = f"{postal_code[:3]}-{postal_code[3:]}" if len(postal_code) == 7 else postal_code
-        entry = self._entries[code]
-        if AREA in entry:
-            entry = _named_area(text, entry)
-        if not entry:
-            return None
-        prefecture, city, town, kind, _, sequel, longer = entry.split(FIELD)
-        if not sequel:
-            return None
-        numbered = kind == AreaKind.TOWN  # A business's own code stands alone in the barcode.
-        if not numbered:
-            town = town.removeprefix("大字")
-        name = f"{prefecture}{city}{town}"
+        towns = self._towns.get(postal_code) or self._towns_of(postal_code)
         findings: tuple[Finding, ...] = ()
-        if not text.startswith(name):
-            added = text.startswith(city) and self._apply and numbered
-            if added:
-                text = prefecture + text
-            spelt = name if text.startswith(name) else _with_mark(text, name, len(name) - len(town))
-            if not spelt:
-                return None
-            written = spelt[len(prefecture) :] if added else spelt
-            if added:
-                findings = (Finding("prefecture_added", written, spelt),)
-            if spelt != name:
-                name, findings = spelt, (*findings, Finding("spelling_differs", written, name))
+        for coded in towns:
+            name, code, barcode, prefecture, city, town, is_business, note, longer = coded
+            if text.startswith(name):
+                break
+            if respelt := self._respelt(text, name, prefecture, city, is_business):
+                text, name, findings = respelt
+                break
+        else:
+            return None
         start, aza = len(name), ""
         rest = usual_rest(text, start)
         if not rest:
-            if sequel != Sequel.AZA or not (aza := self._aza(text, start, city, longer)):
+            if longer is None or not (aza := self._aza(text, start, city, longer)):
                 return None
             start += len(aza)
             if not (rest := usual_rest(text, start)):
                 return None
         end, lot, line2 = rest
-        barcode = code.replace("-", "")
-        if numbered:
+        if note and not fit(note, Whereabouts("", aza, text[start:end], lot, line2)):
+            return None
+        if not is_business:
             barcode += with_room(lot, line2) if line2 else lot
         return Address(
             code, prefecture, city, town, aza, lot, line2, text[:end], line2, start, barcode, "", findings
+        )
+
+    def _towns_of(self, written: str) -> tuple[_CodedTown, ...]:
+        """The towns of a code that the fast path may take, the longer before those that they begin with."""
+        code = f"{written[:3]}-{written[3:]}" if len(written) == 7 else written
+        towns: tuple[_CodedTown, ...] = ()
+        for prefecture, city, town, kind, note, sequel, divided, longer in self._index.entry(code):
+            if not sequel:
+                continue
+            if is_business := kind != AreaKind.TOWN:
+                town = town.removeprefix("大字")
+            coded = (
+                f"{prefecture}{city}{town}", code, code.replace("-", ""), intern(prefecture), intern(city), town,
+                is_business, divided and note, longer if sequel == Sequel.AZA else None,
+            )  # fmt: skip
+            towns = (coded, *towns)
+        if towns and len(self._towns) < _MOST_CODES:
+            self._towns[written] = towns
+        return towns
+
+    def _respelt(
+        self, text: str, name: str, prefecture: str, city: str, is_business: bool
+    ) -> tuple[str, str, tuple[Finding, ...]] | None:
+        """The text and the name in it, with findings, where it lacks the prefecture or has a 字 mark more."""
+        added = text.startswith(city) and self._apply and not is_business
+        if added:
+            text = prefecture + text
+        spelt = name if text.startswith(name) else _with_mark(text, name, len(prefecture) + len(city))
+        if not spelt:
+            return None
+        written = spelt[len(prefecture) :] if added else spelt
+        findings = (Finding("prefecture_added", written, spelt),) if added else ()
+        return (
+            text,
+            spelt,
+            findings if spelt == name else (*findings, Finding("spelling_differs", written, name)),
         )
 
     def _aza(self, text: str, start: int, city: str, longer: str) -> str:
@@ -76,16 +111,6 @@ class FastPath:
         if not aza.isalpha() or MAY_COUNT.search(aza) or (longer and place_key(text[start:])[:1] in longer):
             return ""
         return aza if is_clean(text) else ""
-
-
-def _named_area(text: str, entry: str) -> str:
-    """Of the areas that share a code, the one with the longest town that follows its city in the text."""
-    best, longest = "", 0
-    for area in entry.split(AREA):
-        _, city, town, _ = area.split(FIELD, 3)
-        if town in text and len(town) > longest and city + town in text:
-            best, longest = area, len(town)
-    return best
 
 
 def _with_mark(text: str, name: str, town_start: int) -> str:

@@ -118,7 +118,7 @@ def _in_town(given: GivenCode, areas: list[PostalArea], where: Whereabouts, text
     own = areas[codes.index(given.code)] if given.code in codes else None
     if len(areas) == 1:
         return _kept(given, own) if own else replaced(given, areas[0])
-    if own and own.kind != AreaKind.FLOOR and fit(own, where):
+    if own and own.kind != AreaKind.FLOOR and fit(own.note, where):
         return _kept(given, own)
     floor = floor_area(areas, where.building)
     if own and own.kind == AreaKind.FLOOR:
@@ -136,7 +136,7 @@ def _in_town(given: GivenCode, areas: list[PostalArea], where: Whereabouts, text
 
 def _is_elsewhere(own: PostalArea, best: PostalArea, where: Whereabouts) -> bool:
     """Whether the address lies outside an area whose note does not name it."""
-    return rules_out(own, where) or fit(best, where) > 1
+    return rules_out(own, where) or fit(best.note, where) > 1
 
 
 def _in_city(

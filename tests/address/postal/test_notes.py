@@ -1,7 +1,6 @@
 import pytest
 
 from pluto.address.lot import plain_lot
-from pluto.address.postal.areas import PostalArea
 from pluto.address.postal.notes import Whereabouts, fit
 
 
@@ -29,8 +28,6 @@ from pluto.address.postal.notes import Whereabouts, fit
 def test_a_note_holds_some_lots_and_not_others(note, inside, outside):
     def fits(text):
         aza, _, lot = text.rpartition(":")
-        return bool(
-            fit(PostalArea("000-0000", "", "", "", note=note), Whereabouts("", aza, lot, plain_lot(lot), ""))
-        )
+        return bool(fit(note, Whereabouts("", aza, lot, plain_lot(lot), "")))
 
     assert (fits(inside), fits(outside)) == (True, False)

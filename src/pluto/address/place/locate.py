@@ -125,11 +125,14 @@ def _after_crossing(city: City, folded: FoldedText, start: int, given: list[Post
     if not (names and _CROSSING.match(names[0])):
         return None
     key = folded.key[: sum(offset <= names.end() for offset in folded.offsets) - 1]
+    # Digits straight after a town are its lot, although 3丁目 is also a spelling of the town 三町目.
+    ends = city.towns_at(key, start) if key.endswith(city.name_end, 0, start) else []
+    lots = [end for end in ends if folded.text[folded.offsets[end] :][:1].isdecimal()]
     matches = [
         Match(city, start, begin, end, city.areas(key[begin:end]))
         for begin in range(start, len(key))
         for end in city.towns_at(key, begin)
-        if begin == start or re.search("[通上下入角]", key[start:begin])
+        if begin == start or (begin not in lots and re.search("[通上下入角]", key[start:begin]))
     ]
     # A street is often named like a town: 大和大路通, 三条.
     towns = [each for each in matches if not re.search("[上下]ル|[東西]入|^通", key[each.town_end :])]

@@ -5,6 +5,8 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import accumulate
+from operator import itemgetter
 
 import msgspec
 
@@ -28,6 +30,7 @@ _GRID = re.compile(f"{_AFTER_NUMBER}条(?=[東西南北]$)")  # 北3西 for 北3
 _HYPHENATED = re.compile(f"(?<=..){_AFTER_NUMBER}(?:条|番[町丁])$")  # 東光1-2-3 for 東光1条2丁目3
 _NOT_NAME = re.compile(r"[(（].*|(?:第|ダイ)?\d+(?:地割|チワリ).*|(?<=[町村])一円$|(?:の次に|ノツギニ).*")
 _WARD = re.compile("(.+市)(.+区)")
+_own_fields = itemgetter(0, 3, 4, 5)  # of an area, without those that its city has
 
 
 def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool) -> IndexTables:
@@ -55,13 +58,15 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         for name in _names(city):
             city_names.setdefault(place_key(name), []).append(number)
         town_entries += (hashed(key, number) for key in towns)
-        closed = _closed_names(towns)
+        closed, in_kyoto = _closed_names(towns), city.startswith("京都市")
         for area in areas:
             key, sequel = keys[area.town], Sequel.NONE
-            if key in closed and _is_sole(area, towns[key]) and area.code not in business_codes:
+            divided = not _is_sole(area, towns[key])
+            plain = area.kind == AreaKind.TOWN and not (divided and (key in irregular or not area.note))
+            if plain and key in closed and area.code not in business_codes:
                 # In Kyoto a town's name may be that of a street, with the real town after it.
-                sequel = Sequel.LOT if key in irregular or city.startswith("京都市") else Sequel.AZA
-            codes[area.code].append(FIELD.join((*area[1:], sequel, closed.get(key, ""))))
+                sequel = Sequel.LOT if key in irregular or in_kyoto else Sequel.AZA
+            codes[area.code].append(FIELD.join((*area[1:], sequel, "1" * divided, closed.get(key, ""))))
         regular.update(
             towns[key][0][1:4] for key in closed.keys() - irregular if keys[towns[key][0].town] == key
         )
@@ -70,15 +75,13 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         plain = place in regular and business_codes[area.code] == 1 and area.code not in codes
         needs_box = area.kind == AreaKind.PO_BOX and is_shared_box_code(area.code)
         codes[area.code].append(
-            FIELD.join((*area[1:], Sequel.LOT if plain and not needs_box else Sequel.NONE, ""))
+            FIELD.join((*area[1:], Sequel.LOT if plain and not needs_box else Sequel.NONE, "", ""))
         )
     for each in cities:
         # Hundreds of towns are called like some 町 or 村.
         each.stands_alone = len(city_names[each.key]) == 1 and bool(re.search("[市区郡]", each.name))
     listed, name_lengths = _listed(cities)
-    districts: dict[str, dict[str, str]] = defaultdict(dict)
-    for code in sorted(codes):
-        districts[code[:6]][code] = AREA.join(codes[code])
+    entries = {code: AREA.join(codes[code]).encode("utf-16-le") for code in sorted(codes)}
     return IndexTables(
         date=data.date,
         installed=installed,
@@ -92,8 +95,10 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         city_names=city_names,
         listed=listed,
         name_lengths=name_lengths,
-        districts={digits: pack(entries) for digits, entries in districts.items()},
-        towns=_sorted_array(town_entries),
+        codes=_array("I", (int(code.replace("-", "")) for code in entries)),
+        entry_starts=_array("I", accumulate(map(len, entries.values()), initial=0)),
+        entries=memoryview(b"".join(entries.values())),
+        towns=_array("Q", sorted(town_entries)),
         former=memoryview(msgspec.msgpack.encode(_former_cities(mergers, cities, city_names))),
     )
 
@@ -108,8 +113,8 @@ def _listed(cities: list[City]) -> tuple[dict[str, int], dict[str, bytes]]:
     return listed, {start: bytes(sorted(own)) for start, own in lengths.items()}
 
 
-def _sorted_array(numbers: Iterable[int]) -> memoryview:
-    return memoryview(array("Q", sorted(numbers)).tobytes())
+def _array(kind: str, numbers: Iterable[int]) -> memoryview:
+    return memoryview(array(kind, numbers).tobytes())
 
 
 def _former_cities(
@@ -167,13 +172,12 @@ def _other_forms(key: str) -> Iterator[str]:
 
 
 def _pack_towns(towns: dict[str, list[PostalArea]]) -> memoryview:
-    return pack(
-        {key: AREA.join(FIELD.join((area.code, *area[3:])) for area in areas) for key, areas in towns.items()}
-    )
+    return pack({key: AREA.join(map(FIELD.join, map(_own_fields, areas))) for key, areas in towns.items()})
 
 
 def _stems(towns: dict[str, list[PostalArea]]) -> str:
-    return _lines(key[: number.start()] for key in towns for number in _NUMBER.finditer(key))
+    numbered = filter(_NUMBER.search, towns)
+    return _lines(key[: number.start()] for key in numbered for number in _NUMBER.finditer(key))
 
 
 def _irregular(towns: dict[str, list[PostalArea]], city: str) -> set[str]:
@@ -194,8 +198,10 @@ def _pack_readings(rows: list[PostalRow], keys: dict[str, str]) -> memoryview:
     """The readings of the towns that have these keys. A row may name several: 穴明、鏡谷."""
     readings: dict[str, set[str]] = defaultdict(set)
     for row in rows:
-        names, kana = (_NOT_NAME.sub("", text).split("、") for text in (row.town, row.town_kana))
-        for name, reading in zip(names, kana, strict=False):
+        names, kana = row.town, row.town_kana
+        if names not in keys or names.endswith("一円") or not kana.isalpha():
+            names, kana = _NOT_NAME.sub("", names), _NOT_NAME.sub("", kana)
+        for name, reading in zip(names.split("、"), kana.split("、"), strict=False):
             if reading and keys.get(name) and not name[-1].isdecimal():
                 readings[keys[name]].add(reading)
     return pack({key: AREA.join(sorted(kana)) for key, kana in sorted(readings.items())})
@@ -221,5 +227,4 @@ def _may_begin_lot(key: str) -> bool:
 
 def _is_sole(area: PostalArea, town: list[PostalArea]) -> bool:
     """Whether the area is the whole of its town, but for high-rises."""
-    alone = len(town) == 1 or town[1].kind == AreaKind.FLOOR
-    return alone and area is town[0] and area.kind == AreaKind.TOWN
+    return area is town[0] and (len(town) == 1 or town[1].kind == AreaKind.FLOOR)

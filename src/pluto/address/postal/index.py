@@ -20,9 +20,9 @@ _new = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
 class Sequel:
-    """What may follow an area's name, written in full beside its code, and leave neither of them in doubt."""
+    """What may follow an area's name, written in full beside its code, and leave the town beyond doubt."""
 
-    NONE: Final = ""  # Much depends on it: the town has several codes, or a number may belong to the name.
+    NONE: Final = ""  # A number may belong to the name, or the area is no town of its own.
     LOT: Final = "l"
     AZA: Final = "a"  # a lot, or a 字 name that does not make it a longer town
 
@@ -118,8 +118,12 @@ class IndexTables(msgspec.Struct):
     """A city's name after its prefecture's, and also alone where it `stands_alone` → its place in `cities`."""
     name_lengths: dict[str, bytes]
     """The first five characters of those names, or two without a prefecture → their lengths, the shortest first."""
-    districts: dict[str, memoryview]
-    """A code's first five digits → packed: code → its entry. See `Entries`."""
+    codes: memoryview
+    """An array of every code as a number, in order."""
+    entry_starts: memoryview
+    """An array of where each code's entry begins in `entries`, and where the last one ends."""
+    entries: memoryview
+    """In UTF-16. See `PostalIndex.entry`."""
     towns: memoryview
     """Hashed: each town's key → its places in `cities`."""
     former: memoryview
@@ -161,53 +165,39 @@ def _unpack_areas(prefecture: str, city: str, packed: str) -> list[PostalArea]:
     return areas
 
 
-@lru_cache(maxsize=4096)
-def _unpack_shared(code: str, entry: str) -> list[PostalArea]:
-    """The areas of a code that has several. Callers share the list, and must not change it."""
-    return [_new(PostalArea, (code, *row.split(FIELD)[:5])) for row in entry.split(AREA)]
-
-
-class Entries(dict[str, str]):
-    """A code, as 123-4567 → its areas, packed; "" if it is unknown. Each is fetched when it is first asked for.
-
-    An area has its prefecture, city, town, kind and note; then its `Sequel`, and the characters of a key with
-    which the names of longer towns go on from its own.
-    """
-
-    def __init__(self, districts: dict[str, memoryview]) -> None:
-        self._districts = districts
-
-    def __missing__(self, code: str) -> str:
-        packed = self._districts.get(code[:6]) if len(code) == 8 else None
-        if packed is None:
-            return ""
-        entry = utf_16_le_decode(packed)[0].partition(code + ENTRY)[2].partition(ENTRY)[0]
-        if entry:
-            self[code] = entry
-        return entry
-
-
 class PostalIndex:
     """The whole national data."""
 
     def __init__(self, tables: IndexTables) -> None:
         self.tables = tables
-        self.entries = Entries(tables.districts)
         self.cities = tables.cities
         self._towns = tables.towns.cast("Q")
+        self._codes, self._starts = tables.codes.cast("I"), tables.entry_starts.cast("I")
+        self.areas = lru_cache(maxsize=8192)(self._areas)
+        """What a code means; nothing if it is unknown. Callers share the list, and must not change it."""
 
-    def areas(self, code: str) -> list[PostalArea]:
-        """What a code means; nothing if it is unknown."""
-        entry = self.entries[code]
-        if AREA in entry:
-            return _unpack_shared(code, entry)
-        return [_new(PostalArea, (code, *entry.split(FIELD)[:5]))] if entry else []
+    def entry(self, code: str) -> list[list[str]]:
+        """The fields of each area of a code, which is written as 123-4567.
+
+        They are prefecture, city, town, kind and note; then its `Sequel`, whether the town has other codes,
+        and the characters of a key with which longer towns go on from its name.
+        """
+        digits = code[:3] + code[4:]
+        if not (len(code) == 8 and code[3] == "-" and digits.isascii() and digits.isdecimal()):
+            return []
+        at = bisect_left(self._codes, number := int(digits), 0, len(self._codes) - 1)
+        if self._codes[at] != number:
+            return []
+        entry = utf_16_le_decode(self.tables.entries[self._starts[at] : self._starts[at + 1]])[0]
+        return [area.split(FIELD) for area in entry.split(AREA)] if AREA in entry else [entry.split(FIELD)]
+
+    def _areas(self, code: str) -> list[PostalArea]:
+        return [_new(PostalArea, (code, *fields[:5])) for fields in self.entry(code)]
 
     def all_areas(self) -> Iterator[PostalArea]:
         """Every area, by its code."""
-        for packed in self.tables.districts.values():
-            for code in _unpack(packed):
-                yield from self.areas(code)
+        for number in self._codes:
+            yield from self._areas(f"{number // 10_000:03}-{number % 10_000:04}")
 
     def city_as_listed(self, text: str) -> tuple[City, int] | None:
         """The city whose name begins the text just as Japan Post spells it, and where that name ends."""

@@ -24,21 +24,18 @@ _REST = ("", "その他", "次のビルを除く")
 class Whereabouts:
     """What an address says besides its town. `street` stands before the town: in Kyoto the crossing."""
 
-    __slots__ = ("_keys", "aza", "building", "lot", "numbers", "sides", "street")
+    __slots__ = ("_keys", "aza", "building", "has_chome", "lot", "numbers", "sides", "street")
 
     def __init__(self, street: str, aza: str, lot: str, plain_lot: str, building: str) -> None:
         self.street, self.aza, self.lot, self.building = street, aza, lot, building
         self.sides = plain_lot.split("-")
         """The lot's parts, names among them: the 南 of 7丁目南3番."""
         self.numbers = tuple(map(int, filter(str.isdecimal, self.sides)))
-        self._keys: tuple[str, str] | None = None
-
-    @property
-    def has_chome(self) -> bool | None:
+        self.has_chome: bool | None = "丁" in lot or "町目" in lot
         """Whether the lot begins with a 丁目; None where bare numbers leave it open."""
-        if "丁" in self.lot or "町目" in self.lot:
-            return True
-        return None if () < self.numbers < (_MOST_CHOME,) and not _BANCHI(self.lot) else False
+        if not self.has_chome and () < self.numbers < (_MOST_CHOME,) and not _BANCHI(lot):
+            self.has_chome = None
+        self._keys: tuple[str, str] | None = None
 
     def holds(self, name: str) -> bool:
         """Whether this key is written. A short one counts only right after the town: 原 is not in 大原."""
@@ -82,20 +79,20 @@ def best_areas(areas: list[PostalArea], where: Whereabouts) -> list[PostalArea]:
     areas = areas[: _first_floor(areas)]
     if len(areas) < 2:
         return areas
-    fits = [fit(area, where) for area in areas]
+    fits = [fit(area.note, where) for area in areas]
     if best := max(fits):
         return [area for area, each in zip(areas, fits, strict=True) if each == best]
     return [area for area in areas if area.note in _REST] or _by_crossing(areas, where) or areas
 
 
-def fit(area: PostalArea, where: Whereabouts) -> int:
-    """How exactly the area's note names the address; 0 if it does not."""
-    if area.note in _REST:
+def fit(note: str, where: Whereabouts) -> int:
+    """How exactly an area's note names the address; 0 if it does not."""
+    if note in _REST:
         return 0
-    if area.note in ("丁目", "番地", "大字", "大字、番地"):
+    if note in ("丁目", "番地", "大字", "大字、番地"):
         chome = len(where.numbers) > 2 if where.has_chome is None else where.has_chome
-        return int(chome == (area.note == "丁目"))
-    return _best_fit(_items(area.note), where)
+        return int(chome == (note == "丁目"))
+    return _best_fit(_items(note), where)
 
 
 def _best_fit(items: tuple[_NoteItem, ...], where: Whereabouts) -> int:
@@ -108,7 +105,7 @@ def _best_fit(items: tuple[_NoteItem, ...], where: Whereabouts) -> int:
 
 def rules_out(area: PostalArea, where: Whereabouts) -> bool:
     """Whether the address is surely not in this area. Names never are: people leave 字 names and streets out."""
-    if area.note in _REST or not where.numbers or fit(area, where):
+    if area.note in _REST or not where.numbers or fit(area.note, where):
         return False
     return all(item.high and not item.name for item in _items(area.note))
 
