@@ -1,6 +1,6 @@
 import pytest
 
-from pluto.book.audience import Audience, select_audience
+from pluto.book.audience import Audience, mourners_in, select_audience
 from tests.book.conftest import TODAY, edit, standing
 
 
@@ -16,6 +16,15 @@ def test_mourning_leaves_a_person_out_of_that_years_greeting_alone(sample):
     assert 5 in chosen(sample, year=2028, year_set=TODAY).printed
     assert 5 in chosen(sample, year=2027, year_set=TODAY, greeting=False, greeting_design=1).printed
     assert chosen(sample, year=2026, year_set=TODAY.replace(year=2025)).year == 2027
+
+
+def test_a_plain_card_marked_for_new_year_is_a_greeting_and_mourners_in_one_are_counted(sample):
+    sample.designs.update(1, {"paper": "hagaki"})
+    assert (5 in chosen(sample).printed, mourners_in(sample, chosen(sample), TODAY)) == (True, 0)
+    sample.designs.update(1, {"marks": ["年賀"]})
+    assert 5 not in chosen(sample).printed
+    assert mourners_in(sample, chosen(sample, year=2026, year_set=TODAY), TODAY) == 1
+    assert mourners_in(sample, chosen(sample, greeting_design=1), TODAY) == 1
 
 
 def test_returned_mail_holds_until_the_address_is_another(sample):

@@ -2,7 +2,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from pluto.book.backups import DAYS_KEPT, STAMP
+from pluto.book import Book
+from pluto.book.backups import DAYS_KEPT, STAMP, backups_of
 from pluto.findings import Problem
 from tests.book.conftest import HEADER, TARO, cells, edit
 
@@ -43,3 +44,12 @@ def test_old_backups_thin_out_to_one_a_day(book_of):
     assert len({backup.taken.date() for backup in backups.all()}) == DAYS_KEPT
     assert len(backups.all()) < DAYS_KEPT + 10
     assert (backups.folder / "mine.pluto").exists()
+
+
+def test_a_new_book_does_not_inherit_the_backups_of_one_that_is_gone(shelf):
+    first = Book(shelf.create("名簿"))
+    first.backups.take()
+    first.close()
+    first.path.unlink()
+
+    assert backups_of(shelf.create("名簿")) == []

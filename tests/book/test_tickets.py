@@ -55,3 +55,17 @@ def test_a_picture_is_laid_out_under_a_safe_name(sample):
     )
     with pytest.raises(Problem, match="not a kind of file"):
         sample.files.add("run.exe", b"MZ")
+
+
+def test_an_adjustment_rests_while_the_design_has_another_paper(sample):
+    sample.designs.adjust(1, 2, nudge := {"name": {"x": 9}})
+    for changes, wanted in (({"paper": "naga3"}, {}), ({"paper": "nenga"}, {2: nudge})):
+        sample.designs.update(1, changes)
+        assert sample.designs.adjustments(1) == wanted
+
+
+def test_a_picture_replaces_one_whose_name_differs_in_case(sample):
+    sample.files.add("A001.JPG", b"old")
+
+    assert sample.files.add("a001.jpg", b"new", replace=True) == "A001.JPG"
+    assert sample.files.read("A001.JPG") == b"new"

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from pluto.book import Book, Conflict, Draft
+from pluto.book.column_edits import remove_column, rename_column
 from pluto.book.history import MARKS, Mailing
 from pluto.book.undo import TABLES
 from tests.book.conftest import HEADER, TARO, cells, edit
@@ -21,7 +22,9 @@ def changes(book, dice, other_list):
     ids = book.people.ids()
     one, some, design = dice.choice(ids), dice.sample(ids, 3), book.designs.current().id
     text = dice.choice(["", "架空 太郎", "154-0023", "東京都世田谷区若林1-2-3", '"\0=𠮷\n'])
-    column, cause = dice.randrange(len(book.settings.columns)), dice.choice(book.review.causes()).code
+    columns = book.settings.columns
+    spare = [at for at in columns.in_form_order() if columns.can_go(at) and columns.names[at] != "会員"]
+    column, cause = dice.choice(columns.in_form_order()), dice.choice(book.review.causes()).code
     return [
         lambda: book.people.edit(
             one, {column: text}, dict(enumerate(book.people.get(one).cells)), run=str(one)
@@ -45,6 +48,8 @@ def changes(book, dice, other_list):
         lambda: book.add_optouts("stop.csv", other_list.read_bytes()),
         lambda: book.tickets.set_options({"honorific": dice.choice(["殿", None])}),
         lambda: book.settings.add_column("列"),
+        lambda: rename_column(book, 0, columns.names[0], f"名 {dice.random()}"),
+        lambda: [remove_column(book, at, columns.names[at]) for at in spare[:1]],
         lambda: book.add_list(Draft(other_list)),
     ]
 
@@ -53,8 +58,8 @@ def changes(book, dice, other_list):
 def test_random_changes_undo_to_the_start_and_redo_to_the_end(sample, listed, seed):
     dice, other_list = random.Random(seed), listed([*HEADER, "会員"], [*TARO, "A1"])
     start = content(sample)
-    for turn in dice.sample(range(42), 42):
-        changes(sample, dice, other_list)[turn % 21]()
+    for turn in dice.sample(range(46), 46):
+        changes(sample, dice, other_list)[turn % 23]()
         if dice.random() < 0.15:
             sample.journal.undo()
         sample.checks.refresh()

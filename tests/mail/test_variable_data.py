@@ -109,7 +109,7 @@ def test_each_row_has_its_picture_and_each_picture_is_stored_once(photos):
 def test_a_picture_that_is_missing_broken_or_elsewhere_holds_only_its_row(photos, tmp_path):
     cells = {
         "wide.png": None,
-        "small.png": "picture_coarse",
+        "SMALL.Png": "picture_coarse",  # as on Windows
         "gone.png": "picture_missing",
         ".": "picture_missing",
         "x" * 300: "picture_unusable",
@@ -117,7 +117,7 @@ def test_a_picture_that_is_missing_broken_or_elsewhere_holds_only_its_row(photos
         "broken.png": "picture_unusable",
         "../../secret.png": "picture_not_allowed",
         "..\\..\\secret.png": "picture_not_allowed",
-        "link.png": "picture_not_allowed",
+        "LINK.png": "picture_not_allowed",
     }
     result = photos(*cells)
     assert [finding["code"] for finding in result.findings if finding["row"]] == list(cells.values())[1:]

@@ -113,6 +113,16 @@ def test_a_back_with_each_persons_own_sentence_picture_and_code(screen, book, tm
     page.keyboard.press("Control+z")
     expect(handle(page, "element 3")).to_have_count(1)
 
+    # Another window rearranges the elements, and then deletes the chosen one.
+    handle(page, "element 3").focus()
+    expect(field(page, "QR コードの内容（URL など）")).to_be_visible()
+    text, picture, qr = keys(book)["element"]
+    book.designs.update(1, {"element": [text, qr, picture]})
+    expect(handle(page, "element 2")).to_have_attribute("aria-pressed", "true")
+    book.designs.update(1, {"element": [text, picture]})
+    expect(page.locator(".toast")).to_contain_text("別の画面で削除")
+    expect(page.locator('[data-role][aria-pressed="true"]')).to_have_count(0)
+
 
 def test_a_part_is_dragged_resized_nudged_and_typed_into_place(screen, book):
     page = screen("design")
@@ -201,6 +211,11 @@ def test_one_card_is_adjusted_and_no_other(screen, book):
     assert adjustments[person]["name"] == {"x": pytest.approx(-3, abs=0.3), "scale": 0.75}
     assert adjustments[person]["address"] == {"scale": 0.9}
     assert len(adjustments[person]["breaks"]) == 1
+    redrawn(page, lambda: press(page, "横書き"))
+    expect(page.locator(".toast")).to_contain_text("「この人だけ調整」の 1 件は")
+    assert book.designs.adjustments(design) == {}
+    redrawn(page, lambda: press(page, "縦書き"))
+    assert book.designs.adjustments(design) == adjustments
     redrawn(page, lambda: press(page, "この人の調整をすべて戻す"))
     assert book.designs.adjustments(design) == {}
 

@@ -48,6 +48,11 @@ def test_labels_for_a_group_on_a_printer_that_is_off(screen, book):
     press(page, "送付済みとして記録する")
     expect(page.get_by_text("「送」を記録しました")).to_be_visible()
     press(page, "閉じる")
+    book.people.set_off([1], True)
+    expect(page.locator(".slip")).to_contain_text("4 通")
+    press(page, "開く", exact=True)
+    expect(page.get_by_role("dialog")).to_contain_text("作り直してください：1 通目 架空 太郎")
+    press(page, "閉じる")
     go(page, "履歴")
     expect(page.get_by_role("main")).to_contain_text("5 通")
 

@@ -60,15 +60,27 @@ def test_a_second_studio_on_the_book_is_followed_and_can_be_killed(new_tab, scre
     ]
 
 
-def test_restoring_a_backup(screen, book):
+def test_fields_are_renamed_and_deleted_and_a_backup_is_restored(screen, book):
+    book.settings.add_column("趣味")
     book.backups.take()
     book.people.delete([1])
     page = screen("people")
     press(page, "設定")
+    page.get_by_text("項目の設定").click()
+    expect(page.get_by_role("button", name="「氏名」を削除する")).to_be_hidden()
+    press(page, "「趣味」の名前を変える")
+    field(page, "項目の名前").fill("道楽")
+    press(page, "変更する")
+    press(page, "「道楽」を削除する")
+    press(page, "項目を削除する")
+    expect(page.get_by_text("道楽")).to_have_count(0)
+    press(page, "閉じる")
+
+    press(page, "設定")
     page.get_by_text("バックアップ").click()
     page.get_by_role("button", name="この時点に戻す").last.click()
-
     expect(row(page, "架空 太郎")).to_be_visible()
+    expect(field(page, "趣味")).to_be_visible()
 
 
 def test_starting_twice_gives_the_same_studio_which_quits_from_its_screen(new_tab, tmp_path):

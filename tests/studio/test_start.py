@@ -38,9 +38,14 @@ def test_from_a_list_to_the_pdf(new_tab):
     lines = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert lines[::2] == [["欄A", "〒", "ところ", MARKUP], ["髙架 花子", "", "兵庫県篠山市網掛100", "'=1+1"]]
 
+    go(page, "デザイン")
+    press(page, "裏面", exact=True)
+    press(page, "文章", exact=True)
     go(page, "印刷")
+    expect(page.get_by_text("差出人は印刷されません")).to_be_visible()
     press(page, "2 通の PDF を作る")
-    assert "髙架花子" in pages_of(fetched(page, "PDF を開いて印刷する"))[1]
+    expect(page.get_by_role("dialog", name="できました")).to_contain_text("「長辺とじ」")
+    assert "髙架花子" in pages_of(fetched(page, "PDF を開いて印刷する"))[2]
 
 
 def test_every_screen_of_an_empty_book_says_what_to_do(new_tab):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from pluto.book.book import Book
 from pluto.book.database import IN_LIST, to_json
 from pluto.book.history import greeting_year, token
+from pluto.book.keys import Keys
 from pluto.book.search import Query
 from pluto.mail import Ticket
 from pluto.mail.postage import count_pieces, estimate_postage
@@ -18,7 +19,7 @@ from pluto.results import Estimate
 Who = Literal["all", "ticked", "column", "history"]
 Past = Literal["received", "sent", "either", "unanswered"]
 Order = Literal["id", "name", "postal_code"]
-GREETING_PAPER = "nenga"
+GREETING_PAPER, GREETING_MARK = "nenga", "年賀"
 YEAR_HOLDS = timedelta(days=60)
 
 
@@ -62,7 +63,7 @@ def select_audience(book: Book, audience: Audience, today: date) -> Selection:
     """The checks must be fresh."""
     design, greeting, year = book.designs.current(), audience.greeting, audience.year
     if audience.greeting_design != design.id:
-        greeting = design.keys.get("paper") == GREETING_PAPER
+        greeting = _is_for_new_year(design.keys)
     if today - audience.year_set > YEAR_HOLDS:
         year = greeting_year(today) if greeting else today.year
     is_open = audience.who == "column" and audience.value is None
@@ -80,6 +81,19 @@ def select_audience(book: Book, audience: Audience, today: date) -> Selection:
     sql = f"SELECT count(DISTINCT person) FROM findings WHERE level >= 2 AND NOT seen AND person {IN_LIST}"
     others = Counter(reasons[person] for person in chosen if person in reasons)
     return Selection(year, greeting, len(chosen), printed, others, book.database.value(sql, to_json(printed)))
+
+
+def mourners_in(book: Book, selection: Selection, today: date) -> int:
+    """How many people in mourning would get this season's New Year card, through the choice of year or kind."""
+    if not (selection.greeting or _is_for_new_year(book.designs.current().keys)):
+        return 0
+    sql = "SELECT id FROM history WHERE instr(marks, ?)"
+    mourners = set(book.database.column(sql, token(greeting_year(today), "mourning")))
+    return len(mourners.intersection(selection.printed))
+
+
+def _is_for_new_year(design: Keys) -> bool:
+    return design.get("paper") == GREETING_PAPER or GREETING_MARK in (design.get("marks") or ())
 
 
 def estimate_for(book: Book, ticket: Ticket, selection: Selection) -> Estimate:

@@ -28,6 +28,7 @@ STREET = ("address", *LOT)
 ADDRESS = (*REGION, *STREET, *PREMISES)
 SINGLE = (*NAME_FIELDS, "honorific", "prefecture", "country", "group")  # roles that only one column can have
 FLAGS = ("print", "skip")  # they set `Entry.off`, when they are imported and when they are edited
+REMOVED = "removed"  # the role of a deleted column, which keeps its position, without a name or any text
 BETWEEN_PEOPLE = "、"
 
 
@@ -83,6 +84,16 @@ class Columns:
         columns = [one._replace(role="") if one.role == role in SINGLE else one for one in self.all]
         columns[at] = columns[at]._replace(role=role)
         return Columns(tuple(columns))
+
+    def with_name(self, at: int, name: str) -> "Columns":
+        return Columns((*self.all[:at], self.all[at]._replace(name=name), *self.all[at + 1 :]))
+
+    def without(self, at: int) -> "Columns":
+        return Columns((*self.all[:at], Column("", REMOVED), *self.all[at + 1 :]))
+
+    def can_go(self, at: int) -> bool:
+        """Whether this column can be removed: no card has it by its role, and the form can do without it."""
+        return self.all[at].role in ("", *FLAGS) and self.memos() != [at]
 
     def completed(self) -> "Columns":
         """With a column for everything that a card or the form needs."""

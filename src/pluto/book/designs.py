@@ -81,10 +81,11 @@ class Designs:
         return self.adjustments(design, [person]).get(person, {})
 
     def adjustments(self, design: int, ids: list[int] | None = None) -> dict[int, Keys]:
-        """By person, for those of `ids`, or of everybody, who have one in this design."""
+        """By person, for those of `ids`, or of everybody, who have one in this design on its present paper."""
+        key = self._adjusted_for(design)
         where = ("",) if ids is None else (f"WHERE id {IN_LIST}", to_json(ids))
         rows = self._database.rows(f"SELECT id, by_design FROM adjustments {where[0]}", *where[1:])
-        return {person: own for person, text in rows if (own := from_json(text).get(str(design)))}
+        return {person: own for person, text in rows if (own := from_json(text).get(key))}
 
     def adjust(self, design: int, person: int, adjustment: Keys, run: str | None = None) -> None:
         """Replace one person's adjustment; an empty one takes it away."""
@@ -94,11 +95,16 @@ class Designs:
             before = from_json(
                 self._database.value("SELECT by_design FROM adjustments WHERE id = ?", person) or "{}"
             )
-            by_design = merged(before, {str(design): adjustment or None})
+            by_design = merged(before, {self._adjusted_for(design): adjustment or None})
             if not by_design:
                 change.delete("adjustments", [person])
             elif by_design != before:
                 change.put("adjustments", [(person, to_json(by_design))])
+
+    def _adjusted_for(self, design: int) -> str:
+        """An adjustment suits one paper and direction. It rests while the design has another."""
+        keys = from_json(self._database.value("SELECT keys FROM designs WHERE id = ?", design) or "{}")
+        return to_json([design, keys.get("paper"), keys.get("direction")])
 
 
 class Presets:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pluto.book.book import Book
-from pluto.book.columns import MARK_NAMES, WORDS
+from pluto.book.columns import WORDS
 from pluto.book.database import IN_LIST, to_json
+from pluto.book.history import WrittenHistory
 from pluto.tables import csv_line
 
 OFF = "○"
@@ -43,8 +44,9 @@ def _rows(book: Book, ids: Sequence[int]) -> Iterator[list[str]]:
     columns, database = book.settings.columns, book.database
     own = [at for at, column in enumerate(columns.all) if column.own]
     empty = set(own) - set(book.search.filled(own)) if len(book.people) else set()
-    kept = [at for at in range(len(columns)) if at not in empty]
+    kept = [at for at in sorted(columns.in_form_order()) if at not in empty]
     marks = dict(database.rows(f"SELECT id, marks FROM history WHERE id {IN_LIST}", to_json(ids)))
+    returned = set(database.column("SELECT id FROM returns JOIN checks USING (id) WHERE status != 'printed'"))
     any_off = bool(database.value("SELECT 1 FROM people WHERE off"))
     further = columns
     for name in [WORDS["off"]] * any_off + [WORDS["history"]] * bool(marks):
@@ -53,7 +55,5 @@ def _rows(book: Book, ids: Sequence[int]) -> Iterator[list[str]]:
     for entry in book.people.each(ids):
         row = [entry.cells[at] for at in kept] + [OFF * entry.off] * any_off
         if marks:
-            row.append(
-                " ".join(one[:4] + MARK_NAMES.get(one[5:], "") for one in marks.get(entry.id, "").split())
-            )
+            row.append(WrittenHistory(marks.get(entry.id, ""), entry.id in returned).cell())
         yield row

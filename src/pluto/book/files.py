@@ -14,6 +14,7 @@ PICTURES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".gif", "
 FONTS = (".otf", ".ttf", ".ttc")
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".vcf")
 KINDS = (*PICTURES, *FONTS, *TABLES, ".icc", ".icm", ".toml")
+RUNS_FOLDER = "印刷"  # beside the book
 JOB_FILES = ("job.toml", "list.csv", "list.xlsx")  # what a job folder has beside the book's files
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*{}\ud800-\udfff]')
@@ -60,6 +61,8 @@ class Files:
             raise Refusal("book_file_too_large", name=name, limit=f"{LARGEST // 1_000_000} MB")
         with self._journal.change(self._table) as change:
             known = self.digests()
+            if replace:  # on Windows, another case is the same file
+                name = next((one for one in known if one.casefold() == name.casefold()), name)
             others = {one.casefold() for one in known if one != name or not (replace or known[one] == digest)}
             if name.casefold() in others:
                 name = f"{Path(name).stem[:50]}-{digest[:8]}{Path(name).suffix}"

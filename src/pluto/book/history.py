@@ -1,14 +1,39 @@
 """What was sent to and heard from each person, year by year."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple, get_args
 
+from pluto.book.columns import MARK_NAMES, WORDS
 from pluto.book.database import IN_LIST, Database, to_json
 from pluto.book.undo import Journal
 
 Mark = Literal["sent", "received", "mourning", "returned"]
 MARKS: tuple[Mark, ...] = get_args(Mark)
+_BY_NAME = {name: mark for mark, name in MARK_NAMES.items()}
+_WRITTEN = re.compile(rf"([0-9]{{4}})({'|'.join(_BY_NAME)})")
+
+
+class WrittenHistory(NamedTuple):
+    """One person's history as an export has it. `is_returned`: mail came back from their present address."""
+
+    marks: str
+    is_returned: bool
+
+    def cell(self) -> str:
+        words = [one[:4] + MARK_NAMES.get(one[5:], "") for one in self.marks.split()]
+        return " ".join(words + [WORDS["still_returned"]] * self.is_returned)
+
+    @classmethod
+    def read(cls, cell: str) -> "WrittenHistory | None":
+        """None for a cell that is empty, or has anything else in it."""
+        words = cell.split()
+        found = [_WRITTEN.fullmatch(word) for word in words if word != WORDS["still_returned"]]
+        if not (found and all(found)):
+            return None
+        marks = sorted({f"{one[1]}:{_BY_NAME[one[2]]}" for one in found if one})
+        return cls(" ".join(marks), len(found) < len(words))
 
 
 class Mailing(NamedTuple):

@@ -4,7 +4,7 @@ Cells are copied as they stand. Where the list's columns do not match the book's
 them row by row (a home and an office address), what the engine reads is written into the book's own columns.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,9 +12,10 @@ from pluto.address import AddressOptions, Analyzer
 from pluto.book.columns import ADDRESS, BETWEEN_PEOPLE, FLAGS, NAMES, WORDS, Columns
 from pluto.book.database import to_json
 from pluto.book.draft import Draft
+from pluto.book.history import WrittenHistory
 from pluto.book.people import BATCH, Entry, People
 from pluto.book.settings import Settings
-from pluto.book.undo import Journal
+from pluto.book.undo import Change, Journal
 from pluto.findings import Finding, Level, Refusal
 from pluto.mail.lists import Listing, ListOptions, Recipient, map_columns, recipient_reader
 from pluto.mail.lists.columns.sample import letter
@@ -60,7 +61,8 @@ def import_list(
         first, added, count = change.next_id("people"), list[int](), 0
         rows, had = listing.rows(), len(people)
         while batch := list(islice(rows, BATCH)):
-            entries = [conversion.entry(cells) for _, cells in batch]
+            histories = conversion.take_histories([cells for _, cells in batch])
+            entries = converted = [conversion.entry(cells) for _, cells in batch]
             entries = [entry for entry in entries if _content(entry) not in present] if present else entries
             for entry in entries:
                 entry.id = first + len(added)
@@ -68,9 +70,23 @@ def import_list(
             if had + len(added) > MOST_PEOPLE:
                 raise Refusal("book_too_many", limit=f"{MOST_PEOPLE:,}")
             people.save(entries, "import")
+            _keep_histories(change, conversion.columns, zip(converted, histories, strict=False))
             progress(count := count + len(batch))
-        settings.set_columns(conversion.columns)
+        settings.set_columns(conversion.final_columns())
     return Imported(added, count - len(added), listing.findings[early:])
+
+
+def _keep_histories(
+    change: Change, columns: Columns, histories: Iterable[tuple[Entry, WrittenHistory | None]]
+) -> None:
+    """Those of the entries that were added, and so have an id."""
+    if kept := [(entry, history) for entry, history in histories if history and entry.id]:
+        change.put("history", [(entry.id, history.marks) for entry, history in kept])
+        change.put("returns", [
+            (one.id, columns.text(one.cells, "postal_code", between="-"), columns.text(one.cells, *ADDRESS))
+            for one, history in kept
+            if history.is_returned
+        ])  # fmt: skip
 
 
 def _content(entry: Entry) -> int:
@@ -89,6 +105,24 @@ class _Conversion:
         self._analyzer = Analyzer(AddressOptions(repair="suggest"))
         options = ListOptions(column=self.columns.overrides())
         self._read_own = recipient_reader(map_columns(self.columns.names, (), options)[0], options)
+        self._history = listing.header.index(WORDS["history"]) if WORDS["history"] in listing.header else None
+        self._spent = [at for own, at in self._targets if own == self._history and at >= len(book)]
+
+    def take_histories(self, rows: list[list[str]]) -> list[WrittenHistory | None]:
+        """Takes the marks that an export wrote out of these rows."""
+        if (at := self._history) is None:
+            return []
+        histories = [WrittenHistory.read("".join(row[at : at + 1])) for row in rows]
+        for row, history in zip(rows, histories, strict=True):
+            if history:
+                row[at] = ""
+            elif any(row[at : at + 1]):
+                self._spent = []
+        return histories
+
+    def final_columns(self) -> Columns:
+        """Without a new column that held nothing but history."""
+        return self.columns.without(self._spent[0]) if self._spent else self.columns
 
     def entry(self, row: list[str]) -> Entry:
         if "'" in "".join(row):

@@ -19,14 +19,17 @@ from pluto.book.checking import Progress
 from pluto.book.columns import WORDS
 from pluto.book.engine import job_header, job_row
 from pluto.book.exporting import write_workbook
+from pluto.book.files import RUNS_FOLDER
+from pluto.book.history import token
 from pluto.book.keys import Keys
+from pluto.book.people import BATCH
 from pluto.book.search import fold_for_search
 from pluto.book.tickets import ticket_text
 from pluto.mail.reprint import find_pieces
 from pluto.results import SUMMARY, MailSummary
+from pluto.tables import unguard
 from pluto.tables.guarding import FORMULA_START
 
-FOLDER = "印刷"
 STAMP = "%Y-%m-%d %H%M%S.%f"
 RUNS_KEPT = 20
 TICKET, ABOUT = "job.toml", "about.json"
@@ -42,6 +45,7 @@ class RunNote(Struct, frozen=True):
     paper: str
     size: tuple[float, float]
     has_back: bool
+    greeting: bool = False
     format: Literal[1] = 1
 
 
@@ -72,10 +76,28 @@ class PrintRun(NamedTuple):
 
     def pieces(self) -> Iterator[tuple[int, int, str]]:
         """The running number, the person and the name of each printed piece."""
-        with (self.result / "cleaned.csv").open(encoding="utf-8-sig", newline="") as file:
-            for row in csv.DictReader(file):
-                if row["status"] == "printed":
-                    yield int(row["piece"]), int(row[WORDS["number"]]), row["name"] or row["company"]
+        for row in self._printed():
+            yield int(row["piece"]), int(row[WORDS["number"]]), row["name"] or row["company"]
+
+    def overtaken(self, book: Book) -> list[tuple[int, str]]:
+        """The number and name of each piece whose person has since moved, changed name, or is to get none.
+
+        The checks must be fresh.
+        """
+        about, rows, found = self.about(), self._printed(), []
+        while batch := {int(row[WORDS["number"]]): row for row in islice(rows, BATCH)}:
+            listed = book.search.listed(list(batch))
+            for person, row in batch.items():
+                name, now = unguard(row["name"] or row["company"] or row["department"]), listed.get(person)
+                address = " ".join(unguard(row[line]) for line in ("line1", "line2") if row[line])
+                if (
+                    now is None
+                    or now.status not in ("printed", "held")  # what holds may be another design
+                    or (about.greeting and token(about.year, "mourning") in now.marks)
+                    or (now.name, now.postal_code, now.address) != (name, row["postal_code"], address)
+                ):
+                    found.append((int(row["piece"]), name))
+        return found
 
     def find(self, name: str, most: int) -> list[tuple[int, str]]:
         """The running numbers of the pieces for people of this name."""
@@ -93,6 +115,10 @@ class PrintRun(NamedTuple):
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
+    def _printed(self) -> Iterator[dict[str, str]]:
+        with (self.result / "cleaned.csv").open(encoding="utf-8-sig", newline="") as file:
+            yield from (row for row in csv.DictReader(file) if row["status"] == "printed")
+
 
 def finished_runs(book: Book) -> list[PrintRun]:
     """The newest first."""
@@ -101,11 +127,12 @@ def finished_runs(book: Book) -> list[PrintRun]:
 
 def new_run(book: Book, selection: Selection, progress: Progress = lambda done, total: None) -> PrintRun:
     """Save the job for these people. The oldest runs make way."""
-    run = PrintRun(book.path.parent / FOLDER / book.path.stem / datetime.now().strftime(STAMP))
+    run = PrintRun(book.path.parent / RUNS_FOLDER / book.path.stem / datetime.now().strftime(STAMP))
     composer = book.tickets.engine(book.tickets.for_job()).composer
     paper, sheet = composer.places.paper.title.get("ja", ""), composer.imposition.size
     paper = "" if composer.imposition.stacked else paper
-    about = RunNote(book.designs.current().name, selection.year, paper, sheet, composer.design.has_back)
+    title, has_back = book.designs.current().name, composer.design.has_back
+    about = RunNote(title, selection.year, paper, sheet, has_back, selection.greeting)
     try:
         write_job(book, selection.printed, run.job, progress)
         (run.folder / ABOUT).write_bytes(msgspec.json.encode(about))
@@ -166,5 +193,5 @@ def _write_csv(path: Path, rows: Iterable[list[str]]) -> bool:
 
 
 def _runs(book: Book) -> list[PrintRun]:
-    folders = (book.path.parent / FOLDER / book.path.stem).glob("????-??-?? ??????.??????")
+    folders = (book.path.parent / RUNS_FOLDER / book.path.stem).glob("????-??-?? ??????.??????")
     return [PrintRun(folder) for folder in sorted(folders, reverse=True)]

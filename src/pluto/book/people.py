@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from pluto.book.columns import FLAGS
+from pluto.book.columns import FLAGS, REMOVED
 from pluto.book.database import IN_LIST, Conflict, Database, from_json, to_json
 from pluto.book.settings import Settings
 from pluto.book.undo import Journal
@@ -82,6 +82,8 @@ class People:
             for at, text in texts.items():
                 if at >= len(columns) or before[at] not in (was[at], text):
                     raise Conflict("book_changed_elsewhere")
+                if text and columns.all[at].role == REMOVED:
+                    raise Conflict("book_changed_elsewhere")
                 if len(text) > (limit := LONGEST_PRINTED_CELL if columns.all[at].role else LONGEST_CELL):
                     raise Refusal("book_cell_too_long", limit=f"{limit:,}")
                 entry.cells[at] = text.encode(errors="replace").decode()
@@ -94,6 +96,8 @@ class People:
         """Write one text into a column of all these people."""
         with self._journal.change("fill"):
             columns = self._settings.columns
+            if text and columns.all[column].role == REMOVED:
+                raise Conflict("book_changed_elsewhere")
             entries = [entry for entry in self.each(ids) if entry.cells[column] != text]
             for entry in entries:
                 entry.cells[column] = text[:LONGEST_PRINTED_CELL]

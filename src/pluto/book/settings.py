@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pluto.book.columns import ROLES, Column, Columns
-from pluto.book.database import Database, from_json, to_json
+from pluto.book.columns import REMOVED, ROLES, Column, Columns
+from pluto.book.database import Conflict, Database, from_json, to_json
 from pluto.book.undo import Journal
 from pluto.findings import Refusal
 
@@ -23,8 +23,8 @@ class Settings:
 
     @property
     def columns(self) -> Columns:
-        stored = self.get("columns", [])
-        return Columns(tuple(Column(name, role if role in ROLES else "", own) for name, role, own in stored))
+        stored, known = self.get("columns", []), (*ROLES, REMOVED)
+        return Columns(tuple(Column(name, role if role in known else "", own) for name, role, own in stored))
 
     def set_columns(self, columns: Columns) -> None:
         self.set("columns", columns.completed().all, "columns")
@@ -37,4 +37,6 @@ class Settings:
 
     def set_role(self, column: int, role: str) -> None:
         with self._journal.change("columns"):
+            if column not in self.columns.in_form_order():
+                raise Conflict("book_changed_elsewhere")
             self.set_columns(self.columns.with_role(column, role))

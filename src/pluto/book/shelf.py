@@ -9,11 +9,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from pluto.book import backups
 from pluto.book.book import Book
 from pluto.book.columns import Columns
 from pluto.book.database import Database
 from pluto.book.draft import Draft
-from pluto.book.files import safe_name
+from pluto.book.files import RUNS_FOLDER, safe_name
 from pluto.book.history import greeting_year
 from pluto.book.importing import Imported
 from pluto.findings import Lang, Problem, phrase
@@ -53,6 +54,12 @@ def spine_of(path: Path) -> Spine:
     except Problem:
         pass  # opening it says why
     return Spine(path, datetime.fromtimestamp(path.stat().st_mtime), people)
+
+
+def _is_free(path: Path) -> bool:
+    """A book that was moved or deleted leaves its backups and print runs, which must not pass for another's."""
+    left = (path.parent / folder / path.stem for folder in (backups.FOLDER, RUNS_FOLDER))
+    return not any(one.exists() for one in (path, *left))
 
 
 class Shelf:
@@ -119,7 +126,7 @@ class Shelf:
         self.folder.mkdir(parents=True, exist_ok=True)
         stem = safe_name(name.replace("/", "_").replace("\\", "_") + SUFFIX).removesuffix(SUFFIX)
         names = (f"{stem}{f' ({number})' if number > 1 else ''}{SUFFIX}" for number in count(1))
-        path = next(path for path in map(self.folder.joinpath, names) if not path.exists())
+        path = next(path for path in map(self.folder.joinpath, names) if _is_free(path))
         draft = self.folder / f".{os.urandom(8).hex()}.part"
         try:
             yield draft, path

@@ -1,23 +1,24 @@
 """The menu in the bar: a book's columns and backups, the postal data, and the language."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from nicegui import ui
 
 from pluto.address import postal_status, update_postal_data
+from pluto.address.postal.store import uninstall
 from pluto.book.backups import Backup
-from pluto.book.columns import FLAGS, ROLES
-from pluto.studio.importing import meaning_name
+from pluto.studio.column_dialog import ColumnDialog
 from pluto.studio.session import Session, Visit
-from pluto.studio.widgets import FilePicker, box, button, choice, text, text_field
+from pluto.studio.widgets import FilePicker, box, button, text
 
 
 def book_menu_items(session: Session) -> None:
     say = session.say
     ui.menu_item(say("menu.other_book"), lambda: session.client.open("/"))
     ui.separator()
-    ui.menu_item(say("menu.columns"), lambda: _columns(session))
+    ui.menu_item(say("menu.columns"), lambda: ColumnDialog(session))
     ui.menu_item(say("menu.backups"), lambda: _backups(session))
     ui.separator()
     studio_menu_items(session)
@@ -30,36 +31,6 @@ def studio_menu_items(visit: Visit) -> None:
 
     ui.menu_item(visit.say("menu.postal"), lambda: _postal_data(visit))
     ui.menu_item(visit.say("menu.other_language"), switch)
-
-
-def _columns(session: Session) -> None:
-    settings, say = session.book.settings, session.say
-
-    def show() -> None:
-        with rows.clear():
-            for at, column in enumerate(settings.columns.all):
-                roles = [role for role in ("", *ROLES) if role not in FLAGS or role == column.role]
-                meanings = {role: meaning_name(session, role) for role in roles}
-                choice(column.name, meanings, column.role, partial(mean, at))
-
-    async def mean(at: int, role: str) -> None:
-        await session.change(lambda _: settings.set_role(at, role))
-        show()
-
-    async def add() -> None:
-        await session.change(lambda _: settings.add_column(name.value or ""))
-        name.value = ""
-        show()
-
-    with session.dialog(say("menu.columns"), size="wide") as dialog:
-        text(say("menu.columns_advice"), "soft")
-        rows = box("pair scrolls").style("grid-template-columns: repeat(3, 1fr)")
-        with box("actions"):
-            name = text_field(say("menu.new_column")).on("keydown.enter", add, [])
-            button(say("menu.add_column"), add)
-            box("grow")
-            button(say("shell.close"), dialog.close, "primary")
-    show()
 
 
 def _backups(session: Session) -> None:
@@ -117,21 +88,32 @@ def _postal_data(visit: Visit) -> None:
         )
         if status.merger_rows:
             line.text += say("menu.postal_mergers", rows=status.merger_rows, date=status.last_merger)
+        if status.newer_bundled:
+            line.text += say("menu.postal_newer", date=status.newer_bundled)
+        back.visible = status.installed or bool(status.merger_rows)
+
+    def reset() -> None:
+        uninstall()
+        postal_status()  # it may have to build the index
 
     async def update(files: list[Path]) -> None:
-        await visit.work(say("menu.postal_updating"), lambda _: update_postal_data(files), stoppable=False)
+        await change(partial(update_postal_data, files))
+
+    async def change(task: Callable[[], object]) -> None:
+        await visit.work(say("menu.postal_updating"), lambda _: task(), stoppable=False)
         show()
         visit.clear_alert()
         visit.toast(say("menu.postal_updated"))
         if isinstance(visit, Session):
             await visit.refresh()
 
-    with visit.dialog(say("menu.postal")) as dialog:
+    with visit.dialog(say("menu.postal"), size="wide") as dialog:
         line = text("", "note")
         text(say("menu.postal_advice"), "soft")
         with box("actions"):
             with FilePicker(visit, say("menu.postal_choose"), update, kinds=(".zip", ".csv"), several=True):
                 button(say("menu.postal_choose"), None)
+            back = button(say("menu.postal_reset"), partial(change, reset), "quiet")
             box("grow")
             button(say("shell.close"), dialog.close, "primary")
     show()

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from pluto.findings import catalogue
 from pluto.mail.report import effects, entries, page
+from pluto.mail.report.printing import flip_edge
 from tests.browser import chromium, watched
 from tests.jobs import HANAKO, HEADER, TARO, people, typeset
 
@@ -176,7 +177,7 @@ def test_the_codes_with_an_effect_exist():
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_ENTRIES", 40), ("MOST_BYTES", 7000)])
 def test_a_long_list_keeps_the_rare_and_the_grave_and_says_what_is_left_off(
-    tmp_path, monkeypatch, limit, value
+    opened, tmp_path, monkeypatch, limit, value
 ):
     for name, own in (("EVERYONE_UP_TO", 0), ("FIRST_OF_A_CAUSE", 2), (limit, value)):
         monkeypatch.setattr(entries, name, own)
@@ -186,6 +187,15 @@ def test_a_long_list_keeps_the_rare_and_the_grave_and_says_what_is_left_off(
     assert 20 < len(kept) < 60
     assert kept[-5:] == [202, 203, 204, 205, 206]
     assert f"残りの {205 - len(kept)} 件" in html_of(result)
+    tab = opened(result)
+    expect(tab.locator("#elsewhere")).to_be_hidden()
+    tab.get_by_role("searchbox").fill("載っていない")
+    expect(tab.locator("#elsewhere")).to_contain_text("修正がなかったとは限りません")
+    expect(tab.locator("#elsewhere a").first).to_have_attribute("href", "findings.csv")
+
+
+def test_a_sheet_is_turned_over_the_edge_that_stands_upright():
+    assert [flip_edge(size) for size in ((100, 148), (200, 148))] == ["long_edge", "short_edge"]
 
 
 def test_changed_addresses_are_kept_before_changed_names(tmp_path, monkeypatch):

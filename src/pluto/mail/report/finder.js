@@ -128,6 +128,7 @@ function showMore(count) {
     ? say("showing", counted(body.rows.length), counted(matches.length)) : words.no_match;
   byId("more").hidden = body.rows.length === matches.length;
   body.parentElement.hidden = !matches.length;
+  if (byId("elsewhere")) byId("elsewhere").hidden = !query.value.trim();
 }
 
 // The filter that the page opens with must not hide what is looked for.

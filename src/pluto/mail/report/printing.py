@@ -41,6 +41,11 @@ def printing_of(job: MailJob, outcome: Outcome) -> Printing:
     return Printing(files, len(outcome.files) - len(files), _settings(job))
 
 
+def flip_edge(sheet: tuple[float, float]) -> str:
+    """A printer's duplex setting for a sheet of this width and height, which is turned from left to right."""
+    return "long_edge" if sheet[0] <= sheet[1] else "short_edge"
+
+
 def _settings(job: MailJob) -> list[tuple[str, str]]:
     ticket, lang, composer = job.ticket, job.ticket.file_lang, press(job).composer
     paper, page, imposition = composer.places.paper, composer.places.page, composer.imposition
@@ -66,7 +71,9 @@ def _settings(job: MailJob) -> list[tuple[str, str]]:
     if ticket.has_separate_backs:
         settings.append(setting("sides", "backs_separate"))
     elif ticket.has_back:
-        settings.append(setting("sides", "duplex"))
+        settings.append(
+            setting("sides", "duplex", edge=phrase(f"mail_report.{flip_edge(imposition.size)}", lang))
+        )
     if ticket.presort and ticket.slips:
         settings.append(setting("order", "with_slips"))
     return settings

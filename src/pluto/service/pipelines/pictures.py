@@ -1,7 +1,6 @@
 """The pictures that a mail job's cells name: which files of an upload may be some, and where a name leads."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -9,7 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from pluto.findings import Refusal
 from pluto.layout.template import FIELD
 from pluto.mail import Ticket
-from pluto.mail.picture_files import in_store
+from pluto.mail.picture_files import in_store, spelling
 from pluto.pipeline import JobTicket
 from pluto.service.pipelines.served import NamePattern
 from pluto.service.storage.sources import JobSources
@@ -25,11 +24,11 @@ def _pattern(template: str) -> NamePattern:
     path = PureWindowsPath(FIELD.sub("\0", template))
     if path.anchor or ".." in path.parts:
         raise Refusal("ticket_path_outside", file=template)
-    pieces = _spelling(path.as_posix()).split("\0")
+    pieces = spelling(path.as_posix()).split("\0")
 
     def matches(name: str) -> bool:
         # Piece by piece: a regular expression would take exponential time for a template of many fields.
-        rest, (first, *middle, last) = _spelling(name), pieces
+        rest, (first, *middle, last) = spelling(name), pieces
         if not rest.startswith(first):
             return False
         rest = rest.removeprefix(first)
@@ -54,7 +53,7 @@ class StoredPictures:
         path = PurePosixPath(name.replace("\\", "/"))
         if re.match(r"/|[A-Za-z]:/", str(path)) or ".." in path.parts:
             raise Refusal("picture_outside", name=name)
-        alike = _by_spelling(self.sources).get(_spelling(str(path)), [])
+        alike = _by_spelling(self.sources).get(spelling(str(path)), [])
         found = [one for one in alike if one == str(path)] or alike
         if len(found) != 1:
             raise Refusal("artwork_missing", name=name)
@@ -65,10 +64,5 @@ class StoredPictures:
 def _by_spelling(sources: JobSources) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for name in sources.names():
-        names.setdefault(_spelling(name), []).append(name)
+        names.setdefault(spelling(name), []).append(name)
     return names
-
-
-def _spelling(name: str) -> str:
-    """The same for names that are one file on Windows or macOS. Widths differ there, so they do here."""
-    return unicodedata.normalize("NFC", name).lower()

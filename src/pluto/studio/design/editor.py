@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pluto.book.designs import merged
+from pluto.book.designs import SavedDesign, merged
 from pluto.book.engine import Engine
 from pluto.book.keys import Keys, only
 from pluto.findings import Problem
@@ -92,6 +92,18 @@ class DesignEditor:
             self._engine, self.fault = self._engine_for(self.keys), None
         except Problem as problem:
             self.fault = problem
+
+    def index_now(self, before: SavedDesign, index: int) -> int | None:
+        """Where an element of the design as it was `before` stands now, if it is still there."""
+        old, new = before.keys.get("element", []), self.elements
+        if before.id != self.design.id or index >= len(old):
+            return None
+        if old[index] in new:
+            return min(
+                (at for at, one in enumerate(new) if one == old[index]), key=lambda at: abs(at - index)
+            )
+        is_edited = len(old) == len(new) and new[index] not in old
+        return index if is_edited else None
 
     def save(self, change: Callable[[], object], *, rebuild: bool = True) -> None:
         """Any change to the book, as one step of undo."""

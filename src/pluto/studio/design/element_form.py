@@ -167,7 +167,7 @@ class ElementForm:
 
     def _picture(self) -> None:
         editor, say, image = self._editor, self._say, self._element["image"]
-        columns = editor.book.settings.columns.names
+        columns = list(filter(None, editor.book.settings.columns.names))
         by_column = next((name for name in columns if image == f"{{{name}}}"), None)
         file_field(
             editor,
@@ -203,7 +203,7 @@ class ElementForm:
         book, say = self._editor.book, self._say
         names = book.settings.columns.names
         if column is None:
-            unused = {name: name for name in names if name not in when}
+            unused = {name: name for name in names if name and name not in when}
             choice(
                 say("design.add_condition"),
                 unused,

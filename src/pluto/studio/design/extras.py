@@ -6,6 +6,7 @@ from pluto.book.database import to_json
 from pluto.book.files import PICTURES
 from pluto.book.keys import design_keys
 from pluto.layout import Design
+from pluto.mail.picture_files import spelling
 from pluto.studio.design.editor import MOVED_KEYS, DesignEditor
 from pluto.studio.design.fields import design_fields, file_field
 from pluto.studio.widgets import box, button, fold_away, icon_button, segments, several_choices, text
@@ -70,7 +71,7 @@ def other_panel(editor: DesignEditor) -> None:
                 text(name, "grow clipped")
                 remove = partial(editor.save, partial(editor.book.files.remove, name))
                 icon_button("o_delete", say("design.remove_file", name=name), remove).enabled = (
-                    to_json(name) not in used and name not in personal
+                    to_json(name) not in used and spelling(name) not in personal
                 )
     button(say("design.put_all_back"), partial(editor.set, dict.fromkeys(MOVED_KEYS), rebuild=True))
 
@@ -80,4 +81,4 @@ def _personal_pictures(editor: DesignEditor) -> set[str]:
     book = editor.book
     images = {one.get("image") for design in book.designs.all() for one in design.keys.get("element", ())}
     columns = [at for at, name in enumerate(book.settings.columns.names) if f"{{{name}}}" in images]
-    return {name.strip() for at in columns for name, _ in book.search.values(at, len(book.people))}
+    return {spelling(name.strip()) for at in columns for name, _ in book.search.values(at, len(book.people))}

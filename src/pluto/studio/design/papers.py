@@ -80,15 +80,19 @@ def _turn(editor: DesignEditor, direction: Direction) -> None:
         turned = places.paper.orientations[direction]
         frames = {"code_style": turned.code, "sender_code_style": turned.sender_code}
         changes = dict.fromkeys(("boxes", "name_at", *(key for key, frame in frames.items() if not frame)))
-        _change(editor, changes | _elements_on(editor, turned.size) | {"direction": direction})
+        own = None if direction == places.paper.direction else direction
+        _change(editor, changes | _elements_on(editor, turned.size) | {"direction": own})
 
 
 def _change(editor: DesignEditor, changes: Keys) -> None:
-    """Says so if the user's own placing of parts is lost."""
-    before = only((*MOVED_KEYS, "element"), editor.keys)
+    """Says so if the user's own placing of parts is lost, or single cards' adjustments no longer apply."""
+    session, before = editor.session, only((*MOVED_KEYS, "element"), editor.keys)
+    adjusted = len(editor.book.designs.adjustments(editor.design.id))
     editor.set(changes, rebuild=True)
-    if only((*MOVED_KEYS, "element"), editor.keys) != before:
-        editor.session.toast(editor.session.say("design.placed_again"))
+    news = [session.say("design.placed_again")] * (only((*MOVED_KEYS, "element"), editor.keys) != before)
+    news += [session.say("design.adjustments_rest", count=adjusted)] * bool(adjusted and changes)
+    if news:
+        session.toast(" ".join(news))
 
 
 def _changes(editor: DesignEditor, name: str | None) -> Keys:

@@ -4,13 +4,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pluto.book.designs import SavedDesign
 from pluto.book.files import PICTURES
 from pluto.findings import Finding, Level
 from pluto.layout.geometry import Box
 from pluto.layout.piece import Side
 from pluto.studio.design.adjusting import Adjuster, group_handles
 from pluto.studio.design.chooser import design_chooser
-from pluto.studio.design.editor import DesignEditor, is_removable
+from pluto.studio.design.editor import DesignEditor, element_index, is_removable
 from pluto.studio.design.extras import marks_panel, other_panel
 from pluto.studio.design.handles import HandleLayer
 from pluto.studio.design.inspector import PartForm, part_list, part_name
@@ -19,6 +20,7 @@ from pluto.studio.design.papers import paper_panel
 from pluto.studio.design.parts import Handle, box_text, design_handles, faulty_parts, free_box, moved
 from pluto.studio.design.sender import sender_panel
 from pluto.studio.design.trial import Trial
+from pluto.studio.placeholders import PLACEHOLDERS
 from pluto.studio.session import Session
 from pluto.studio.widgets import CardView, FilePicker, box, button, heading, icon_button, text
 
@@ -68,10 +70,20 @@ class DesignScreen:
         self._changed(True)
 
     def refresh(self) -> None:
+        before = self._editor.design
         self._editor.reload()
+        self._keep_selection(before)
         self._trial.reload()
         self._changed(True)
         self._session.client.run_javascript("window.markSaved?.(null)")  # no field holds typing any more
+
+    def _keep_selection(self, before: SavedDesign) -> None:
+        """Elements are known by their number, which changes when another comes, goes or is rearranged."""
+        if (index := element_index(self._selected)) is not None:
+            index = self._editor.index_now(before, index)
+            self._selected = None if index is None else f"element {index + 1}"
+            if index is None:
+                self._session.toast(self._say("design.part_gone"))
 
     def _changed(self, rebuild: bool) -> None:
         self._follow_sides()
@@ -191,13 +203,13 @@ class DesignScreen:
                 button(say("design.kind_image"), None, "quiet", "o_image")
             button(
                 say("design.kind_qr"),
-                partial(self._add, "qr", "https://example.com/"),
+                partial(self._add, "qr", PLACEHOLDERS["qr"]),
                 "quiet",
                 "o_qr_code_2",
             )
             button(
                 say("design.kind_code128"),
-                partial(self._add, "code128", "0123456789"),
+                partial(self._add, "code128", PLACEHOLDERS["code128"]),
                 "quiet",
                 "o_view_week",
             )

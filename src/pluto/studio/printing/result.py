@@ -1,11 +1,13 @@
 """A finished print run: its PDFs and how to print them, recording it as sent, and printing part of it again."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from pluto.book.history import Mailing
 from pluto.book.jobs import PrintRun
-from pluto.findings import catalogue
+from pluto.findings import catalogue, phrase
+from pluto.mail.report.printing import flip_edge
 from pluto.studio.session import Session
 from pluto.studio.widgets import box, button, fold_away, link, text, text_field
 from pluto.studio.wording import has_words
@@ -14,11 +16,16 @@ MOST_FOUND = 6
 
 
 class ResultDialog:
-    def __init__(self, session: Session, run: PrintRun) -> None:
+    """`overtaken` are the pieces that the book would no longer print so."""
+
+    def __init__(self, session: Session, run: PrintRun, overtaken: Sequence[tuple[int, str]] = ()) -> None:
         self._session, self._run, self._say = session, run, session.say
         self._summary, self._about = run.summary(), run.about()
         with session.dialog(self._say("printing.ready", count=self._summary.printed), size="wide") as dialog:
             with box("stack scrolls").style("gap: 12px"):
+                if overtaken:
+                    words = self._say("printing.overtaken", count=len(overtaken))
+                    text(words + self._named(overtaken), "note warns accent").props("role=alert")
                 self._instructions()
                 self._files()
                 self._record = box("line")
@@ -30,6 +37,10 @@ class ResultDialog:
                         self._other_files()
             with box("actions"):
                 button(self._say("shell.close"), dialog.close)
+
+    def _named(self, pieces: Sequence[tuple[int, str]]) -> str:
+        named = [self._say("printing.found", number=number, name=who) for number, who in pieces[:MOST_FOUND]]
+        return " ／ ".join(named + ["…"] * (len(pieces) > MOST_FOUND))
 
     def _instructions(self) -> None:
         say, about, summary = self._say, self._about, self._summary
@@ -43,7 +54,10 @@ class ResultDialog:
             "scale": say("printing.scale_is"),
         }
         if about.has_back:
-            lines["sides"] = say("printing.backs_apart" if summary.back_files else "printing.duplex")
+            edge = phrase(f"mail_report.{flip_edge(about.size)}", self._session.lang)
+            lines["sides"] = say(
+                "printing.backs_apart" if summary.back_files else "printing.duplex", edge=edge
+            )
         with box("instructions stack"):
             for name, line in lines.items():
                 with box("line"):
@@ -116,9 +130,7 @@ class ResultDialog:
             matches = await session.work(
                 say("importing.reading"), lambda _: self._run.find(name, MOST_FOUND), stoppable=False
             )
-            found.text = " ／ ".join(
-                say("printing.found", number=number, name=who) for number, who in matches
-            ) or say("printing.not_found")
+            found.text = self._named(matches) or say("printing.not_found")
 
         text(say("printing.jam_advice", last=self._summary.printed), "soft small")
         with box("line"):

@@ -14,12 +14,13 @@ from pluto.studio.printing.audience import audience_fields
 from pluto.studio.printing.options import OptionFields
 from pluto.studio.printing.printer import label_sheet, printer_fields
 from pluto.studio.printing.result import ResultDialog
-from pluto.studio.printing.slip import counts_slip, postage_line
+from pluto.studio.printing.slip import cautions, counts_slip, postage_line
 from pluto.studio.session import Progress, Session
 from pluto.studio.widgets import CardView, box, button, choice, empty_state, heading, text
 
 # How far along the bar each stage of a job starts and ends.
 STAGES = {"split": (0, 5), "check": (5, 75), "write": (75, 98)}
+FINE_PIXELS = 1920  # PDFium rounds bars to whole pixels, which shows in a barcode at fewer
 
 
 class PrintScreen:
@@ -37,7 +38,9 @@ class PrintScreen:
                 self._options = OptionFields(session, self._summarise)
             self._runs = box("section")
         with box("order-pane desk") as self._order:
-            self._card = CardView(self._say("printing.first_card"))
+            with box("first-piece"):
+                self._card = CardView(self._say("printing.first_card"), FINE_PIXELS)
+                self._back = CardView(self._say("printing.first_back"))
             self._slip = box("slip stack scrolls")
             self._go = button("", self._print, "primary", "o_print").classes("large")
         self.refresh()
@@ -69,7 +72,8 @@ class PrintScreen:
 
     def _paper_fields(self) -> None:
         session, book, say = self._session, self._book, self._say
-        engine, names = book.checks.tools().engine, {design.id: design.name for design in book.designs.all()}
+        tools = book.checks.tools()
+        engine, names = tools.engine, {design.id: design.name for design in book.designs.all()}
         with box("line"):
             choice(
                 say("printing.design"), names, book.designs.current().id,
@@ -77,6 +81,8 @@ class PrintScreen:
             ).style("width: 250px")  # fmt: skip
             text(engine.composer.places.paper.title.get(session.lang, ""), "soft clipped")
             button(say("printing.change_design"), lambda: session.go("design"), "inline")
+        if not (engine.composer.design.has_sender or engine.composer.places.paper.labels or tools.fault):
+            text(say("printing.no_sender"), "note soft")
         if engine.composer.places.paper.labels:
             label_sheet(session, engine.composer.imposition, self._summarise)
         printer_fields(session)
@@ -85,6 +91,7 @@ class PrintScreen:
         """The right side, which follows every choice."""
         session, book, say = self._session, self._book, self._say
         self._selection = selection = select_audience(book, saved_audience(book), date.today())
+        self._back.visible = False
         with self._slip.clear():
             counts_slip(session, selection)
             try:
@@ -95,6 +102,7 @@ class PrintScreen:
                 ready = False
             else:
                 postage_line(session, engine, selection)
+                cautions(session, selection)
                 self._show_first(engine, selection)
                 ready = bool(selection.printed)
         self._go.text, self._go.enabled = say("printing.go", count=len(selection.printed)), ready
@@ -105,6 +113,9 @@ class PrintScreen:
         row = entry and engine.check(entry, book.designs.adjustment(book.designs.current().id, entry.id))
         piece = row.piece if row and row.status == Status.PRINTED else None
         self._card.show(engine, piece, "" if entry else self._say("printing.nobody"))
+        if piece and engine.composer.design.has_back:
+            self._back.visible = True
+            self._back.show(engine, piece, back=True)
 
     def _list_runs(self) -> None:
         if not (runs := finished_runs(self._book)):
@@ -123,7 +134,15 @@ class PrintScreen:
             text(about.title, "grow clipped")
             text(say("printing.pieces", count=run.summary().printed), "figure")
             text(say("printing.recorded" if recorded else "printing.unrecorded"), "standing")
-            button(say("printing.open_run"), lambda: ResultDialog(self._session, run))
+            button(say("printing.open_run"), lambda: self._open(run))
+
+    async def _open(self, run: PrintRun) -> None:
+        session = self._session
+        await session.check()
+        overtaken = await session.work(
+            self._say("shell.checking"), lambda _: run.overtaken(self._book), stoppable=False
+        )
+        ResultDialog(session, run, overtaken)
 
     async def _print(self) -> None:
         session, book = self._session, self._book

@@ -1,10 +1,14 @@
 """The counts of a mailing, which add up, and its postage."""
 
-from pluto.book.audience import Selection, estimate_for
+from datetime import date
+
+from pluto.book.audience import Selection, estimate_for, mourners_in
 from pluto.book.engine import Engine
+from pluto.book.history import greeting_year
 from pluto.findings import Problem, phrase
 from pluto.mail.postage import describe_estimate
 from pluto.results import Estimate
+from pluto.studio.placeholders import placeholders_in
 from pluto.studio.session import Session
 from pluto.studio.widgets import box, button, text
 from pluto.studio.wording import in_screen_terms
@@ -49,6 +53,15 @@ def postage_line(session: Session, engine: Engine, selection: Selection) -> None
         text(phrase("postage.yen", session.lang, yen=estimate.total), "figure")
     if engine.ticket.discount and any(note.kind == "failed" for note in estimate.notes):
         text(say("printing.discount_failed"), "note warns small")
+
+
+def cautions(session: Session, selection: Selection) -> None:
+    """What can be printed, but is seldom meant."""
+    say, book, today = session.say, session.book, date.today()
+    if count := mourners_in(book, selection, today):
+        text(say("printing.mourners", count=count, year=greeting_year(today)), "note warns accent")
+    for words in placeholders_in(book.designs.current().keys):
+        text(say("printing.placeholder", text=words), "note warns accent")
 
 
 def postage_dialog(session: Session, estimate: Estimate) -> None:

@@ -15,9 +15,9 @@ from pluto.pdf import jpeg_of, png_of
 class CardView(ui.element, component="card.js"):
     """It fills its box, and keeps the paper's proportions."""
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, pixels: int = CARD_PIXELS) -> None:
         super().__init__()
-        self.props["label"] = label
+        self.props["label"], self._pixels = label, pixels
 
     def show(self, engine: Engine, piece: Piece | None, note: str = "", *, back: bool = False) -> None:
         """Without a piece the stock is blank, and has the `note` on it."""
@@ -25,15 +25,15 @@ class CardView(ui.element, component="card.js"):
         self.props.update(
             size=[places.page.width, places.page.height],
             stock={} if back else stock_of(places),
-            picture=_data_url(engine, piece, "back" if back else "front") if piece else "",
+            picture=_data_url(engine, piece, "back" if back else "front", self._pixels) if piece else "",
             note=note,
         )
 
 
-def _data_url(engine: Engine, piece: Piece, side: Side) -> str:
+def _data_url(engine: Engine, piece: Piece, side: Side, pixels: int) -> str:
     has_picture = any(drawing.picture for drawing in piece.drawings if drawing.side == side)
     kind, render = ("jpeg", jpeg_of) if has_picture else ("png", png_of)
-    picture = render(engine.pdf(piece), int(side == "back"), pixels=CARD_PIXELS)
+    picture = render(engine.pdf(piece), int(side == "back"), pixels=pixels)
     return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
