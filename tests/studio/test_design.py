@@ -13,7 +13,7 @@ from pluto.studio.design.extras import PLACED_KEYS
 from pluto.studio.widgets.key_fields import choices_of
 from pluto.studio.wording import has_words
 from tests.pdf.pages import texts
-from tests.studio.conftest import compose, press, saved
+from tests.studio.conftest import compose, go, press, saved
 
 # These are set by dragging, by pictures of the choices, or by buttons with words of their own.
 WITHOUT_A_FIELD = {"paper", "boxes", "name_at", "element", "postage", "sender_side"}
@@ -157,7 +157,8 @@ def test_an_impossible_design_says_why_at_its_part_and_keeps_the_last_card(scree
         "「差出人」と「切手やくじの部分」が重なっています"
     )
     assert page.locator(".card img").get_attribute("src") == good
-    page.reload()
+    go(page, "履歴")
+    go(page, "デザイン")
     expect(handle(page, "sender")).to_have_class(re.compile("faulty"))
     handle(page, "sender").click()
     press(page, "元の位置に戻す", exact=True)
@@ -220,14 +221,14 @@ def test_one_card_is_adjusted_and_no_other(screen, book):
     assert book.designs.adjustments(design) == {}
 
 
-def test_labels_offer_to_take_the_back_off_and_pictures_in_use_stay(screen, book):
+def test_pictures_in_use_stay_labels_lose_the_back_and_an_empty_book_has_a_made_up_card(screen, book):
     elements = [{"image": "{メモ}", "side": "back", "box": [10, 10, 20, 20]}]
     book.designs.update(
         book.designs.current().id, {"element": elements, "sender_side": "back", "code_offset_x": 2}
     )
     for name in ("used.png", "spare.png"):
         book.files.add(name, b"")
-    book.people.fill([1], book.settings.columns.names.index("メモ"), "used.png")
+    book.people.fill([1], book.settings.columns.names.index("メモ"), "USED.png")
     page = screen("design")
     panel(page, "その他")
     expect(page.get_by_role("button", name="「used.png」を削除")).to_be_disabled()
@@ -240,10 +241,7 @@ def test_labels_offer_to_take_the_back_off_and_pictures_in_use_stay(screen, book
     assert keys(book).keys().isdisjoint({"element", "sender_side", "code_offset_x"})
     assert keys(book)["sender_name"]
 
-
-def test_an_empty_book_shows_a_made_up_card_on_every_panel(screen, book):
     book.people.delete(book.people.ids())
-    page = screen("design")
     expect(page.get_by_text("見本の宛名で表示しています")).to_be_visible()
     for paper in ("往復はがき", "窓付き封筒用", "28362"):
         panel(page, "用紙")

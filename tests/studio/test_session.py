@@ -1,29 +1,21 @@
 """A change that was shown as saved is never lost, and one that was not is never shown so."""
 
 import resource
+import shutil
 import subprocess
 
 from playwright.sync_api import expect
 
+from pluto.address import postal_status
+from pluto.address.folders import own_folder
+from pluto.address.postal.rows import PostalData, PostalRow
+from pluto.address.postal.store import install
 from tests.book.conftest import cells
 from tests.studio.conftest import Running, field, press, row, saved
 
 
-def test_two_tabs_follow_each_other_and_a_stale_write_is_refused(screen, book):
-    one, two = screen("people"), screen("people")
-    field(one, "氏名").fill("架空 一号")
-    expect(field(two, "氏名")).to_have_value("架空 一号")
-
-    # Another computer's change, in the moment before the tabs hear of it.
-    book.database.run("UPDATE people SET cells = json_set(cells, '$[0]', '架空 三号') WHERE id = 1")
-    field(two, "氏名").fill("架空 二号")
-    expect(two.get_by_role("alert")).to_contain_text("別の画面で先に変更")
-    expect(field(two, "氏名")).to_have_value("架空 三号")
-    assert cells(book, 1)["氏名"] == "架空 三号"
-
-
-def test_a_full_disk_is_told_and_what_was_typed_is_saved_later(screen, book, studio):
-    page, usual = screen("people"), resource.getrlimit(resource.RLIMIT_FSIZE)
+def test_a_full_disk_and_a_stale_write_are_told_and_two_tabs_follow_each_other(screen, book, studio):
+    page, two, usual = screen("people"), screen("people"), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.prlimit(studio.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
     try:
         field(page, "氏名").fill("架空 次郎")
@@ -35,6 +27,14 @@ def test_a_full_disk_is_told_and_what_was_typed_is_saved_later(screen, book, stu
     field(page, "連名").fill("")
     saved(page)
     assert cells(book, 1)["氏名"] == "架空 次郎"
+    expect(field(two, "氏名")).to_have_value("架空 次郎")
+
+    # Another computer's change, in the moment before the tabs hear of it.
+    book.database.run("UPDATE people SET cells = json_set(cells, '$[0]', '架空 三号') WHERE id = 1")
+    field(two, "氏名").fill("架空 二号")
+    expect(two.get_by_role("alert")).to_contain_text("別の画面で先に変更")
+    expect(field(two, "氏名")).to_have_value("架空 三号")
+    assert cells(book, 1)["氏名"] == "架空 三号"
 
 
 def test_a_second_studio_on_the_book_is_followed_and_can_be_killed(new_tab, screen, book, studio, tmp_path):
@@ -83,12 +83,25 @@ def test_fields_are_renamed_and_deleted_and_a_backup_is_restored(screen, book):
     expect(field(page, "趣味")).to_be_visible()
 
 
-def test_starting_twice_gives_the_same_studio_which_quits_from_its_screen(new_tab, tmp_path):
+def test_starting_twice_gives_the_same_studio_which_drops_a_postal_update_and_quits(
+    new_tab, tmp_path, monkeypatch
+):
+    postal_status()  # so that the bundled data's index is there to be copied
+    for index in own_folder(lasting=False).glob("postal-*.index"):
+        shutil.copy(index, tmp_path)
+    monkeypatch.setenv("PLUTO_CACHE_DIR", str(tmp_path))
+    install(PostalData("2000-01", [PostalRow("9990001", "架空県", "見本市", "本町")], []), None)
     first = Running(tmp_path / "books", "--port", "0", "--lang", "en")
     try:
         second = subprocess.run(first.process.args, capture_output=True, text=True, check=True)
         assert second.stdout.strip() == first.url
         page = new_tab(at=first)
+        press(page, "Settings")
+        page.get_by_text("Postal data").click()
+        expect(page.get_by_role("dialog")).to_contain_text("is newer")
+        press(page, "Use the bundled data")
+        expect(page.get_by_role("dialog")).to_contain_text("as bundled")
+        press(page, "Close")
         press(page, "Quit")
         press(page, "Quit now")
         assert first.process.wait() == 0
