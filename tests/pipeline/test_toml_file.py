@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pluto.findings import UsageError
 from pluto.pipeline.toml_file import read_toml
 
 
@@ -39,3 +40,10 @@ def test_a_japanese_key_needs_no_quotes(tmp_path, lines):
     assert read_toml(tmp_path / "job.toml") == {
         "when": {"会員区分": "金, 銀 = 銅", "都道府県（漢字）": "東京都"}
     }
+
+
+def test_a_number_too_long_to_read_is_a_slip_of_syntax(tmp_path):
+    (tmp_path / "job.toml").write_text(f"n_up = {'9' * 5000}")
+    with pytest.raises(UsageError) as caught:
+        read_toml(tmp_path / "job.toml")
+    assert caught.value.code == "ticket_syntax"

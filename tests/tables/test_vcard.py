@@ -85,3 +85,11 @@ def test_lines_may_be_folded_anywhere(tmp_path):
         cuts = [(line, rng.randint(1, len(line))) for line in lines[2:-2]]
         folded = [line[:at] + rng.choice((b"\r\n ", b"\n\t")) + line[at:] for line, at in cuts]
         assert read(tmp_path, b"\r\n".join([*lines[:2], *folded, *lines[-2:]])).rows == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [("FN;CHARSET=UTF-7:+Z7Z6eg- +2AA-", "架空 \ufffd"), ("FN;CHARSET=punycode:架空 太郎", "架空 太郎")],
+)
+def test_a_charset_that_gives_no_text_stops_nothing(tmp_path, line, name):
+    assert read(tmp_path, vcard(line, f"ADR:{HOME}")).only.name == name

@@ -36,7 +36,7 @@ def read_toml(path: Path) -> dict[str, Any]:
             return tomllib.loads(STATEMENT.sub(_mended, text))
     except OSError as error:
         raise UsageError("input_unreadable", file=path, cause=error.strerror) from None
-    except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # bad syntax, bad bytes, or a number of thousands of digits
         raise UsageError("ticket_syntax", file=path.name, cause=error) from None
 
 

@@ -1,5 +1,6 @@
 """However a text is broken, it is prepared with nothing left to run or fetch, or else refused."""
 
+import base64
 import csv
 import re
 from contextlib import suppress
@@ -7,11 +8,12 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
+from PIL import Image
 
 from pluto.documents.inside.texts import prepare_text
 from pluto.documents.inside.texts.plain import table_as_fods
 from pluto.findings import Refusal
-from tests.documents.samples import write
+from tests.documents.samples import RED, write
 
 LINK = "http://127.0.0.1/a"
 STARTS = {
@@ -68,3 +70,10 @@ def test_a_table_leaves_the_cell_limit_of_other_readers_as_it_was():
 
 def test_a_table_shows_neither_excels_declaration_nor_blank_lines_at_its_end():
     assert table_as_fods("sep=|\n品名|数\n本|2\n\n\n") == table_as_fods("品名,数\n本,2")
+
+
+def test_a_picture_of_too_many_pixels_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    html = f'<p>本文<img src="data:image/png;base64,{base64.b64encode(RED).decode()}">'
+    prepared, omissions = prepare_text(write(tmp_path / "a", html.encode()), "html", 9)
+    assert ("本文" in prepared.read_text("utf-8"), list(omissions)) == (True, ["linked_pictures_not_shown"])

@@ -162,6 +162,9 @@ def test_a_users_table_replaces_the_bundled_one(tmp_path):
     table.write_text(re.sub("(?m)^date = .*", "", text), "utf-8")
     with pytest.raises(UsageError, match=r"rates\.toml cannot be used.*date"):
         estimate(3, rates=table)
+    table.write_text(text.replace("thickest = 6", "thickest = nan"), "utf-8")
+    with pytest.raises(UsageError, match="thickest"):
+        estimate(3, rates=table)
     table.write_text("はがき,85", "utf-8")
     with pytest.raises(UsageError, match=r"rate table rates\.toml cannot be used.*line 1"):
         estimate(3, rates=table)

@@ -36,7 +36,7 @@ class BarcodeRate(_Entry, frozen=True):
     classes: tuple[MailClass, ...]
     least: Pieces
     percent: Percent
-    thickest: float
+    thickest: Annotated[float, Meta(ge=0)]
 
 
 class Extra(_Entry, frozen=True):

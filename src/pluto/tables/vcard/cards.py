@@ -30,6 +30,7 @@ _head = re.compile(f"({GROUP})({NAME})({PARAMETERS}):").match
 _parameters = re.compile(r';\s*(?:([A-Za-z0-9-]+)\s*=)?((?:[^;"]|"[^"]*")*)').findall
 _starts_card = re.compile(r"^\s*(?:BEGIN:VCARD|VERSION:[234]\.[01])\s*$", re.IGNORECASE | re.MULTILINE).match
 _is_base64 = re.compile(r"[A-Za-z0-9+/=]+").fullmatch
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # UTF-7 can give half a surrogate pair
 _LINE_BYTES = [name for name in ENCODINGS if name != "utf_16"]
 
 
@@ -165,7 +166,7 @@ def _decoded(card: VCard, *missing: str) -> VCard:
         if not "".join(parameters.values()).isascii():
             raw = {key: text.encode("latin_1") for key, text in parameters.items()}
             parameters = {key: text.decode(_first_valid(text), "replace") for key, text in raw.items()}
-        text = value.decode(charset, "replace").replace("\0", "\ufffd").rstrip("\x1a")
+        text = _NOT_TEXT.sub("\ufffd", value.decode(charset, "replace")).rstrip("\x1a")
         if line.name:
             properties.append(VCardLine(line.group, line.name, parameters, text))
         else:
@@ -191,7 +192,7 @@ def _charset(line: VCardLine) -> str:
     if not name or re.search("jis|31j|932", name):
         return name and "cp932"
     with suppress(LookupError, ValueError):
-        b" ".decode(name, "replace")
+        b"\xff".decode(name, "replace")
         return name
     return ""
 

@@ -165,7 +165,7 @@ def _embed(element: HtmlElement, omissions: Omissions, carried: Mapping[str, byt
     """Put the picture into the element, encoded anew and no larger than the page, or else leave its description."""
     address = element.get("src", "").strip()
     asked = [int(size) if (size := element.get(side, "")).isdecimal() else 0 for side in ("width", "height")]
-    with suppress(*MALFORMED, SyntaxError):
+    with suppress(*MALFORMED, SyntaxError, Image.DecompressionBombError):
         kind, _, payload = address.partition(",")
         if address.startswith("data:"):
             data = (
