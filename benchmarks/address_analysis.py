@@ -29,9 +29,9 @@ def microseconds(work, items):
 def speed(file):
     rows = [(row["住所"], row["郵便番号"]) for row in csv.DictReader(file)]
     started = time.process_time()
-    load_index()
-    print(f"{'loading the index':28}{(time.process_time() - started) * 1e3:7.0f} ms")
     analyzer = Analyzer(AddressOptions())
+    print(f"{'loading the index':28}{(time.process_time() - started) * 1e3:7.0f} ms")
+    print(f"{'the first ten rows':28}{microseconds(analyzer.analyze, rows[:10]) / 100:7.0f} ms")
     cold, warm = (microseconds(analyzer.analyze, rows) for _ in range(2))
     print(f"{'warming up, once a worker':28}{(cold - warm) * len(rows) / 1e3:7.0f} ms")
     print(f"{'a row':28}{warm:7.1f} µs")

@@ -77,6 +77,12 @@ def test_no_town_in_japan_is_a_remark():
     assert [name for name in names if take_remarks(f"{name}1")[1]] == []
 
 
+@pytest.mark.parametrize("note", ["DM停止", "DM禁止", "送付停止", "郵送不可"])
+def test_a_note_to_send_nothing_is_a_warning(analyzer, note):
+    got = analyzer.analyze(f"{LOT} 架空荘 {note}", "154-0023")
+    assert (got.line2, got.remarks, got.findings[0].code) == ("架空荘", note, "remark_warns")
+
+
 def test_a_note_that_the_recipient_has_gone_is_a_warning(analyzer):
     got = analyzer.analyze(f"【転居】{LOT}", "154-0023")
     assert (got.line1, got.remarks, got.findings[0].level) == (LOT, "転居", Level.WARNING)

@@ -7,13 +7,12 @@ from pluto.address.split import AddressParts
 from pluto.text import compile_late, fold_width
 
 PO_BOX = compile_late(r"私書箱\s*第?\s*(\d{1,4})(?!\d)")
-MAY_COUNT = compile_late(rf"[^\0- 　0-9０-９ぁ-ヺー一-鿿]|[{NUMERALS}ニ]")
-"""Anything but spaces, digits, and kana and kanji that count nothing."""
 
+_SIGNS = compile_late(r"[^\0- 　ぁ-ヺー一-鿿]+")  # anything but spaces, kana and kanji
+_NUMERALS = compile_late(f"[{NUMERALS}ニ]")
 _NUMERAL = compile_late(rf"(?:[{NUMERALS}]{{1,8}}+|(?<![ァ-ヶー])ニ)(?=丁|番|号|地割|線|の|ノ)")
 _IGNORED = compile_late(r"[&/・.]")
 _NUMERAL_OR_IGNORED = compile_late(rf"[&/・.{NUMERALS}ニ]")
-_DIGITS = compile_late("[0-9０-９][0-9０-９]*")  # A class at the front lets the search skip.
 # A number; or a letter that stands alone, unless it is the F of a floor.
 _KEPT = compile_late(r"[0-9A-Z](?:(?<=[0-9])[0-9]*|(?<![A-Z].|[0-9]F)(?![A-Z]))")
 _HYPHEN_AT_LETTER = compile_late(r"-(?:(?=[A-Z])|(?<=[A-Z]-))")
@@ -29,18 +28,28 @@ def barcode_data(area: PostalArea, parts: AddressParts) -> str:
     if kind == AreaKind.PO_BOX:
         box = is_shared_box_code(area.code) and PO_BOX.search(_after_town(parts))
         return digits + display_number(box[1]) if box else digits
-    if parts.usual and not (parts.aza and (MAY_COUNT.search(parts.aza) or _DIGITS.search(parts.aza))):
+    if parts.usual and (not parts.aza or counts_nothing(parts.aza)):
         return digits + with_room(parts.plain_lot, parts.building)
     return digits + display_number(_after_town(parts))
 
 
 def with_room(lot: str, building: str) -> str:
     """The 住所表示番号 of a lot such as 1-2-3 and its building."""
-    if MAY_COUNT.search(building):
-        room = display_number(building)
-        return f"{lot}-{room}" if room[:1].isdecimal() else lot + room
-    numbers = "-".join([lot, *_DIGITS.findall(building)])
-    return numbers if numbers.isascii() else fold_width(numbers)
+    if not _NUMERALS.search(building):
+        signs = fold_width(" ".join(_SIGNS.findall(building)))
+        if not signs:
+            return lot
+        if signs.isascii():  # Then the kana and kanji change nothing.
+            if signs.isdecimal():
+                return f"{lot}-{signs}"
+            building = signs
+    room = display_number(building)
+    return f"{lot}-{room}" if room[:1].isdecimal() else lot + room
+
+
+def counts_nothing(name: str) -> bool:
+    """Whether the name has only kana and kanji, and no numeral, so that it adds nothing to the 住所表示番号."""
+    return not (_SIGNS.search(name) or _NUMERALS.search(name))
 
 
 def _after_town(parts: AddressParts) -> str:

@@ -5,7 +5,7 @@ It gives exactly what the general path would, or nothing. The index says for whi
 
 from sys import intern
 
-from pluto.address.barcode import MAY_COUNT, with_room
+from pluto.address.barcode import counts_nothing, with_room
 from pluto.address.characters import NUMERALS
 from pluto.address.cleaning import is_clean
 from pluto.address.extenders import Extender
@@ -36,10 +36,12 @@ class FastPath:
 
     def __init__(self, index: PostalIndex, extend: Extender, *, apply: bool) -> None:
         self._index, self._extend, self._apply = index, extend, apply
-        self._towns: dict[str, tuple[_CodedTown, ...]] = {}
+        self._towns: dict[str, tuple[_CodedTown, ...]] = {"": ()}
 
     def read(self, text: str, postal_code: str) -> Address | None:
-        towns = self._towns.get(postal_code) or self._towns_of(postal_code)
+        towns = self._towns.get(postal_code)
+        if towns is None:
+            towns = self._towns_of(postal_code)
         findings: tuple[Finding, ...] = ()
         for coded in towns:
             name, code, barcode, prefecture, city, town, is_business, note, longer = coded
@@ -71,7 +73,8 @@ class FastPath:
         """The towns of a code that the fast path may take, the longer before those that they begin with."""
         code = f"{written[:3]}-{written[3:]}" if len(written) == 7 else written
         towns: tuple[_CodedTown, ...] = ()
-        for prefecture, city, town, kind, note, sequel, divided, longer in self._index.entry(code):
+        entry = self._index.entry(code)
+        for prefecture, city, town, kind, note, sequel, divided, longer in entry:
             if not sequel:
                 continue
             if is_business := kind != AreaKind.TOWN:
@@ -81,7 +84,7 @@ class FastPath:
                 is_business, divided and note, longer if sequel == Sequel.AZA else None,
             )  # fmt: skip
             towns = (coded, *towns)
-        if towns and len(self._towns) < _MOST_CODES:
+        if entry and len(self._towns) < _MOST_CODES:
             self._towns[written] = towns
         return towns
 
@@ -108,14 +111,14 @@ class FastPath:
         if may_begin_lot(text, start) or city[-3:] in text[start:]:
             return ""
         aza = text[start : self._extend(text, start)]
-        if not aza.isalpha() or MAY_COUNT.search(aza) or (longer and place_key(text[start:])[:1] in longer):
+        if not (aza.isalpha() and counts_nothing(aza)) or (longer and place_key(text[start:])[:1] in longer):
             return ""
         return aza if is_clean(text) else ""
 
 
 def _with_mark(text: str, name: str, town_start: int) -> str:
     """The start of the text, if it is this name with 大字 or 字 before the town or inside it."""
-    mark = _AZA_MARK.search(text, town_start, len(name) + 1)
+    mark = "字" in text and _AZA_MARK.search(text, town_start, len(name) + 1)
     if not mark or (at := mark.start()) >= len(name) or name[at - 1] in NUMERALS:
         return ""
     written = name[:at] + mark[0] + name[at:]

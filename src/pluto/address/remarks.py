@@ -137,9 +137,11 @@ def take_remarks(text: str) -> tuple[str, list[Finding]]:
 
 def remarks_text(findings: Iterable[Finding]) -> str:
     """The remarks among these findings, on one line."""
-    return " ".join(
-        [word for each in findings if each.code.startswith("remark_") for word in each.suggested.split()]
-    )
+    words: list[str] = []
+    for code, _, remark in findings:
+        if code in ("remark_moved", "remark_warns"):
+            words += remark.split()
+    return " ".join(words)
 
 
 def _begins_as_address(note: str) -> bool:

@@ -3,19 +3,39 @@
 import re
 from typing import cast
 
+_ATTRIBUTES = (
+    "search",
+    "match",
+    "fullmatch",
+    "split",
+    "findall",
+    "finditer",
+    "sub",
+    "subn",
+    "flags",
+    "groups",
+    "groupindex",
+)
+
+
+class _CompiledPattern:
+    """Holds a compiled pattern's own methods."""
+
 
 class _LatePattern:
-    """Stands in for a pattern. Each method, once it has been asked for, is the compiled pattern's own."""
+    """Stands in for a pattern until it is first used, and then turns into a `_CompiledPattern`."""
 
     def __init__(self, pattern: str, flags: int) -> None:
         self.pattern, self._flags = pattern, flags
 
     def __getattr__(self, name: str) -> object:
-        if name.startswith("_"):
+        if name not in _ATTRIBUTES:
             raise AttributeError(name)
-        value = getattr(re.compile(self.pattern, self._flags), name)
-        setattr(self, name, value)
-        return value
+        compiled = re.compile(self.pattern, self._flags)
+        for each in _ATTRIBUTES:
+            setattr(self, each, getattr(compiled, each))
+        self.__class__ = _CompiledPattern  # type: ignore[assignment]  # `__getattr__` slows every look-up.
+        return getattr(compiled, name)
 
 
 SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|###)"

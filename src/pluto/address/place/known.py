@@ -98,8 +98,11 @@ def _differs(one: str, other: str) -> bool:
 
 def _completed(head: str, city: City) -> str:
     """The written prefecture and city, with what was left out; but a county may be."""
-    if head.removeprefix(city.prefecture) == city.name:
+    written = head.removeprefix(city.prefecture)
+    if written == city.name:
         return city.prefecture + city.name
+    if written != head and len(written) > 1 and not city.name.endswith("区"):
+        return head
     folded = FoldedText(head)
     prefecture = place_key(city.prefecture)
     length = len(prefecture) if folded.key.startswith(prefecture) else 0

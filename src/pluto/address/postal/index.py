@@ -82,9 +82,12 @@ class City(msgspec.Struct, array_like=True, eq=False, dict=True):
 
     def towns_at(self, key: str, start: int) -> list[int]:
         """The ends of the town names that begin at `start`, the longest first."""
-        towns = self.towns
-        last = min(len(key), start + self.longest)
-        return [end for end in range(last, start, -1) if key[start:end] in towns]
+        towns, name, ends = self.towns, key[start : start + self.longest], []
+        while name:
+            if name in towns:
+                ends.append(start + len(name))
+            name = name[:-1]
+        return ends
 
 
 class FormerCity(NamedTuple):
