@@ -100,11 +100,9 @@ class FastPath:
             return None
         written = spelt[len(prefecture) :] if added else spelt
         findings = (Finding("prefecture_added", written, spelt),) if added else ()
-        return (
-            text,
-            spelt,
-            findings if spelt == name else (*findings, Finding("spelling_differs", written, name)),
-        )
+        if spelt == name:
+            return text, name, findings
+        return text, spelt, (*findings, Finding("spelling_differs", written, name))
 
     def _aza(self, text: str, start: int, city: str, longer: str) -> str:
         """The name that follows the town, if it has no number, and is neither a longer town nor the city again."""

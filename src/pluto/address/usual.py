@@ -17,9 +17,10 @@ _DIGITS_FIRST = (
     rf"[1-9１-９][0-9０-９]{{0,2}}+(?!\d)|{_NO_PHONE_OR_DATE}(?:[12１２](?!.{{4}}丁)|(?![0０])){_NUMBER}"
 )
 _FIRST = rf"({_DIGITS_FIRST}|[一二三四五六七八九](?=丁目?[1-9１-９]))"
-_SECOND = rf"(?:{_DASH}|番地?+[の\-－]?+|丁目|(?:丁|の|地割)(?![0０]))({_NUMBER})"
-_THIRD = rf"(?:{_DASH}|番地?+[の\-－]?+|の)({_NUMBER})"
+_SECOND = rf"(?:{_DASH}|番地?+[の\-－]?+|丁目|(?:丁|の|地割)(?![0０]))({_NUMBER})"  # 626の5
+_THIRD = rf"(?:{_DASH}|番地?+[の\-－]?+|の)({_NUMBER})"  # 1丁目2番3
 _ROOM = rf"(?<!\d{{4}})号?{_DASH}({_NUMBER})"  # 1-2-3-101
+# 丁目 ends a lot at the end of the text; after a single number, so it does before a word in katakana.
 _UNIT = r"号(?:(?<=[-－]\d\d\d号)室|)|番地?|丁目(?=$|(?(2)(?!))(?!.?ニ)[ァ-ヶ][ァ-ヶー]{2})"
 _LOT = rf"{_FIRST}(?:{_SECOND}(?:{_THIRD}(?:{_ROOM}|)|)|)(?:{_UNIT}|)"
 # How a building begins that cannot be taken for more of the lot.

@@ -3,19 +3,7 @@
 import re
 from typing import cast
 
-_ATTRIBUTES = (
-    "search",
-    "match",
-    "fullmatch",
-    "split",
-    "findall",
-    "finditer",
-    "sub",
-    "subn",
-    "flags",
-    "groups",
-    "groupindex",
-)
+_ATTRIBUTES = "search match fullmatch split findall finditer sub subn flags groups groupindex".split()
 
 
 class _CompiledPattern:
