@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
 from pluto.book import Draft
+from pluto.studio.widgets.card import picture_url
 from tests.book.conftest import cells
-from tests.studio.conftest import compose, field, press, row, saved
+from tests.studio.conftest import compose, field, path_of, press, row, saved
 
 PASTE = """text => {
     const clipboardData = new DataTransfer();
@@ -22,7 +23,6 @@ def test_typing_a_new_person_with_an_ime(screen, book):
     expect(field(page, "氏名")).to_be_focused()  # the Enter that ends a conversion is not the form's
     expect(row(page, "架空次郎")).to_be_visible()
     card = page.locator(".card img")
-    before = card.get_attribute("src")
     page.keyboard.press("Enter")
     expect(field(page, "ふりがな")).to_be_focused()
 
@@ -31,8 +31,13 @@ def test_typing_a_new_person_with_an_ime(screen, book):
     field(page, "住所").press("End")
     page.keyboard.type("1-2-3")
     expect(row(page, "大阪府大阪市北区梅田1-2-3")).to_be_visible()
-    expect(card).not_to_have_attribute("src", before)
     saved(page)
+    engine = (
+        book.checks.tools().engine
+    )  # however many keystrokes were drawn together, the last one is on the card
+    expect(card).to_have_attribute(
+        "src", picture_url(engine, engine.check(book.people.get(25)).piece, "front")
+    )
     assert cells(book, 25) == {
         "氏名": "架空次郎",
         "郵便番号": "530-0001",
@@ -72,12 +77,13 @@ def test_finding_ticking_deleting_and_pasting(screen, book):
     assert len(book.people) == 25
 
 
-def test_a_long_list_keeps_each_person_in_their_row(screen, book, tmp_path):
+def test_a_long_list_keeps_each_person_in_their_row(new_tab, book, tmp_path):
     rows = [f"154-0023,東京都世田谷区若林{number}-1,列 {number:03}" for number in range(300, 0, -1)]
     (tmp_path / "long.csv").write_text("\n".join(["郵便番号,住所,氏名", *rows]), "utf-8")
     book.add_list(Draft(tmp_path / "long.csv"))
     book.checks.refresh()
-    page = screen("people")
+    page = new_tab()
+    page.locator(".spine").filter(has=page.get_by_text(book.name, exact=True)).click()
     header, first = (
         page.get_by_role("columnheader", name="宛名"),
         page.locator("[row-index='0'] [col-id=name]"),
@@ -99,3 +105,11 @@ def test_a_long_list_keeps_each_person_in_their_row(screen, book, tmp_path):
     header.press("Enter")
     expect(first).to_have_text("列 300")
     expect(header).to_have_attribute("aria-sort", "descending")
+
+    page.keyboard.press(
+        "Control+z"
+    )  # the book was opened within the page of はじめに, and has its keys and its URL
+    expect(field(page, "氏名")).to_have_value("列 003")
+    assert page.url.endswith(path_of(book, "people"))
+    page.evaluate("history.back()")
+    expect(page.locator(".spine").first).to_be_visible()

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 from pluto.address import postal_status
@@ -71,6 +73,8 @@ class Checks:
         self._journal, self._neighbours = journal, Neighbours(database, people)
         self._tools: Tools | None = None
         self._version = version("pluto-atena")
+        # Asked for once a second: it looks at the disk, and a keystroke needs the tools several times.
+        self._postal_status = lru_cache(1)(lambda _second: postal_status())
 
     def pending(self) -> int:
         """About how many people `refresh` would check; none only if it has nothing to do."""
@@ -146,7 +150,7 @@ class Checks:
     def _beside_the_design(self) -> str:
         """All that a check depends on, beside the person, the design and its files."""
         return to_json([
-            self._version, postal_status(), self._settings.columns.all, self._tickets.reading_options(),
+            self._version, self._postal_status(int(monotonic())), self._settings.columns.all, self._tickets.reading_options(),
             self._optouts.digests(), self._tickets.options().get("suppress_by"),
         ])  # fmt: skip
 

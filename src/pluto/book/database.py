@@ -52,7 +52,7 @@ class Database:
                 path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
         try:
-            for setting in ("trusted_schema = OFF", "synchronous = FULL", "cache_size = -65536"):
+            for setting in ("trusted_schema = OFF", "synchronous = FULL", "cache_size = -16384"):
                 self.run(f"PRAGMA {setting}")
             if create:
                 self.run(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -93,6 +93,11 @@ class Database:
     def column(self, sql: str, *values: object) -> list[Any]:
         with self._in_turn():
             return [row[0] for row in self._connection.execute(sql, values)]
+
+    def ids(self, sql: str, *values: object) -> list[int]:
+        """The column `id`, in the query's order. For many rows, one JSON text is quicker than `column`."""
+        ids: list[int] = from_json(self.value(f"SELECT json_group_array(id) FROM ({sql})", *values))
+        return ids
 
     def value(self, sql: str, *values: object) -> Any:
         return next(iter(self.column(sql, *values)), None)

@@ -11,6 +11,7 @@ from typing import Any
 from pluto.findings import Fault, Problem, as_problem
 
 BLOCK_ROWS = 2_500  # for a bar that moves, and less memory beside the studio; the result is the same
+WORKERS = 1  # each further process takes over 100 MB, and no printer keeps up with even one
 POLL_SECONDS = 0.1
 Report = Callable[[str, int, int], None]  # stage, parts done, parts known; it may raise to stop the job
 
@@ -51,7 +52,7 @@ def _work(job: Path, result: Path, lang: str, pipe: Any) -> None:
     try:
         source, ticket = (
             next(path for path in (job / "list.csv", job / "list.xlsx") if path.exists()),
-            load_ticket(job / "job.toml", {"lang": lang, "block_rows": BLOCK_ROWS}),
+            load_ticket(job / "job.toml", {"lang": lang, "block_rows": BLOCK_ROWS, "workers": WORKERS}),
         )
         run(
             MAIL,

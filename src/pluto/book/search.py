@@ -148,18 +148,15 @@ class Search:
         return list(dict.fromkeys(ids))
 
     def _matches(self, _edition: object, where: str, *values: object) -> list[int]:
-        return self._database.column(f"SELECT id FROM checks WHERE {where} ORDER BY id", *values)
+        return self._database.ids(f"SELECT id FROM checks WHERE {where} ORDER BY id", *values)
 
     def _ordered(self, ids: list[int], order: str) -> list[int]:
         """Many are picked out of the whole index, which is quicker than looking up each one's row."""
         if len(ids) <= FEW:
             sql = f"SELECT id FROM checks WHERE id {IN_LIST} ORDER BY {order}, id"
-            return self._database.column(sql, to_json(ids))
-        return list(
-            filter(
-                set(ids).__contains__, self._database.column(f"SELECT id FROM checks ORDER BY {order}, id")
-            )
-        )
+            return self._database.ids(sql, to_json(ids))
+        everybody = self._database.ids(f"SELECT id FROM checks ORDER BY {order}, id")
+        return everybody if len(everybody) == len(ids) else list(filter(set(ids).__contains__, everybody))
 
     def _cells(self, column: int) -> dict[int, str]:
         """One column, by person."""

@@ -17,10 +17,14 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-def png_of(pdf: bytes, page: int = 0, *, dpi: float | None = None, pixels: int = 720) -> bytes:
-    """One page at `dpi`, or else with so many `pixels` along its longer side."""
-    png = BytesIO()
-    _rendered(pdf, page, dpi, pixels).save(png, "PNG", compress_level=3, dpi=(dpi, dpi) if dpi else None)
+def png_of(
+    pdf: bytes, page: int = 0, *, dpi: float | None = None, pixels: int = 720, grey: bool = False
+) -> bytes:
+    """One page at `dpi`, or else with so many `pixels` along its longer side. `grey` takes half the time."""
+    png, image = BytesIO(), _rendered(pdf, page, dpi, pixels)
+    (image.convert("L") if grey else image).save(
+        png, "PNG", compress_level=3, dpi=(dpi, dpi) if dpi else None
+    )
     return png.getvalue()
 
 

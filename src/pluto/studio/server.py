@@ -18,11 +18,12 @@ from fastapi.responses import FileResponse
 from nicegui import app, ui
 from starlette.requests import ClientDisconnect
 
-from pluto.findings import Lang, Problem, Refusal, as_problem
+from pluto.findings import Lang, Problem, Refusal, as_problem, catalogue
 from pluto.studio.guard import Guard
 from pluto.studio.shell import book_page, failure_page, start_page
 from pluto.studio.studio import Studio
-from pluto.studio.wording import explain
+from pluto.studio.widgets.card import load_drawing_tools
+from pluto.studio.wording import explain, words
 
 LARGEST_UPLOAD = 500_000_000  # bytes
 BACKUP_ROUND_SECONDS = 20
@@ -44,6 +45,7 @@ def serve(
     _add_pages(studio)
     _add_file_routes(studio)
     app.on_startup(ready)
+    app.on_startup(_warm_up)
     app.timer(BACKUP_ROUND_SECONDS, lambda: asyncio.to_thread(_back_up, studio))
     logging.getLogger("nicegui").addFilter(_without_users_text)
     ui.run_with(
@@ -64,12 +66,19 @@ def serve(
         uvicorn.Config(guarded, log_config=None, access_log=False, timeout_graceful_shutdown=3)
     )
     studio.quit = lambda: setattr(server, "should_exit", True)
-    gc.freeze()  # what has been imported stays, and need not be searched for cycles again and again
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         server.run([listener])
     finally:
         studio.close()
+
+
+def _warm_up() -> None:
+    """While the browser starts. What is loaded by then stays, and is never searched for cycles."""
+    load_drawing_tools()
+    catalogue()
+    words()
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _add_pages(studio: Studio) -> None:
@@ -82,7 +91,7 @@ def _add_pages(studio: Studio) -> None:
         await book_page(studio, key, screen)
 
     app.on_page_exception(lambda error: failure_page(studio, error))
-    app.add_static_files("/static", HERE / "static", max_cache_age=0)
+    app.add_static_files("/static", HERE / "static")
     app.add_static_files("/guide", HERE / "guide", max_cache_age=0)
     for name, file in FONTS.items():
         app.add_static_file(local_file=str(files("pylopdf_fonts_jp") / file), url_path=f"/fonts/{name}.otf")

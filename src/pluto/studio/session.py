@@ -12,7 +12,7 @@ from nicegui import context, ui
 from pluto.book import Book, Conflict, Query
 from pluto.findings import Fault, Finding, Lang, Problem, as_problem
 from pluto.studio import wording
-from pluto.studio.studio import Studio
+from pluto.studio.studio import Studio, url_of
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # done, and of how many (0 if unknown)
@@ -45,6 +45,7 @@ class Visit:
 
     def __init__(self, studio: Studio) -> None:
         self.studio, self.client = studio, context.client
+        self.enter: Callable[[Path], None] = lambda book: self.client.open(url_of(book))
         self.working = self._alert_stays = False
         self._alerts = ui.element("div").classes("alerts").props("role=alert")
         self._toasts = ui.element("div").classes("toasts").props("role=status")
@@ -62,6 +63,8 @@ class Visit:
         return wording.explain(what, self.lang)
 
     def report(self, error: Exception) -> None:
+        if self._alerts.is_deleted:
+            return  # a book has taken the page over, and its session reports
         if isinstance(error, Cancelled):
             self.toast(self.explain(error))
         else:

@@ -1,10 +1,13 @@
 """The frame around every screen: navigation, undo and redo, the saved indicator, help and quitting."""
 
 import asyncio
+import time
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from nicegui import ui
+from nicegui import Client, background_tasks, ui
 
 from pluto.book.undo import Step
 from pluto.findings import Problem, Refusal, as_problem
@@ -16,7 +19,7 @@ from pluto.studio.printing import PrintScreen
 from pluto.studio.review import ReviewScreen
 from pluto.studio.session import SaveState, Session, Visit
 from pluto.studio.start import StartScreen
-from pluto.studio.studio import Studio, key_of
+from pluto.studio.studio import Studio, key_of, url_of
 from pluto.studio.widgets import box, button, icon_button, link, menu, text
 from pluto.studio.wording import has_words
 
@@ -29,11 +32,16 @@ SCREENS: dict[str, Any] = {
 }
 STYLES = ("theme", "shell", "people", "screens", "design")
 FOLLOW_SECONDS = 0.7
+STARTED = int(time.time())  # in URLs, so that the browser may keep a file, but not beyond an upgrade
 
 
 async def start_page(studio: Studio, wish: str) -> None:
     visit = Visit(studio)
+    visit.enter = partial(_enter, visit.client, studio)
     screen = _start_screen(visit)
+    ui.add_head_html(
+        '<script type="module">import("nicegui-aggrid")</script>'
+    )  # while the user chooses a book
     if file := studio.wished_file(wish):
         await visit.client.connected(timeout=60)
         await screen.take(file, in_place=True)
@@ -60,6 +68,25 @@ def failure_page(studio: Studio, error: Exception) -> None:
     _start_screen(Visit(studio)).cannot_open(None, as_problem(error))
 
 
+def _enter(client: Client, studio: Studio, path: Path) -> None:
+    """A book takes the place of はじめに in the same page, since loading a page takes longer than opening any book."""
+
+    async def enter() -> None:
+        with client.content:
+            client.run_javascript(
+                f"history.pushState(null, '', '{url_of(path)}'); onpopstate = () => location.reload()"
+            )
+            try:
+                await book_page(studio, key_of(path), "people")
+            except Exception as error:
+                client.content.clear()
+                failure_page(studio, error)
+                raise
+
+    client.content.clear()
+    background_tasks.create(enter())
+
+
 def _start_screen(visit: Visit) -> StartScreen:
     _dress(visit, "Pluto")
     with box("frame"):
@@ -76,8 +103,11 @@ def _start_screen(visit: Visit) -> StartScreen:
 def _dress(visit: Visit, title: str) -> None:
     ui.page_title(title)
     ui.colors(primary="#bd3a2b")
-    ui.add_head_html("".join(f'<link rel="stylesheet" href="/static/{name}.css">' for name in STYLES))
-    ui.add_head_html('<script defer src="/static/keys.js"></script>')
+    if not visit.client.has_socket_connection:  # otherwise the page has them
+        ui.add_head_html(
+            "".join(f'<link rel="stylesheet" href="/static/{name}.css?{STARTED}">' for name in STYLES)
+        )
+        ui.add_head_html(f'<script defer src="/static/keys.js?{STARTED}"></script>')
     with box("offline"), box("dialog"):
         text(visit.say("shell.offline"), "dialog-title")
         text(visit.say("shell.offline_advice"))
@@ -149,7 +179,7 @@ class Shell:
         with self._main:
             session.screen = SCREENS[name](session)
             if session.client.has_socket_connection:
-                ui.navigate.history.replace(f"/books/{key_of(session.book.path)}/{name}")
+                ui.navigate.history.replace(url_of(session.book.path, name))
 
     async def undo(self) -> None:
         async with self._crossing:

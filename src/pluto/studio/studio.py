@@ -32,6 +32,10 @@ def key_of(book: Path) -> str:
     return hashlib.sha256(os.fsencode(book)).hexdigest()[:12]
 
 
+def url_of(book: Path, screen: str = "people") -> str:
+    return f"/books/{key_of(book)}/{screen}"
+
+
 class Studio:
     """`private` is a folder that only this user can read, and only this studio uses."""
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 from typing import Any
+
+from nicegui import ui
 
 from pluto.book import Entry
 from pluto.findings import Finding, Level
@@ -11,6 +14,8 @@ from pluto.studio.person.form import Form
 from pluto.studio.session import Session
 from pluto.studio.widgets import CardView, box, button, checkbox, text
 from pluto.studio.wording import headline
+
+BETWEEN_CARDS = 0.06  # seconds; keystrokes that come sooner are each saved, and drawn together
 
 
 class PersonPane:
@@ -21,7 +26,8 @@ class PersonPane:
     ) -> None:
         self._session, self._book, self._on_edit, self._on_delete = session, session.book, on_edit, on_delete
         self._form: Form | None = None
-        with box("person"):
+        self._drawn_at, self._is_due = 0.0, False
+        with box("person") as self._root:
             self._fields = box("form stack scrolls saves")
             with box("card-pane desk"):
                 self._card = CardView(session.say("person.card"))
@@ -58,7 +64,12 @@ class PersonPane:
                 button(say("person.delete"), lambda: on_delete(entry.id), "quiet", "o_delete")
 
     def _saved(self) -> None:
-        self._draw()
+        if monotonic() - self._drawn_at > BETWEEN_CARDS:
+            self._draw()
+        elif not self._is_due:
+            self._is_due = True
+            with self._root:
+                ui.timer(BETWEEN_CARDS, lambda: self._is_due and self._draw(), once=True)
         if self._form:
             self._off.value = self._form.entry.off
             self._on_edit(self._form.entry.id)
@@ -75,6 +86,11 @@ class PersonPane:
             self._on_edit(form.entry.id)
 
     def _draw(self) -> None:
+        self._is_due = False
+        self._show_card_and_verdict()
+        self._drawn_at = monotonic()
+
+    def _show_card_and_verdict(self) -> None:
         session, say, tools = self._session, self._session.say, self._book.checks.tools()
         self._verdict.clear()
         if self._form is None or not any(self._form.entry.cells):

@@ -1,6 +1,7 @@
 """はじめに: drop a list, open a recent book, start an empty one, or try the sample."""
 
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from nicegui import ui
@@ -12,12 +13,11 @@ from pluto.book.shelf import SUFFIX, is_book, spine_of
 from pluto.findings import Problem
 from pluto.studio.importing import ImportDialog, tell_about_list
 from pluto.studio.session import Progress, Visit
-from pluto.studio.studio import key_of
+from pluto.studio.studio import url_of
 from pluto.studio.widgets import FilePicker, box, button, heading, text, text_field
 
-
-def url_of(book: Path) -> str:
-    return f"/books/{key_of(book)}/people"
+# A click that asks for another tab or window is left to the link.
+PLAIN_CLICK = "event => event.ctrlKey || event.metaKey || event.shiftKey || (event.preventDefault(), emit())"
 
 
 class StartScreen:
@@ -80,7 +80,8 @@ class StartScreen:
         )
         heading(say("start.recent" if spines else "start.steps"), "subheading")
         for spine in spines:
-            with ui.link(target=url_of(spine.path)).classes("spine"):
+            with ui.link(target=url_of(spine.path)).classes("spine") as link:
+                link.on("click", partial(self._go, spine.path), js_handler=PLAIN_CLICK)
                 text(spine.path.stem, "book-name")
                 size = (
                     say("start.unreadable")
@@ -129,4 +130,4 @@ class StartScreen:
                 button(say("start.create"), create, "primary")
 
     def _go(self, book: Path) -> None:
-        self._visit.client.open(url_of(book))
+        self._visit.enter(book)

@@ -1,6 +1,8 @@
 """Shows a piece: the real PDF page, over a drawing of what the stock has on it."""
 
 import base64
+from functools import partial
+from io import BytesIO
 from typing import Any
 
 from nicegui import ui
@@ -9,7 +11,9 @@ from pluto.book.engine import CARD_PIXELS, Engine
 from pluto.layout import Piece
 from pluto.layout.paper.places import Places
 from pluto.layout.piece import Side
-from pluto.pdf import jpeg_of, png_of
+from pluto.mail.picture_files import on_disk
+from pluto.mail.ticket import load_ticket
+from pluto.pdf import Item, Press, jpeg_of, png_of
 
 
 class CardView(ui.element, component="card.js"):
@@ -25,15 +29,27 @@ class CardView(ui.element, component="card.js"):
         self.props.update(
             size=[places.page.width, places.page.height],
             stock={} if back else stock_of(places),
-            picture=_data_url(engine, piece, "back" if back else "front", self._pixels) if piece else "",
+            picture=picture_url(engine, piece, "back" if back else "front", self._pixels) if piece else "",
             note=note,
         )
 
 
-def _data_url(engine: Engine, piece: Piece, side: Side, pixels: int) -> str:
-    has_picture = any(drawing.picture for drawing in piece.drawings if drawing.side == side)
-    kind, render = ("jpeg", jpeg_of) if has_picture else ("png", png_of)
-    picture = render(engine.pdf(piece), int(side == "back"), pixels=pixels)
+def load_drawing_tools() -> None:
+    """Draws a card that nobody sees, which loads the ticket's model, the usual font and PDFium."""
+    press, pdf = Press(load_ticket(None, {}).design(), partial(on_disk, None)), BytesIO()
+    press.write(pdf, [Item(press.slip("〒", []), 0)])
+    png_of(pdf.getvalue(), pixels=16)
+
+
+def picture_url(engine: Engine, piece: Piece, side: Side, pixels: int = CARD_PIXELS) -> str:
+    """One side of the piece, in the quickest format that shows it truly."""
+    drawings = [drawing for drawing in piece.drawings if drawing.side == side]
+    pdf, page = engine.pdf(piece), int(side == "back")
+    if any(drawing.picture for drawing in drawings):
+        kind, picture = "jpeg", jpeg_of(pdf, page, pixels=pixels)
+    else:
+        grey = all(drawing.ink == "black" for drawing in drawings)
+        kind, picture = "png", png_of(pdf, page, pixels=pixels, grey=grey)
     return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
