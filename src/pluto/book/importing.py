@@ -132,14 +132,10 @@ class _Conversion:
             cells[target] = row[at] if at < len(row) else ""
         if self._chosen or self._reshaped:
             self._write(cells, self._source.padded(row), recipient)
-        notes = []
-        if recipient.findings:
+        notes = [one for one in recipient.findings if one.level >= Level.WARNING or one.code in _LEFT_OUT]
+        if notes:
             known = {finding.code for finding in self._read_own(cells.copy()).findings}
-            notes = [
-                finding
-                for finding in recipient.findings
-                if finding.code not in known and (finding.level >= Level.WARNING or finding.code in _LEFT_OUT)
-            ]
+            notes = [note for note in notes if note.code not in known]
         if extra := [cell for cell in row[len(self._source) :] if cell and not cell.startswith(REPEATS_ROW)]:
             cells = self._with_overflow(cells, extra)
         return Entry(0, cells, recipient.excluded, [], notes)

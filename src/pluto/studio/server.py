@@ -23,7 +23,7 @@ from pluto.studio.guard import Guard
 from pluto.studio.shell import book_page, failure_page, start_page
 from pluto.studio.studio import Studio
 from pluto.studio.widgets.card import load_drawing_tools
-from pluto.studio.wording import explain, words
+from pluto.studio.wording import explain
 
 LARGEST_UPLOAD = 500_000_000  # bytes
 BACKUP_ROUND_SECONDS = 20
@@ -76,7 +76,6 @@ def _warm_up() -> None:
     """While the browser starts. What is loaded by then stays, and is never searched for cycles."""
     load_drawing_tools()
     catalogue()
-    words()
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -19,6 +20,7 @@ Progress = Callable[[int, int], None]  # done, and of how many (0 if unknown)
 SaveState = Literal["saved", "failed"]
 
 QUICK_SECONDS = 0.35  # work that ends sooner shows no dialog
+TICK_SECONDS = 0.25
 QUICK_CHECKS = 50  # so few people are checked without leaving the event loop
 
 
@@ -127,16 +129,20 @@ class Visit:
         self, title: str, running: "asyncio.Future[Any]", reached: list[int], stop: threading.Event | None
     ) -> None:
         with self.dialog(title, size="progress", persistent=True) as dialog:
-            bar = ui.linear_progress(show_value=False, size="4px").props("indeterminate instant-feedback")
+            bar = ui.element("div").classes("progress-bar").props("role=progressbar")
+            bar.props["aria-label"] = title
             with ui.element("div").classes("actions"):
                 figure = ui.label().classes("soft grow")
                 if stop:
                     ui.button(self.say("shell.stop"), on_click=stop.set, color=None).props(
                         "flat no-caps"
                     ).classes("kind-plain")
-        while not (await asyncio.wait([running], timeout=0.15))[0]:
+        # The bar is moved from here: without a graphics card, an animation would take a core from the work.
+        places = cycle(range(0, 81, 10))
+        while not (await asyncio.wait([running], timeout=TICK_SECONDS))[0]:
             done, total = reached
-            bar.props["indeterminate"], bar.value = not (done and total), done / (total or 1)
+            start, length = (0, 100 * done // total) if done and total else (next(places), 20)
+            bar.style(f"--start: {start}%; --length: {length}%")
             figure.text = (
                 f"{done / total:.0%}" if total else self.say("shell.count", count=done) if done else ""
             )

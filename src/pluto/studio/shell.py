@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nicegui import Client, background_tasks, ui
+from nicegui import background_tasks, ui
 
 from pluto.book.undo import Step
 from pluto.findings import Problem, Refusal, as_problem
@@ -37,7 +37,7 @@ STARTED = int(time.time())  # in URLs, so that the browser may keep a file, but 
 
 async def start_page(studio: Studio, wish: str) -> None:
     visit = Visit(studio)
-    visit.enter = partial(_enter, visit.client, studio)
+    visit.enter = partial(_enter, visit)
     screen = _start_screen(visit)
     ui.add_head_html(
         '<script type="module">import("nicegui-aggrid")</script>'
@@ -68,11 +68,12 @@ def failure_page(studio: Studio, error: Exception) -> None:
     _start_screen(Visit(studio)).cannot_open(None, as_problem(error))
 
 
-def _enter(client: Client, studio: Studio, path: Path) -> None:
+def _enter(visit: Visit, path: Path) -> None:
     """A book takes the place of はじめに in the same page, since loading a page takes longer than opening any book."""
+    client, studio = visit.client, visit.studio
 
     async def enter() -> None:
-        with client.content:
+        with client.content.clear():
             client.run_javascript(
                 f"history.pushState(null, '', '{url_of(path)}'); onpopstate = () => location.reload()"
             )
@@ -83,7 +84,8 @@ def _enter(client: Client, studio: Studio, path: Path) -> None:
                 failure_page(studio, error)
                 raise
 
-    client.content.clear()
+    # Later, as the caller may still have a dialog to close; and once, however often it is clicked.
+    visit.enter = lambda _: None
     background_tasks.create(enter())
 
 
