@@ -150,8 +150,8 @@ class Checks:
     def _beside_the_design(self) -> str:
         """All that a check depends on, beside the person, the design and its files."""
         return to_json([
-            self._version, self._postal_status(int(monotonic())), self._settings.columns.all, self._tickets.reading_options(),
-            self._optouts.digests(), self._tickets.options().get("suppress_by"),
+            self._version, self._postal_status(int(monotonic())), self._settings.columns.all,
+            self._tickets.reading_options(), self._optouts.digests(), self._tickets.options().get("suppress_by"),
         ])  # fmt: skip
 
     def _outdated(self, tools: Tools) -> str | None:

@@ -69,10 +69,14 @@ class PersonPane:
         elif not self._is_due:
             self._is_due = True
             with self._root:
-                ui.timer(BETWEEN_CARDS, lambda: self._is_due and self._draw(), once=True)
+                ui.timer(BETWEEN_CARDS, self._catch_up, once=True)
         if self._form:
             self._off.value = self._form.entry.off
             self._on_edit(self._form.entry.id)
+
+    def _catch_up(self) -> None:
+        if self._is_due:
+            self._draw()
 
     def _switch(self, off: bool) -> None:
         if self._form and off != self._form.entry.off:
