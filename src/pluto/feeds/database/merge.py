@@ -144,8 +144,8 @@ class Merge:
         """How many of the postings that `plan` would expire are marked as hidden."""
         return self._count(gone, gone.c.reference.in_(_HIDDEN)) if self._count(hidden, sa.true()) else 0
 
-    def write(self, rows: range, fetch: Callable[[set[int]], Iterable[tuple[int, msgspec.Raw]]]) -> None:
-        """Write what differs among these rows. `fetch` gives the digest and packed posting of those wanted."""
+    def write(self, rows: range, fetch: Callable[[set[int]], Iterable[tuple[int, int, msgspec.Raw]]]) -> None:
+        """Write what differs among these rows. `fetch` gives the row, digest and packed posting of those wanted."""
         # As one text, which is several times faster than a row for each.
         numbers = sa.func.aggregate_strings(sa.cast(to_write.c.row, sa.Text), " ")
         is_new = to_write.c.live.is_(None)
@@ -153,7 +153,7 @@ class Merge:
         source, unpack = self._run.source, unpack_for_postgres if self._postgres else unpack_for_sqlite
         for are_new, text in self._execute(query.group_by(is_new)).all():
             found = fetch(set(map(int, text.split())))
-            values = ([source, 1, digest, *unpack(packed)] for digest, packed in found)
+            values = ([source, 1, digest, *unpack(packed)] for _, digest, packed in found)
             self._copy(postings if are_new else revised, _WRITTEN, values)
 
     def finish(self, figures: MergeCounts) -> tuple[int, int]:

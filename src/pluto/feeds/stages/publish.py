@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from pluto.feeds.job import FeedsJob
 from pluto.feeds.processing.after import Publication, run_after_step
 from pluto.feeds.reading import FeedRecord
@@ -76,8 +74,7 @@ def _keys(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[list[PostingKey]
     return (load(job.work, f"keys/{block.name}", list[PostingKey]) for block in blocks)
 
 
-def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[tuple[int, msgspec.Raw]]:
-    """The digest and the packed posting of each of these rows."""
+def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[Staged]:
     staged = [one for one in load(job.work, f"postings/{block.name}", list[Staged]) if one[0] in rows]
     # The verdicts on the rest were remembered, but another feed has changed their postings since.
     if len(staged) < len(rows):
@@ -91,7 +88,7 @@ def _postings(job: FeedsJob, block: RecordBlock, rows: set[int]) -> list[tuple[i
             if packed is None or verdict.digest is None:  # only if this process is of another version
                 raise Fault("work_format", key=f"keys/{block.name}")
             staged.append((record.row, verdict.digest, packed))
-    return [one[1:] for one in staged]
+    return staged
 
 
 def _verdicts(job: FeedsJob, blocks: list[RecordBlock]) -> Iterator[tuple[int, bytes]]:
