@@ -25,6 +25,7 @@ def test_a_plain_card_marked_for_new_year_is_a_greeting_and_mourners_in_one_are_
     assert 5 not in chosen(sample).printed
     assert mourners_in(sample, chosen(sample, year=2026, year_set=TODAY), TODAY) == 1
     assert mourners_in(sample, chosen(sample, greeting_design=1), TODAY) == 1
+    assert chosen(sample, greeting_design=1).year == 2027  # whether or not 喪中 is left out
 
 
 def test_returned_mail_holds_until_the_address_is_another(sample):

@@ -57,17 +57,27 @@ def browser(program):
         yield window
 
 
+@pytest.fixture(scope="package")
+def first_tab(browser):
+    """Kept from test to test, as a new one takes a second."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def new_tab(browser, studio):
+def new_tab(browser, first_tab, studio):
     """Opens a tab at a path of the studio, once its websocket is up."""
-    pages, errors = [], []
+    pages, errors, listeners = [], [], {}
 
     def open_tab(path="/", at=studio):
-        pages.append(page := browser.new_page())
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(str(error)))
+        pages.append(page := browser.new_page() if pages else first_tab)
         own = (at.origin, "data:", "blob:")
-        page.on("request", lambda request: request.url.startswith(own) or errors.append(request.url))
+        listeners[page] = {
+            "console": lambda message: message.type == "error" and errors.append(message.text),
+            "pageerror": lambda error: errors.append(str(error)),
+            "request": lambda request: request.url.startswith(own) or errors.append(request.url),
+        }
+        for event, listener in listeners[page].items():
+            page.on(event, listener)
         browser.request.get(at.url.partition("&")[0], max_redirects=0)
         page.goto(at.origin + path)
         connected(page)
@@ -75,7 +85,10 @@ def new_tab(browser, studio):
 
     open_tab.errors = errors
     yield open_tab
-    for page in pages:
+    for event, listener in listeners.get(first_tab, {}).items():
+        first_tab.remove_listener(event, listener)
+    first_tab.goto("about:blank")
+    for page in pages[1:]:
         page.close()
     assert errors == []
     assert studio.errors() == ""

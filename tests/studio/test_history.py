@@ -29,3 +29,8 @@ def test_marks_leave_people_out_of_the_mailing(screen, book):
     expect(page.locator(".first-piece img")).to_have_count(2)
     page.get_by_role("checkbox", name="喪中の方を除く").click()
     expect(page.locator(".slip")).to_contain_text("喪中の 4 件にも印刷します")
+
+    book.designs.update(1, {"paper": "hagaki"})
+    expect(page.get_by_role("combobox", name="何年の分")).to_have_value(f"{date.today().year}年")
+    page.get_by_role("checkbox", name="喪中の方を除く").click()
+    expect(page.get_by_role("combobox", name="何年の分")).to_have_value(f"{year}年")

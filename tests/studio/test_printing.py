@@ -1,5 +1,6 @@
 import re
 import zipfile
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
@@ -40,6 +41,9 @@ def test_labels_for_a_group_on_a_printer_that_is_off(screen, book):
     page.keyboard.press("Enter")
     assert "仮名和子" in pages_of(fetched(page, "2 通を開く"))[0]
     page.get_by_text("そのほかのファイル").click()
+    report = urljoin(page.url, page.get_by_role("link", name="レポート").get_attribute("href"))
+    assert pages_of(page.request.get(urljoin(report, "pages-0001.pdf")).body()) == sheets
+    assert page.request.get(urljoin(report, "other.pdf")).status == 404
     with page.expect_download() as download:
         press(page, "ジョブを保存する")
     with zipfile.ZipFile(download.value.path()) as job:

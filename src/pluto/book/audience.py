@@ -65,7 +65,7 @@ def select_audience(book: Book, audience: Audience, today: date) -> Selection:
     if audience.greeting_design != design.id:
         greeting = _is_for_new_year(design.keys)
     if today - audience.year_set > YEAR_HOLDS:
-        year = greeting_year(today) if greeting else today.year
+        year = greeting_year(today) if greeting or _is_for_new_year(design.keys) else today.year
     is_open = audience.who == "column" and audience.value is None
     chosen = [] if is_open else book.search.ids(_query(book, audience, year))
     reasons = dict(book.database.rows("SELECT id, status FROM checks WHERE status != 'printed'"))

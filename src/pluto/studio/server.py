@@ -110,8 +110,9 @@ def _add_file_routes(studio: Studio) -> None:
         studio.uploads[token := secrets.token_hex(16)] = path
         return {"token": token}
 
-    @app.get("/offers/{token}")
+    @app.get("/offers/{token:path}")
     def offer(token: str) -> FileResponse:
+        """The token is only ever a key of `offers`."""
         if (offer := studio.offers.get(token)) is None or not offer.path.is_file():
             raise HTTPException(404)
         how = "inline" if offer.shown else "attachment"

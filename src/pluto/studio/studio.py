@@ -102,6 +102,13 @@ class Studio:
         self.offers[token := secrets.token_hex(16)] = Offer(path, name or path.name, shown)
         return f"/offers/{token}"
 
+    def offer_page(self, page: Path) -> str:
+        """The URL of a page whose links to the files beside it work too."""
+        token = secrets.token_hex(16)
+        for path in page.parent.iterdir():
+            self.offers[f"{token}/{path.name}"] = Offer(path, path.name, path.suffix in (".html", ".pdf"))
+        return f"/offers/{token}/{page.name}"
+
     def close(self) -> None:
         for book in self.open_books():
             book.close()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any, get_args
 
-from pluto.book.audience import Order, Past, Selection, Who, saved_audience
+from pluto.book.audience import Order, Past, Selection, Who, saved_audience, select_audience
 from pluto.studio.session import Session
 from pluto.studio.widgets import box, button, checkbox, choice, segments, text
 from pluto.studio.widgets.finder import value_choices
@@ -21,6 +21,12 @@ def audience_fields(session: Session, selection: Selection, on_change: Callable[
     def choose_and_show(**changes: Any) -> None:
         choose(**changes)
         show_detail()
+
+    async def choose_greeting(on: bool) -> None:
+        """The year may follow, and its field must then show it."""
+        choose(greeting=on, greeting_design=book.designs.current().id)
+        if select_audience(book, saved_audience(book), today).year != selection.year:
+            await session.refresh()
 
     def show_detail() -> None:
         audience, columns = saved_audience(book), book.settings.columns
@@ -68,9 +74,5 @@ def audience_fields(session: Session, selection: Selection, on_change: Callable[
             "width: 130px; margin-left: -8px"
         )
         with box("stack").style("gap: 2px"):
-            checkbox(
-                say("printing.greeting"),
-                selection.greeting,
-                lambda on: choose(greeting=on, greeting_design=book.designs.current().id),
-            )
+            checkbox(say("printing.greeting"), selection.greeting, choose_greeting)
             checkbox(say("printing.unsent_only"), audience.unsent_only, lambda on: choose(unsent_only=on))

@@ -91,6 +91,11 @@ class ResultDialog:
     def _offer(self, file: str, name: str = "", *, shown: bool = True) -> str:
         return self._session.studio.offer(self._run.result / Path(file).name, name, shown=shown)
 
+    def _offer_other(self, path: Path) -> str:
+        if path.suffix == ".html":
+            return self._session.studio.offer_page(path)
+        return self._offer(path.name, shown=path.suffix != ".csv")
+
     def _show_record(self) -> None:
         book, say, about, run = self._session.book, self._say, self._about, self._run
 
@@ -161,7 +166,7 @@ class ResultDialog:
                 if path.name not in shown and has_words(
                     word := f"printing.file_{path.name.replace('.', '_')}"
                 ):
-                    link(say(word), self._offer(path.name, shown=path.suffix != ".csv"))
+                    link(say(word), self._offer_other(path))
             button(say("printing.save_job"), save_job, icon="o_download")
         text(say("printing.job_advice"), "soft small")
         text(str(self._run.job), "small path")
