@@ -157,8 +157,10 @@ def test_an_impossible_design_says_why_at_its_part_and_keeps_the_last_card(scree
         "「差出人」と「切手やくじの部分」が重なっています"
     )
     assert page.locator(".card img").get_attribute("src") == good
-    go(page, "履歴")
+    desk = page.locator(".design-desk").element_handle()
+    go(page, "履歴")  # which must first check everybody, and yet not come last
     go(page, "デザイン")
+    desk.wait_for_element_state("hidden")
     expect(handle(page, "sender")).to_have_class(re.compile("faulty"))
     handle(page, "sender").click()
     press(page, "元の位置に戻す", exact=True)

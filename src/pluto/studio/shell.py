@@ -144,6 +144,7 @@ class Shell:
         self.session, self._name = session, ""
         self._steps: tuple[Step | None, Step | None] = None, None
         self._crossing = asyncio.Lock()  # quick presses of undo wait their turn
+        self._turning = asyncio.Lock()  # and of the tabs, so that the last one wins
         say = session.say
         _dress(session, f"{session.book.name} - Pluto")
         with box("frame"):
@@ -171,6 +172,10 @@ class Shell:
         ui.timer(FOLLOW_SECONDS, session.follow, immediate=False)
 
     async def show(self, name: str) -> None:
+        async with self._turning:
+            await self._show(name)
+
+    async def _show(self, name: str) -> None:
         session = self.session
         if SCREENS[name].needs_checks:
             await session.check()
