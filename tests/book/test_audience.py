@@ -20,7 +20,7 @@ def test_mourning_leaves_a_person_out_of_that_years_greeting_alone(sample):
 
 def test_a_plain_card_marked_for_new_year_is_a_greeting_and_mourners_in_one_are_counted(sample):
     sample.designs.update(1, {"paper": "hagaki"})
-    assert (5 in chosen(sample).printed, mourners_in(sample, chosen(sample), TODAY)) == (True, 0)
+    assert [mourners_in(sample, chosen(sample), TODAY.replace(month=month)) for month in (10, 12)] == [0, 1]
     sample.designs.update(1, {"marks": ["年賀"]})
     assert 5 not in chosen(sample).printed
     assert mourners_in(sample, chosen(sample, year=2026, year_set=TODAY), TODAY) == 1

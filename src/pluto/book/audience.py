@@ -20,6 +20,7 @@ Who = Literal["all", "ticked", "column", "history"]
 Past = Literal["received", "sent", "either", "unanswered"]
 Order = Literal["id", "name", "postal_code"]
 GREETING_PAPER, GREETING_MARK = "nenga", "年賀"
+SEASON = (11, 12)  # the months in which labels and plain cards may be for New Year too
 YEAR_HOLDS = timedelta(days=60)
 
 
@@ -84,8 +85,8 @@ def select_audience(book: Book, audience: Audience, today: date) -> Selection:
 
 
 def mourners_in(book: Book, selection: Selection, today: date) -> int:
-    """How many people in mourning would get this season's New Year card, through the choice of year or kind."""
-    if not (selection.greeting or _is_for_new_year(book.designs.current().keys)):
+    """How many people in mourning would get what may be this season's New Year card."""
+    if not (selection.greeting or today.month in SEASON or _is_for_new_year(book.designs.current().keys)):
         return 0
     sql = "SELECT id FROM history WHERE instr(marks, ?)"
     mourners = set(book.database.column(sql, token(greeting_year(today), "mourning")))
