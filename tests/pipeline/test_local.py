@@ -1,5 +1,7 @@
+import gc
 import os
 import signal
+import threading
 
 import pytest
 
@@ -41,6 +43,26 @@ def test_the_last_stage_waits_for_every_part(tmp_path, workers):
     shown = []
     assert run(tmp_path, square, workers, lambda *step: shown.append(step)) == (55, workers == 1)
     assert shown[-1] == ("b", 6, 6)
+
+
+def test_jobs_that_overlap_in_threads_leave_the_collector_as_it_was(tmp_path):
+    usual, has_begun, may_end = gc.get_threshold(), threading.Event(), threading.Event()
+
+    def wait(*_):
+        has_begun.set()
+        may_end.wait()
+
+    later = threading.Thread(target=run, args=(tmp_path / "later", square, 1, wait))
+
+    def start_later(*_):
+        if not has_begun.is_set():
+            later.start()
+            has_begun.wait()
+
+    run(tmp_path / "first", square, 1, start_later)
+    may_end.set()
+    later.join()
+    assert gc.get_threshold() == usual
 
 
 def test_a_refusal_in_a_worker_ends_the_job(tmp_path):

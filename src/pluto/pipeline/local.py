@@ -16,6 +16,7 @@ from pluto.pipeline.stage import Each, Job, Once, Pipeline
 from pluto.pipeline.workers import process_pool
 
 Progress = Callable[[str, int, int], None]  # stage, parts done, parts known
+RARELY = 200_000  # new objects between two searches for cycles
 
 
 def run_locally(pipeline: Pipeline, job: Job[Any, Any], progress: Progress | None = None) -> None:
@@ -37,12 +38,13 @@ def run_locally(pipeline: Pipeline, job: Job[Any, Any], progress: Progress | Non
         raise Fault("worker_died") from None
     finally:
         pool.close()
-        gc.set_threshold(*usual)
+        if usual[0] != RARELY:  # else another thread's job set it, and will put it back
+            gc.set_threshold(*usual)
 
 
 def collect_rarely() -> None:
     """A block is many small objects without cycles, and looking for cycles among them costs a tenth of its time."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(RARELY)
 
 
 def usable_cores() -> int:
