@@ -88,7 +88,7 @@ def test_a_fax_has_its_pages_and_its_shape(preview, out):
     assert preview(fax()).pages == 3
     assert [page_image(out, page).getpixel((9, 9))[0] for page in (1, 2, 3)] == [255, 0, 255]
     with pikepdf.open(out / "document.pdf") as document:
-        assert [round(float(side) / 72 * 25.4) for side in document.pages[0].mediabox[2:]] == [215, 296]
+        assert [round(float(side) / 72 * 25.4) for side in document.pages[0].mediabox] == [0, 0, 215, 296]
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP"])
