@@ -6,7 +6,6 @@ It gives exactly what the general path would, or nothing. The index says for whi
 from sys import intern
 
 from pluto.address.barcode import counts_nothing, with_room
-from pluto.address.characters import NUMERALS
 from pluto.address.cleaning import is_clean
 from pluto.address.extenders import Extender
 from pluto.address.folding import place_key
@@ -117,7 +116,7 @@ class FastPath:
 def _with_mark(text: str, name: str, town_start: int) -> str:
     """The start of the text, if it is this name with 大字 or 字 before the town or inside it."""
     mark = "字" in text and _AZA_MARK.search(text, town_start, len(name) + 1)
-    if not mark or (at := mark.start()) >= len(name) or name[at - 1] in NUMERALS:
+    if not mark or (at := mark.start()) >= len(name) or name[at - 1].isnumeric():
         return ""
     written = name[:at] + mark[0] + name[at:]
     return written if text.startswith(written) else ""

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -44,9 +45,7 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
     cities: list[City] = []
     city_names: dict[str, list[int]] = {}
     town_entries: list[int] = []
-    codes: dict[str, list[str]] = defaultdict(list)
-    business_codes = Counter(area.code for area in businesses)
-    regular: set[tuple[str, ...]] = set()
+    codes = _CodeEntries(businesses)
     for number, ((prefecture, city), own) in enumerate(sorted(rows.items())):
         areas = sorted(town_areas(own))
         keys = {area.town: place_key(area.town) for area in areas}
@@ -58,30 +57,13 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         for name in _names(city):
             city_names.setdefault(place_key(name), []).append(number)
         town_entries += (hashed(key, number) for key in towns)
-        closed, in_kyoto = _closed_names(towns), city.startswith("京都市")
-        for area in areas:
-            key, sequel = keys[area.town], Sequel.NONE
-            divided = not _is_sole(area, towns[key])
-            plain = area.kind == AreaKind.TOWN and not (divided and (key in irregular or not area.note))
-            if plain and key in closed and area.code not in business_codes:
-                # In Kyoto a town's name may be that of a street, with the real town after it.
-                sequel = Sequel.LOT if key in irregular or in_kyoto else Sequel.AZA
-            codes[area.code].append(FIELD.join((*area[1:], sequel, "1" * divided, closed.get(key, ""))))
-        regular.update(
-            towns[key][0][1:4] for key in closed.keys() - irregular if keys[towns[key][0].town] == key
-        )
-    for area in businesses:
-        place = area.prefecture, area.city, area.town.removeprefix("大字")
-        plain = place in regular and business_codes[area.code] == 1 and area.code not in codes
-        needs_box = area.kind == AreaKind.PO_BOX and is_shared_box_code(area.code)
-        codes[area.code].append(
-            FIELD.join((*area[1:], Sequel.LOT if plain and not needs_box else Sequel.NONE, "", ""))
-        )
+        codes.add_city(areas, keys, towns, irregular)
     for each in cities:
         # Hundreds of towns are called like some 町 or 村.
         each.stands_alone = len(city_names[each.key]) == 1 and bool(re.search("[市区郡]", each.name))
     listed, name_lengths = _listed(cities)
-    entries = {code: AREA.join(codes[code]).encode("utf-16-le") for code in sorted(codes)}
+    entries = codes.packed()
+    numbers = [int(code.replace("-", "")) for code in entries]
     return IndexTables(
         date=data.date,
         installed=installed,
@@ -95,12 +77,52 @@ def build_tables(data: PostalData, mergers: list[MergerRow], *, installed: bool)
         city_names=city_names,
         listed=listed,
         name_lengths=name_lengths,
-        codes=_array("I", (int(code.replace("-", "")) for code in entries)),
+        codes=_array("I", numbers),
+        thousands=_array("I", (bisect_left(numbers, least) for least in range(0, 10**7 + 1, 1000))),
         entry_starts=_array("I", accumulate(map(len, entries.values()), initial=0)),
         entries=memoryview(b"".join(entries.values())),
         towns=_array("Q", sorted(town_entries)),
         former=memoryview(msgspec.msgpack.encode(_former_cities(mergers, cities, city_names))),
     )
+
+
+class _CodeEntries:
+    """Gathers each code's entry, which `PostalIndex.entry` describes."""
+
+    def __init__(self, businesses: list[PostalArea]) -> None:
+        self._businesses = businesses
+        self._business_codes = Counter(area.code for area in businesses)
+        self._areas: dict[str, list[str]] = defaultdict(list)
+        self._plain_towns: set[tuple[str, ...]] = set()
+
+    def add_city(
+        self,
+        areas: list[PostalArea],
+        keys: dict[str, str],
+        towns: dict[str, list[PostalArea]],
+        irregular: set[str],
+    ) -> None:
+        closed = _closed_names(towns)
+        for area in areas:
+            key, sequel = keys[area.town], Sequel.NONE
+            divided = not _is_sole(area, towns[key])
+            plain = area.kind == AreaKind.TOWN and not (divided and (key in irregular or not area.note))
+            if plain and key in closed and area.code not in self._business_codes:
+                # In Kyoto a town's name may be that of a street, with the real town after it.
+                sequel = Sequel.LOT if key in irregular or area.city.startswith("京都市") else Sequel.AZA
+            self._areas[area.code].append(FIELD.join((*area[1:], sequel, "1" * divided, closed.get(key, ""))))
+            if key in closed and key not in irregular:
+                self._plain_towns.add(area[1:4])
+
+    def packed(self) -> dict[str, bytes]:
+        """The entries by their code, in order, once every city has been added."""
+        for area in self._businesses:
+            place = area.prefecture, area.city, area.town.removeprefix("大字")
+            alone = self._business_codes[area.code] == 1 and area.code not in self._areas
+            needs_box = area.kind == AreaKind.PO_BOX and is_shared_box_code(area.code)
+            sequel = Sequel.LOT if alone and place in self._plain_towns and not needs_box else Sequel.NONE
+            self._areas[area.code].append(FIELD.join((*area[1:], sequel, "", "")))
+        return {code: AREA.join(self._areas[code]).encode("utf-16-le") for code in sorted(self._areas)}
 
 
 def _listed(cities: list[City]) -> tuple[dict[str, int], dict[str, bytes]]:

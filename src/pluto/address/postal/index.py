@@ -1,5 +1,6 @@
 """Looks up areas by code and by name. Rows stay packed until they are asked for, so loading takes no time."""
 
+import re
 import zlib
 from bisect import bisect_left
 from codecs import utf_16_le_decode
@@ -15,6 +16,7 @@ from pluto.text import compile_late
 FIELD, AREA, ENTRY = "\t", "|", "\n"
 LONGEST_CITY, LONGEST_TOWN = 12, 24
 _CITY_NAME = compile_late("(?s).+[市区町村]")
+_is_code = re.compile("[0-9]{3}-[0-9]{4}").fullmatch
 _VALUE_BITS = 0xFFFFFF
 _new = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
@@ -123,6 +125,8 @@ class IndexTables(msgspec.Struct):
     """The first five characters of those names, or two without a prefecture → their lengths, the shortest first."""
     codes: memoryview
     """An array of every code as a number, in order."""
+    thousands: memoryview
+    """An array of where in `codes` each thousand begins, which leaves a search a few steps."""
     entry_starts: memoryview
     """An array of where each code's entry begins in `entries`, and where the last one ends."""
     entries: memoryview
@@ -175,7 +179,8 @@ class PostalIndex:
         self.tables = tables
         self.cities = tables.cities
         self._towns = tables.towns.cast("Q")
-        self._codes, self._starts = tables.codes.cast("I"), tables.entry_starts.cast("I")
+        self._codes, self._thousands = tables.codes.cast("I"), tables.thousands.cast("I")
+        self._starts, self._entries = tables.entry_starts.cast("I"), tables.entries
         self.areas = lru_cache(maxsize=8192)(self._areas)
         """What a code means; nothing if it is unknown. Callers share the list, and must not change it."""
 
@@ -185,13 +190,14 @@ class PostalIndex:
         They are prefecture, city, town, kind and note; then its `Sequel`, whether the town has other codes,
         and the characters of a key with which longer towns go on from its name.
         """
-        digits = code[:3] + code[4:]
-        if not (len(code) == 8 and code[3] == "-" and digits.isascii() and digits.isdecimal()):
+        if not _is_code(code):
             return []
-        at = bisect_left(self._codes, number := int(digits), 0, len(self._codes) - 1)
-        if self._codes[at] != number:
+        number = int(code.replace("-", ""))
+        end = self._thousands[number // 1000 + 1]
+        at = bisect_left(self._codes, number, self._thousands[number // 1000], end)
+        if at == end or self._codes[at] != number:
             return []
-        entry = utf_16_le_decode(self.tables.entries[self._starts[at] : self._starts[at + 1]])[0]
+        entry = utf_16_le_decode(self._entries[self._starts[at] : self._starts[at + 1]])[0]
         return [area.split(FIELD) for area in entry.split(AREA)] if AREA in entry else [entry.split(FIELD)]
 
     def _areas(self, code: str) -> list[PostalArea]:
