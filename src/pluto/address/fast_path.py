@@ -118,5 +118,7 @@ def _with_mark(text: str, name: str, town_start: int) -> str:
     mark = "字" in text and _AZA_MARK.search(text, town_start, len(name) + 1)
     if not mark or (at := mark.start()) >= len(name) or name[at - 1].isnumeric():
         return ""
+    if at > town_start and name[-1] == "字":
+        return ""  # Keys drop the last character of 十文字, so only the unbroken name shows where it ends.
     written = name[:at] + mark[0] + name[at:]
     return written if text.startswith(written) else ""
