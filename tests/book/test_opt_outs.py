@@ -1,5 +1,7 @@
 """An opt-out on one row of a book holds for the person's other rows, as in a job."""
 
+from tests.book.conftest import TARO, edit, standing
+
 HEADER = ("顧客番号", "郵便番号", "住所", "氏名", "DM不可")
 
 
@@ -22,3 +24,19 @@ def test_an_opt_out_reaches_the_same_customer_at_another_address_until_it_is_tak
     assert standings() == opted_out
     book.people.delete([1])
     assert standings() == [("printed", False)] * 3
+
+
+def test_an_opt_out_that_is_typed_or_cleared_in_the_book_reaches_the_other_rows_too(book_of):
+    book = book_of(HEADER, ("C1", *TARO, "○"), ("C1", *TARO, ""))
+
+    def standings():
+        return [standing(book, one) for one in (1, 2)]
+
+    edit(book, 1, DM不可="")
+    assert standings() == ["printed", "printed"]
+    edit(book, 2, DM不可="○")
+    assert standings() == ["opted_out", "off"]
+    book.people.fill([2], HEADER.index("DM不可"), "")
+    assert standings() == ["printed", "printed"]
+    book.people.fill([1], HEADER.index("DM不可"), "○")
+    assert standings() == ["off", "opted_out"]

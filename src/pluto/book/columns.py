@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from pluto.findings import Finding
 from pluto.mail.lists.columns.sample import letter
 from pluto.mail.lists.fields import FIELDS, LOT, NAME_FIELDS, PREMISES, REGION
 from pluto.mail.lists.mapping import Flag
@@ -115,16 +116,16 @@ class Columns:
         named = {field: "+".join(f"{letter(at)}列" for at in self.having(field)) for field in FIELDS}
         return named | dict.fromkeys(FLAGS, "")
 
-    def says_off(self, cells: Sequence[str]) -> bool:
-        """Whether the marks in these cells keep the person from print. One that is unclear does."""
-        return any(
-            judge(
-                Flag(at, self.all[at].role == "skip", "print" if self.all[at].role == "skip" else "skip"),
-                "",
-                cells[at],
-            )
-            for at in self.having(*FLAGS)
-        )
+    def marks_against(self, cells: Sequence[str]) -> list[Finding]:
+        """The marks in these cells that keep the person from print. One that is unclear does."""
+        flags = [
+            Flag(at, role == "skip", "print" if role == "skip" else "skip")
+            for role in FLAGS
+            for at in self.having(role)
+        ]
+        return [
+            found for flag in flags if (found := judge(flag, self.names[flag.column], cells[flag.column]))
+        ]
 
     def put_code(self, cells: list[str], code: str) -> None:
         columns = self.having("postal_code")

@@ -22,7 +22,12 @@ class Entry(Struct, gc=False):
     cells: list[str]
     off: bool = False  # never printed
     seen: list[str] = []  # the findings that the user has accepted, as `seen_key` writes them
-    notes: list[Finding] = []  # findings that only the imported file could show
+    notes: list[Finding] = []  # findings that only the imported file or a column of marks could show
+
+    def obey(self, marks: list[Finding]) -> None:
+        """Switch on or off as edited marks say. Their notes carry an opt-out over to the person's other rows."""
+        kept = [note for note in self.notes if not note.code.startswith("print_flag_")]
+        self.off, self.notes = bool(marks), kept + [mark for mark in marks if mark.code == "print_flag_off"]
 
 
 def seen_key(finding: Finding) -> str:
@@ -88,7 +93,7 @@ class People:
                     raise Refusal("book_cell_too_long", limit=f"{limit:,}")
                 entry.cells[at] = text.encode(errors="replace").decode()
             if any(entry.cells[at] != before[at] for at in columns.having(*FLAGS)):
-                entry.off = columns.says_off(entry.cells)
+                entry.obey(columns.marks_against(entry.cells))
             if entry.cells != before:
                 self.save([entry], "edit")
 
@@ -102,7 +107,7 @@ class People:
             for entry in entries:
                 entry.cells[column] = text[:LONGEST_PRINTED_CELL]
                 if columns.all[column].role in FLAGS:
-                    entry.off = columns.says_off(entry.cells)
+                    entry.obey(columns.marks_against(entry.cells))
             self.save(entries, "fill")
 
     def set_off(self, ids: Sequence[int], off: bool) -> None:
