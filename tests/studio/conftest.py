@@ -1,4 +1,4 @@
-"""One studio and one browser for all tests. Each test has a book of its own, and fails on any error of either."""
+"""One studio for all tests, and a browser for each file. Each test has a book of its own, and fails on any error of either."""
 
 import os
 import subprocess
@@ -51,13 +51,13 @@ def studio(tmp_path_factory):
     running.stop()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser(program):
     with chromium(program, locale="ja-JP") as window:
         yield window
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def first_tab(browser):
     """Kept from test to test, as a new one takes a second."""
     return browser.new_page()
