@@ -1,4 +1,4 @@
-"""One studio for all tests, and a browser for each file. Each test has a book of its own, and fails on any error of either."""
+"""One studio for all tests, and a browser for each file. A test has its own book, and fails on any error of either."""
 
 import os
 import subprocess
