@@ -178,7 +178,7 @@ class Soak:
             "largest MB": max(megabytes(one, "VmRSS") for one in processes),
             "open files": len(list(Path(f"/proc/{self.steady.pid}/fd").iterdir())),
             "threads": len(list(Path(f"/proc/{self.steady.pid}/task").iterdir())),
-            "work files": self.stored(),
+            "work files": len(self.stored()),
             "database KB": sum(
                 (state / name).stat().st_size for name in ("pluto.db", "feeds.db") if (state / name).exists()
             )
@@ -188,7 +188,7 @@ class Soak:
     def stored(self):
         folders = [self.home / "state" / area for area in ("sources", "work", "results", "tmp")]
         folders += self.home.glob("tenants/*/.pluto")
-        return sum(len(files) for folder in folders for _, _, files in os.walk(folder))
+        return [f"{place}/{file}" for one in folders for place, _, files in os.walk(one) for file in files]
 
     def run(self):
         signal.signal(signal.SIGTERM, lambda *_: setattr(self, "count", self.sent))
@@ -199,8 +199,8 @@ class Soak:
             self.collect()
         peak = max(map(megabytes, family(self.steady.pid)))
         limit = time.monotonic() + STUCK_SECONDS
-        while self.stored() or any(self.home.glob("tenants/*/out/*")):
-            assert time.monotonic() < limit, "files are left behind"
+        while left := [*self.stored(), *self.home.glob("tenants/*/out/*")]:
+            assert time.monotonic() < limit, f"{len(left)} files are left behind: {left[:40]}"
             time.sleep(0.5)
             self.collect()
         return peak
