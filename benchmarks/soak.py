@@ -190,6 +190,16 @@ class Soak:
         folders += self.home.glob("tenants/*/.pluto")
         return [f"{place}/{file}" for one in folders for place, _, files in os.walk(one) for file in files]
 
+    def template_caches(self):
+        """The compiled templates of living children. They belong to no job, and go when their child ends."""
+        files = set()
+        for process in family(self.steady.pid)[1:] + family(self.victim.pid)[1:]:
+            with suppress(OSError):  # it has ended
+                for variable in Path(f"/proc/{process}/environ").read_text().split("\0"):
+                    if variable.startswith("TMPDIR="):
+                        files.update(map(str, Path(variable.partition("=")[2]).glob("_jinja2-cache-*/*")))
+        return files
+
     def run(self):
         signal.signal(signal.SIGTERM, lambda *_: setattr(self, "count", self.sent))
         while self.sent < self.count or self.waiting or self.frozen_until:
@@ -199,7 +209,7 @@ class Soak:
             self.collect()
         peak = max(map(megabytes, family(self.steady.pid)))
         limit = time.monotonic() + STUCK_SECONDS
-        while left := [*self.stored(), *self.home.glob("tenants/*/out/*")]:
+        while left := [*set(self.stored()) - self.template_caches(), *self.home.glob("tenants/*/out/*")]:
             assert time.monotonic() < limit, f"{len(left)} files are left behind: {left[:40]}"
             time.sleep(0.5)
             self.collect()
