@@ -1,5 +1,6 @@
 """The mail pipeline from end to end."""
 
+import os
 import random
 import subprocess
 from itertools import chain, pairwise
@@ -9,6 +10,7 @@ import pytest
 
 import pluto
 from pluto.mail import MAIL, MailContext, Ticket
+from pluto.pdf import Press
 from pluto.pipeline import FolderStore, Job, Once
 from tests.jobs import HANAKO, HEADER, TARO, Result, page_texts, people, read_csv, run, typeset, write_list
 
@@ -107,6 +109,18 @@ def test_running_every_stage_twice_and_backwards_changes_nothing(tmp_path):
             for part in reversed(parts):
                 stage.run(job, part)
     assert contents(tmp_path / "twice") == contents(run(source, tmp_path / "once", **options).folder)
+
+
+def test_forked_workers_keep_the_jobs_press_for_all_their_tasks(tmp_path, monkeypatch):
+    def noted_press(*arguments):
+        with (tmp_path / "builders").open("a") as file:
+            print(os.getpid(), file=file)
+        return Press(*arguments)
+
+    monkeypatch.setattr("pluto.mail.job.Press", noted_press)
+    result = typeset(tmp_path, people(60), workers=2, block_rows=10, pages_per_file=10)
+    assert len(result.summary["files"]) == 6
+    assert (tmp_path / "builders").read_text().split() == [str(os.getpid())]
 
 
 def test_pdfs_are_clean(tmp_path, program):

@@ -5,7 +5,7 @@ not know which runner calls it.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pluto.pipeline.store import Store
@@ -17,12 +17,12 @@ ContextT = TypeVar("ContextT", covariant=True)
 
 @dataclass(frozen=True)
 class Job(Generic[TicketT, ContextT]):
-    """All that a stage is given. It can be pickled, and hashes by `id`, so a process can cache per job."""
+    """All that a stage is given. It equals its pickled copy, whatever the context, so a worker can cache per job."""
 
     id: str
     source: str  # the main input's key in `inputs`
     ticket: TicketT  # the work as the customer describes it; its files are keys in `inputs` too
-    context: ContextT  # what the operator provides: limits, programs, databases
+    context: ContextT = field(compare=False)  # what the operator provides: limits, programs, databases
     inputs: Store
     work: Store
     result: Store  # the last stage writes `summary.json` here
