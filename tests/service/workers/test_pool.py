@@ -1,5 +1,7 @@
 """Child processes come and go with the load, and leave nothing behind."""
 
+import os
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -64,6 +66,15 @@ def test_a_second_child_starts_only_beside_a_busy_one_and_idle_ones_end(pool):
     assert (running(first), running(second), folder.exists()) == (True, True, True)
     pool.tend(0, frozen_after=1, idle_after=-1)
     assert (running(first), running(second), folder.exists(), pool.is_cold) == (False, False, False, True)
+
+
+def test_a_child_that_dies_while_idle_is_cleared_up_without_a_further_task(pool):
+    with pool.borrow() as child:
+        process, folder = litter(child)
+    os.kill(process, signal.SIGKILL)
+    os.waitid(os.P_PID, process, os.WEXITED | os.WNOWAIT)
+    pool.tend(0, frozen_after=1, idle_after=600)
+    assert (folder.exists(), Path(f"/proc/{process}").exists()) == (False, False)
 
 
 def test_a_child_that_stays_large_is_replaced(pool):

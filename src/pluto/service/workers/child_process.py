@@ -73,6 +73,12 @@ class ChildProcess:
         return self._started is not None
 
     @property
+    def has_died(self) -> bool:
+        """Whether its process has crashed or was killed, and `stop` has yet to clear up after it."""
+        child = self._started
+        return child is not None and (child.is_frozen or child.process.poll() is not None)
+
+    @property
     def resident_bytes(self) -> int:
         return self._started.status().resident_bytes if self._started else 0
 
@@ -146,7 +152,7 @@ class ChildProcess:
                 child.process.wait(REAP_SECONDS)
 
     def _living(self) -> _StartedChild:
-        if self._started and (self._started.is_frozen or self._started.process.poll() is not None):
+        if self.has_died:
             self.stop()  # it ended while idle, which is no fault of the next task
         try:
             self._started = self._started or self._start()

@@ -67,12 +67,12 @@ class ChildPool:
                 self._changed.notify_all()
 
     def tend(self, interval: float, *, frozen_after: float, idle_after: float) -> None:
-        """End the children that are frozen, or have been idle too long. Call this every `interval` seconds."""
+        """End the children that are frozen, dead or idle for too long. Call this every `interval` seconds."""
         for child in self._children:
             child.ping(interval, frozen_after)
         with self._changed:
             for idle in self._idle:
-                if time.monotonic() - idle.since > idle_after:
+                if idle.child.has_died or time.monotonic() - idle.since > idle_after:
                     idle.child.stop()
 
     def _turn(self, borrower: _Borrower) -> tuple[float, ...]:
