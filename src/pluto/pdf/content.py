@@ -21,13 +21,14 @@ _FORMATS: dict[Pen, bytes] = {}
 
 
 def text(runs: Sequence[Run], bars: tuple[Pen, bytes] | None = None) -> bytes:
-    shown = b"BT\n"
+    shown = [b"BT\n"]
     for pen, glyphs in runs:
-        shown += (_FORMATS.get(pen) or _kept(pen, _text_format(pen))) % glyphs
+        shown.append((_FORMATS.get(pen) or _kept(pen, _text_format(pen))) % glyphs)
     if bars:
         pen, symbols = bars
-        shown += (_FORMATS.get(pen) or _kept(pen, _bars_format(pen))) % symbols
-    return shown + b"ET\n"
+        shown.append((_FORMATS.get(pen) or _kept(pen, _bars_format(pen))) % symbols)
+    shown.append(b"ET\n")
+    return b"".join(shown)
 
 
 def _kept(pen: Pen, operators: str) -> bytes:
