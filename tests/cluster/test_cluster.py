@@ -20,8 +20,9 @@ from tests import jobs
 from tests.cluster.hosts import Cluster
 from tests.cluster.roles import key_of, keys, put, store_with_roles
 from tests.documents.samples import docx, pdf
+from tests.jobs import command_in_process as pluto
 from tests.postgres import Postgres
-from tests.service.rig import ROOT, pluto, until
+from tests.service.rig import ROOT, until
 from tests.service.test_pipelines import check_photos, job_with_photos
 
 SETTINGS = {

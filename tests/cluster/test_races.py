@@ -36,11 +36,11 @@ from pluto.service.workers.pool import ChildPool
 from pluto.service.workers.runner import TaskRunner
 from pluto.service.workers.watchdog import Watchdog
 from tests.cluster.roles import keys, put
+from tests.jobs import command_in_process as pluto
 from tests.postgres import Postgres
 from tests.seaweed import ADMIN, Seaweed
 from tests.service.inbox.test_strays import NO_STRAYS, STRAYS, answers
 from tests.service.ledger.test_changes import Sent
-from tests.service.rig import pluto
 from tests.service.toy import TOYS
 
 

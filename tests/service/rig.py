@@ -3,11 +3,8 @@
 import json
 import multiprocessing
 import os
-import subprocess
 import time
 from pathlib import Path
-
-from click.testing import CliRunner
 
 from pluto.cli.main import pluto as commands
 from pluto.service.admin.status import find_job, latest_jobs, status_of
@@ -37,12 +34,6 @@ def until(condition, seconds=180, longest_pause=0.25):
         assert waited < seconds, "the condition never came true"
         time.sleep(min(0.02 + waited / 20, longest_pause))
     return value
-
-
-def pluto(*arguments):
-    """In this process, which saves a second of imports."""
-    done = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
-    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
 
 
 def _serve(root, queues, toy):

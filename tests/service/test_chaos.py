@@ -8,8 +8,9 @@ from contextlib import suppress
 
 from pluto.service.admin.control import JobControl
 from tests.documents.samples import descendants, running
+from tests.jobs import command_in_process as pluto
 from tests.loopback import free_port
-from tests.service.rig import Rig, pluto, until
+from tests.service.rig import Rig, until
 from tests.service.test_pipelines import POSTING
 
 QUEUES = "picker,mail,feeds,delivery"

@@ -23,9 +23,10 @@ from PIL import Image
 from pluto.fonts.installed import installed_face
 from pluto.service.ledger.tables import jobs
 from tests.documents.samples import docx, page_texts, pdf
+from tests.jobs import command_in_process as pluto
 from tests.jobs import read_csv
 from tests.loopback import free_port
-from tests.service.rig import Rig, pluto, until
+from tests.service.rig import Rig, until
 
 LIST = "氏名,郵便番号,住所\n" + "".join(
     f"架空 太郎,100-0005,東京都千代田区丸の内1-9-{n}\n" for n in range(1, 31)

@@ -16,8 +16,9 @@ from pluto.service.home import Home
 from pluto.service.outbox.folder import FolderOutbox
 from pluto.service.settings import RetentionDays
 from pluto.service.tenants.tenant import Tenant, add_tenant
+from tests.jobs import command_in_process as pluto
 from tests.loopback import free_port
-from tests.service.rig import Rig, pluto, until
+from tests.service.rig import Rig, until
 from tests.service.toy import TOYS
 
 PLANS = "[plans.default]\nblock_rows = 2\n[plans.single]\nblock_rows = 2\nparallel_blocks = 1\n"

@@ -13,8 +13,9 @@ from pluto.cli.main import pluto as commands
 from pluto.findings import Problem
 from pluto.service.home import Home
 from pluto.service.tenants.sftp import check_sshd
+from tests.jobs import command_in_process as pluto
 from tests.loopback import free_port
-from tests.service.rig import FORKS, pluto, until
+from tests.service.rig import FORKS, until
 
 HOME = "/srv/pluto"
 PRIVATE_MOUNTS = """

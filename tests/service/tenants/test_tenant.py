@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from pluto.service import server
 from pluto.service.admin.metrics import Metrics
 from pluto.service.tenants.tenant import Tenant
-from tests.service.rig import Rig, pluto
+from tests.jobs import command_in_process as pluto
+from tests.service.rig import Rig
 
 
 @pytest.fixture

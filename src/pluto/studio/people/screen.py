@@ -50,7 +50,7 @@ class PeopleScreen:
                     self._total = text("", "soft")
                     box("grow")
                     self._ticks = box("line")
-                    self._widen = icon_button("o_width_full", say("people.widen"), self._toggle_width)
+                    icon_button("o_width_full", say("people.widen"), self._toggle_width)
             self._pane = PersonPane(session, self._edited, self._delete)
         self.refresh()
 
