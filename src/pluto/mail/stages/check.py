@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Iterable
-from itertools import accumulate, islice
+from itertools import accumulate, islice, repeat
+from operator import add, itemgetter
 
 from msgspec import Raw, msgpack
 from xxhash import xxh3_64_intdigest
@@ -128,16 +129,9 @@ class _Block:
             )
             for who, to in zip(recipients, addresses, strict=True)
         ]  # fmt: skip
-        others = [at for at in self.others if at is not None]
-        if len(others) < len(self.others):  # another list has columns that this one lacks
-            lines = [
-                (*line, *["" if at is None else cells[at] for at in self.others])
-                for line, cells in zip(lines, table, strict=True)
-            ]
-        elif others:
-            lines = [
-                (*line, *map(cells.__getitem__, others)) for line, cells in zip(lines, table, strict=True)
-            ]
+        if self.others:  # None for another list's column that this one lacks
+            columns = [repeat("") if at is None else map(itemgetter(at), table) for at in self.others]
+            lines = list(map(add, lines, zip(*columns, strict=False)))
         return csv_lines(lines)
 
     def _judge(
