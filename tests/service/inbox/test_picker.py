@@ -214,6 +214,15 @@ def test_the_older_file_is_accepted_first(rig):
     assert rig.accepted("b.csv").accepted < rig.accepted("a.csv").accepted
 
 
+def test_the_ids_of_a_burst_sort_oldest_first(rig):
+    names = [f"{number:02}.csv" for number in reversed(range(20))]
+    for time, name in enumerate(names, 1000):
+        rig.drop(name, "a")
+        os.utime(rig.inbox() / name, (time, time))
+    rounds(picker_for(rig))
+    assert [job.order.upload for job in sorted(rig.jobs(), key=lambda job: job.id)] == names
+
+
 def test_a_ticket_that_the_machine_cannot_read_is_not_refused(rig, monkeypatch):
     def read(_):
         raise UsageError("input_unreadable", file="job.toml", cause="") from OSError(errno.EMFILE, "")

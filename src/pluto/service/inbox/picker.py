@@ -4,6 +4,7 @@ An upload is claimed, copied to storage, entered in the ledger, and only then de
 picker has it, and holds the job's id, so any picker can repeat the steps after a crash.
 """
 
+import os
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -107,18 +108,20 @@ class Picker:
         for kind, size in expected.items():
             self.expect(kind, size)
         # The time of acceptance orders a tenant's feeds, so the older of two files must get the earlier one.
-        for sighting in sorted(unchanged, key=lambda one: (one.modified, one.upload.name)):
+        # It gets the lower id too: a queue may order the jobs of one second by nothing else.
+        unchanged.sort(key=lambda one: (one.modified, one.upload.name))
+        for sighting, digits in zip(unchanged, sorted(os.urandom(4).hex() for _ in unchanged), strict=True):
             key = (tenant.name, sighting.kind, sighting.upload.name)
-            self._work.start(key, tenant, self._take, sighting, time.time())
+            self._work.start(key, tenant, self._take, sighting, time.time(), digits)
 
-    def _take(self, tenant: Tenant, sighting: _Sighting, now: float) -> None:
+    def _take(self, tenant: Tenant, sighting: _Sighting, now: float, digits: str) -> None:
         """Claim an upload and enter its job, if it is complete or past its deadline."""
         overdue = sighting.quiet_seconds >= self.settings.upload_deadline_seconds
         if is_litter(sighting.upload.name):
             if overdue:
                 sighting.upload.delete()
         elif overdue or self._is_complete(tenant, sighting):
-            self._taking.add(job := new_job_id(now))
+            self._taking.add(job := new_job_id(now, digits))
             try:
                 if claim := self.inbox.claim(
                     tenant, sighting.kind, sighting.upload, sighting.entries, job, now

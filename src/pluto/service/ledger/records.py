@@ -1,6 +1,5 @@
 """A job and a task, as the database holds them."""
 
-import os
 import re
 import time
 from typing import Any, NamedTuple
@@ -90,6 +89,6 @@ class TaskRecord(msgspec.Struct, frozen=True):
         return TaskKey(self.job, self.run, self.stage, self.number)
 
 
-def new_job_id(now: float, digits: str = "") -> str:
-    """An id that sorts by time (UTC) and is a safe name for a folder. Its eight hex digits are random by default."""
-    return time.strftime("%Y%m%d-%H%M%S-", time.gmtime(now)) + (digits or os.urandom(4).hex())
+def new_job_id(now: float, digits: str) -> str:
+    """An id that sorts by time (UTC) and is a safe name for a folder. Eight hex `digits` make it unique."""
+    return time.strftime("%Y%m%d-%H%M%S-", time.gmtime(now)) + digits
